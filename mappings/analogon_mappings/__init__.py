@@ -1,0 +1,1 @@
+"""Index settings and mappings for Elasticsearch and OpenSearch, as JSON."""

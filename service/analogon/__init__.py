@@ -1,0 +1,1 @@
+"""Analogon makes a pile of documents explorable."""

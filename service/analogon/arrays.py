@@ -1,0 +1,68 @@
+"""Array types, and the one byte format in which values that hold arrays are stored.
+
+The format is a MessagePack header followed by the raw arrays, each aligned so that a memory-mapped file is used
+in place. Reading it builds only the types that the caller names, so stored data can never run code.
+"""
+
+import mmap
+import struct
+from functools import cache
+from typing import Any, TypeVar
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+Hashes = NDArray[np.uint64]
+"""Terms: 64-bit hashes of lemmas or of their sequences, the same in every batch and process."""
+Keys = NDArray[np.int64]
+"""Document keys; see `documents.key_of`."""
+Ints = NDArray[np.int32]
+Longs = NDArray[np.int64]
+Codes = NDArray[np.uint8]
+Floats = NDArray[np.float32]
+Mask = NDArray[np.bool_]
+
+T = TypeVar("T")
+
+_ALIGNMENT = 8
+_HEADER_SIZE = struct.Struct("<Q")
+
+
+def pack(value: object) -> bytes:
+    """Serialise dataclasses, containers, JSON values and NumPy arrays of numbers."""
+    pieces: list[bytes | memoryview] = []
+    size = 0
+
+    def set_aside(array: object) -> tuple[str, tuple[int, ...], int]:
+        nonlocal size
+        if not isinstance(array, np.ndarray):
+            raise NotImplementedError(f"{type(array).__name__} cannot be packed")
+        start, padding = size, -array.nbytes % _ALIGNMENT
+        pieces.extend((np.ascontiguousarray(array).reshape(-1).view(np.uint8).data, bytes(padding)))
+        size += array.nbytes + padding
+        return array.dtype.str, array.shape, start
+
+    header = msgspec.msgpack.encode(value, enc_hook=set_aside)
+    return b"".join([_HEADER_SIZE.pack(len(header)), header, bytes(-len(header) % _ALIGNMENT), *pieces])
+
+
+def unpack(data: bytes | mmap.mmap, kind: type[T]) -> T:
+    """The value that `pack` was given. Its arrays are read-only views of `data`."""
+    (header_size,) = _HEADER_SIZE.unpack_from(data)
+    header_end = _HEADER_SIZE.size + header_size
+    arrays_start = header_end + -header_size % _ALIGNMENT
+
+    def view(_: type, place: Any) -> NDArray[Any]:
+        dtype, shape, start = place
+        return np.ndarray(shape, _numeric(dtype), buffer=data, offset=arrays_start + start)
+
+    return msgspec.msgpack.decode(data[_HEADER_SIZE.size : header_end], type=kind, dec_hook=view)
+
+
+@cache
+def _numeric(name: str) -> np.dtype[Any]:
+    dtype = np.dtype(name)
+    if dtype.kind not in "biuf":
+        raise ValueError(f"stored arrays hold numbers, not {dtype}")
+    return dtype

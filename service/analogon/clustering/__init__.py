@@ -1,0 +1,1 @@
+"""Clustering methods, the tree of clusters, labels and identity across runs."""

@@ -1,0 +1,1 @@
+"""Long work as records in the store, run here or on Celery workers."""

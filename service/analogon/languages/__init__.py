@@ -1,0 +1,1 @@
+"""Text to tokens with offsets, lemmas and parts of speech."""

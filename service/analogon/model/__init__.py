@@ -1,0 +1,1 @@
+"""The published model of a collection, and the live view over it."""

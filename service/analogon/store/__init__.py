@@ -1,0 +1,1 @@
+"""Where collections are kept: one protocol, on SQLite or on Elasticsearch."""

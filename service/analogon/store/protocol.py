@@ -1,0 +1,189 @@
+"""What a store must do. Query parsing, snippets, reranking and job steps are written once, above it.
+
+Every method may be called from any thread, and by several processes at once. A write that has returned is durable
+and is seen by every later read, searches included. A store that cannot be reached or written raises
+`UnavailableError`.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from analogon.arrays import Floats, Keys, Longs
+from analogon.documents import Document
+from analogon.model.profile import Profile
+from analogon.searching.postings import Postings
+from analogon.searching.query import Query
+from analogon.terms.description import Description
+
+FORMAT_VERSION = 1
+MAX_MATCHES = 10_000
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A document with all that is derived from it. Its language and revision are the profile's."""
+
+    document: Document
+    description: Description
+    postings: Postings
+    profile: Profile
+
+
+@dataclass(frozen=True, slots=True)
+class Tombstone:
+    """What a deleted document leaves behind, so that a late or repeated write cannot bring it back."""
+
+    key: int
+    revision: int
+
+
+@dataclass(frozen=True, slots=True)
+class Head:
+    """The small facts about a stored key. A tombstone's strings are empty."""
+
+    key: int
+    revision: int
+    deleted: bool
+    id: str
+    title: str
+    source: str
+    digest: str
+
+
+@dataclass(frozen=True, slots=True)
+class Changes:
+    """The keys written since a cursor, each once, with its present revision. It may list more than changed."""
+
+    cursor: str
+    keys: Keys
+    revisions: Longs
+    deleted: Keys
+    complete: bool
+    """The cursor was empty or not this index's own, so `keys` is every document and any other key is gone."""
+
+
+@dataclass(frozen=True, slots=True)
+class Keyword:
+    """Holds for a document that has any of these exact values in the field."""
+
+    field: str
+    """`language`, `keyphrases`, `composite_terms`, `semantic_strings`, `source` or `metadata.<name>`."""
+    values: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Range:
+    """Holds for a document with a number or date between the bounds, both included, under this metadata name."""
+
+    name: str
+    low: float | None = None
+    high: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    """The documents that meet all of these."""
+
+    query: Query = Query()
+    keywords: tuple[Keyword, ...] = ()
+    ranges: tuple[Range, ...] = ()
+    keys: Keys | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Order:
+    """By the numbers or dates under a metadata name; documents without one come last."""
+
+    name: str
+    descending: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Matches:
+    total: int
+    keys: Keys
+    scores: Floats
+
+
+class Index(Protocol):
+    """One collection's documents. It reads as empty until the first write, and again after `drop`."""
+
+    def put(self, items: Sequence[Entry | Tombstone], expected: Mapping[int, int]) -> list[int]:
+        """Write each item whose key still has the expected revision (absent from `expected`: never stored).
+
+        Returns the keys that another writer had changed, which are left as they are.
+        """
+
+    def heads(self, keys: Sequence[int]) -> dict[int, Head]:
+        """Tombstones too. Here and below, unknown keys are left out."""
+
+    def get(self, keys: Sequence[int]) -> dict[int, Entry]: ...
+
+    def documents(self, keys: Sequence[int]) -> dict[int, Document]: ...
+
+    def profiles(self, keys: Sequence[int]) -> dict[int, Profile]: ...
+
+    def changes(self, cursor: str) -> Changes:
+        """Called before every read, so it must be quick when nothing has changed."""
+
+    def search(self, selection: Selection, limit: int, order: Order | None = None) -> Matches:
+        """The exact total, and the best `limit` (up to `MAX_MATCHES`) by BM25 with a title boost; ties by key."""
+
+    def select(self, selection: Selection) -> Keys:
+        """Every matching key, in rising order."""
+
+    def facets(self, selection: Selection, size: int) -> dict[str, list[tuple[str, int]]]:
+        """The commonest values of `language`, `keyphrases` and each `metadata.<name>`; ties by value."""
+
+    def drop(self) -> None: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    value: bytes
+    """JSON."""
+    version: str
+
+
+class Records(Protocol):
+    """Small values under names such as `jobs/default/1f3a`: collections, jobs, edits, users."""
+
+    def get(self, name: str) -> Record | None: ...
+
+    def put(self, name: str, value: bytes, version: str | None) -> bool:
+        """Write only if the record is still at this version (None: only if there is none), and say whether it was."""
+
+    def delete(self, name: str) -> None: ...
+
+    def scan(self, prefix: str) -> Iterator[tuple[str, Record]]:
+        """In order of name."""
+
+
+class Blobs(Protocol):
+    """Large values of any size, such as models and staged batches. A reader gets a whole blob or none."""
+
+    def get(self, name: str) -> bytes | None: ...
+
+    def put(self, name: str, value: bytes) -> None: ...
+
+    def names(self, prefix: str) -> list[str]:
+        """In order of name."""
+
+    def delete(self, prefix: str) -> None:
+        """Every blob whose name starts so."""
+
+
+class Store(Protocol):
+    @property
+    def records(self) -> Records: ...
+
+    @property
+    def blobs(self) -> Blobs: ...
+
+    def index(self, collection: str) -> Index: ...
+
+    def check(self) -> str:
+        """Reach the store and say what it is, without credentials."""
+
+    def close(self) -> None: ...

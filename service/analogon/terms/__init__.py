@@ -1,0 +1,1 @@
+"""Composite terms, semantic strings, graph ranking and key phrases."""

@@ -1,0 +1,1 @@
+"""Term vectors, their projection, neighbours and near-duplicates."""
