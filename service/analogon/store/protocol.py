@@ -6,7 +6,7 @@ and is seen by every later read, searches included. A store that cannot be reach
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
 
 from analogon.arrays import Floats, Keys, Longs
@@ -85,7 +85,7 @@ class Range:
 class Selection:
     """The documents that meet all of these."""
 
-    query: Query = Query()
+    query: Query = field(default_factory=Query)
     keywords: tuple[Keyword, ...] = ()
     ranges: tuple[Range, ...] = ()
     keys: Keys | None = None
