@@ -1,1 +1,1 @@
-"""Term vectors, their projection, neighbours and near-duplicates."""
+"""Term vectors, their projection, neighbours and find-similar."""
