@@ -1,0 +1,53 @@
+"""The exact values by which a document is filtered and counted, and the limits that keep facets small."""
+
+from collections.abc import Iterable, Sequence
+
+import xxhash
+
+from analogon.store.metadata import Field
+from analogon.terms.description import Description
+
+METADATA = "metadata."
+MAX_FACET_NAMES = 20
+MAX_FACET_CHARACTERS = 100
+_MAX_OCCURRENCES_WITH_SINGLES = 200
+# Hashes are joined by SQLite's group_concat, which in older releases stops at a zero byte.
+_NO_ZERO_BYTE = 0x0101010101010101
+
+
+def keywords_of(
+    language: str, source: str, description: Description, fields: Sequence[Field]
+) -> dict[str, Sequence[str]]:
+    """Distinct values under each name that a `Keyword` can have."""
+    return {
+        "language": (language,),
+        "source": (source,),
+        "keyphrases": tuple(dict.fromkeys(phrase.text for phrase in description.keyphrases)),
+        "composite_terms": description.composite_terms,
+        "semantic_strings": description.semantic_strings,
+    } | {METADATA + field.name: field.texts for field in fields}
+
+
+def hashes_of(field: str, values: Iterable[str]) -> list[int]:
+    seed = hash_of_name(field)
+    return [xxhash.xxh3_64_intdigest(value.encode(), seed) | _NO_ZERO_BYTE for value in values]
+
+
+def hash_of_name(field: str) -> int:
+    return xxhash.xxh3_64_intdigest(field.encode()) | _NO_ZERO_BYTE
+
+
+def countable(field: str, values: Iterable[str]) -> list[str]:
+    """Long names and values can be filtered on, but make no facet."""
+    if len(field.removeprefix(METADATA)) > MAX_FACET_CHARACTERS:
+        return []
+    return [value for value in values if 0 < len(value) <= MAX_FACET_CHARACTERS]
+
+
+def least_count(occurrences: int, overflowing: bool) -> int:
+    """Out of hundreds of values that each occur once, such as addresses, the first few would say nothing."""
+    return 2 if overflowing and occurrences > _MAX_OCCURRENCES_WITH_SINGLES else 1
+
+
+def commonest(counts: Iterable[tuple[str, int]], size: int) -> list[tuple[str, int]]:
+    return sorted(counts, key=lambda pair: (-pair[1], pair[0]))[:size]

@@ -1,0 +1,10 @@
+"""The store that the settings name."""
+
+from analogon.settings import Settings
+from analogon.store.protocol import Store
+from analogon.store.sqlite.store import SqliteStore
+
+
+def open_store(settings: Settings) -> Store:
+    """Nothing is reached or made until the store is first used."""
+    return SqliteStore(settings.folder)

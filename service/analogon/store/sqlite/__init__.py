@@ -1,0 +1,1 @@
+"""The embedded store: SQLite with FTS5, in the data folder."""

@@ -1,0 +1,146 @@
+"""One SQLite file, shared safely by threads and processes."""
+
+import os
+import sqlite3
+import time
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from analogon.errors import UnavailableError
+from analogon.store.protocol import FORMAT_VERSION
+from analogon.store.versions import refuse_newer
+
+_WAIT_SECONDS = 120
+_SCRUB_WAIT_SECONDS = 1
+_PRAGMAS = """
+    PRAGMA synchronous = FULL;
+    PRAGMA secure_delete = ON;
+    PRAGMA temp_store = MEMORY;
+    PRAGMA cache_size = -32000;
+    PRAGMA journal_size_limit = 67108864;
+"""
+
+
+@contextmanager
+def reporting_failures(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
+        raise
+    except (sqlite3.DatabaseError, OSError) as error:
+        raise UnavailableError(
+            f"The store at {path} cannot be used: {error}. Check the folder's free space and permissions; "
+            "if the file is damaged, restore a backup."
+        ) from error
+
+
+def make_private(folder: Path) -> None:
+    """Make the folder, and any missing above it, for its owner alone."""
+    if not folder.is_dir():
+        make_private(folder.parent)
+        folder.mkdir(mode=0o700, exist_ok=True)
+
+
+class Database:
+    """The file is made by the first write. Until then, reads see an empty database of the same schema."""
+
+    def __init__(self, path: Path, schema: Sequence[str]) -> None:
+        self.path = path
+        self._schema = schema
+        # By process, because a forked child must neither use nor close its parent's connections.
+        self._idle: defaultdict[int, list[sqlite3.Connection]] = defaultdict(list)
+
+    @contextmanager
+    def reading(self) -> Iterator[sqlite3.Connection]:
+        """One snapshot, which neither waits for writers nor holds them up."""
+        with reporting_failures(self.path):
+            stored = self.path.exists()
+        with self._borrowed() if stored else self._blank() as connection, connection:
+            connection.execute("BEGIN")
+            yield connection
+
+    @contextmanager
+    def writing(self) -> Iterator[sqlite3.Connection]:
+        with self._borrowed() as connection, connection:
+            connection.execute("BEGIN IMMEDIATE")
+            yield connection
+
+    def scrub(self, shrink: bool = False) -> None:
+        """Empty the write-ahead log, whose old pages still hold what was deleted.
+
+        If others keep the log busy, those pages last until they are overwritten or the last connection closes.
+        """
+        with self._borrowed() as connection:
+            if shrink:
+                connection.execute("VACUUM")
+            connection.execute(f"PRAGMA busy_timeout = {_SCRUB_WAIT_SECONDS * 1000}")
+            try:
+                connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+            finally:
+                connection.execute(f"PRAGMA busy_timeout = {_WAIT_SECONDS * 1000}")
+
+    def close(self) -> None:
+        for connection in self._idle.pop(os.getpid(), []):
+            connection.close()
+
+    @contextmanager
+    def _borrowed(self) -> Iterator[sqlite3.Connection]:
+        with reporting_failures(self.path):
+            try:
+                connection = self._idle[os.getpid()].pop()
+            except IndexError:
+                connection = self._connect()
+            try:
+                yield connection
+            finally:
+                self._idle[os.getpid()].append(connection)
+
+    @contextmanager
+    def _blank(self) -> Iterator[sqlite3.Connection]:
+        with reporting_failures(self.path):
+            connection = sqlite3.connect(":memory:", isolation_level=None)
+            try:
+                self._create_tables(connection)
+                yield connection
+            finally:
+                connection.close()
+
+    def _connect(self) -> sqlite3.Connection:
+        make_private(self.path.parent)
+        connection = sqlite3.connect(self.path, _WAIT_SECONDS, isolation_level=None, check_same_thread=False)
+        try:
+            version = _version(connection)
+            refuse_newer(version, str(self.path))
+            connection.executescript(_PRAGMAS)
+            if not version:
+                _start_log(connection)
+                self._create_tables(connection)
+        except BaseException:
+            connection.close()
+            raise
+        return connection
+
+    def _create_tables(self, connection: sqlite3.Connection) -> None:
+        with connection:
+            connection.execute("BEGIN IMMEDIATE")
+            if not _version(connection):
+                for statement in self._schema:
+                    connection.execute(statement)
+                connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+
+
+def _version(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("PRAGMA user_version").fetchone()[0])
+
+
+def _start_log(connection: sqlite3.Connection) -> None:
+    connection.execute("PRAGMA page_size = 16384")
+    # When two processes switch a new file at once, SQLite fails one of them instead of making it wait.
+    for _ in range(100):
+        with suppress(sqlite3.OperationalError):
+            connection.execute("PRAGMA journal_mode = WAL").fetchall()
+            return
+        time.sleep(0.02)
+    connection.execute("PRAGMA journal_mode = WAL").fetchall()

@@ -1,0 +1,134 @@
+"""One collection's documents in one SQLite file."""
+
+import json
+import sqlite3
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from analogon.arrays import Keys, Longs, unpack
+from analogon.documents import Document
+from analogon.model.profile import Profile
+from analogon.searching.postings import Postings
+from analogon.store.protocol import MAX_MATCHES, Changes, Entry, Head, Matches, Order, Selection, Tombstone
+from analogon.store.sqlite.database import Database
+from analogon.store.sqlite.facets import count_facets
+from analogon.store.sqlite.matching import matching
+from analogon.store.sqlite.schema import FULL_TEXT_TABLES, ROW_TABLES, SCHEMA
+from analogon.store.sqlite.writing import prepare, write
+from analogon.terms.description import Description
+
+_BODIES = "live CROSS JOIN bodies USING (row)"
+
+
+class SqliteIndex:
+    def __init__(self, path: Path) -> None:
+        self.database = Database(path, SCHEMA)
+
+    def put(self, items: Sequence[Entry | Tombstone], expected: Mapping[int, int]) -> list[int]:
+        if not items:
+            return []
+        batch = {prepared.head.key: prepared for prepared in map(prepare, items)}
+        with self.database.writing() as connection:
+            outcome = write(connection, batch, expected)
+        if outcome.erased:
+            self.database.scrub()
+        return outcome.conflicts
+
+    def heads(self, keys: Sequence[int]) -> dict[int, Head]:
+        rows = self._rows("revision, deleted, id, title, source, digest FROM heads", keys)
+        return {key: Head(key, revision, bool(deleted), *strings) for key, revision, deleted, *strings in rows}
+
+    def get(self, keys: Sequence[int]) -> dict[int, Entry]:
+        rows = self._rows(f"document, text, description, postings, profile FROM {_BODIES}", keys)
+        return {
+            key: Entry(
+                _document(document, text),
+                msgspec.msgpack.decode(description, type=Description),
+                unpack(postings, Postings),
+                unpack(profile, Profile),
+            )
+            for key, document, text, description, postings, profile in rows
+        }
+
+    def documents(self, keys: Sequence[int]) -> dict[int, Document]:
+        rows = self._rows(f"document, text FROM {_BODIES}", keys)
+        return {key: _document(document, text) for key, document, text in rows}
+
+    def profiles(self, keys: Sequence[int]) -> dict[int, Profile]:
+        return {key: unpack(profile, Profile) for key, profile in self._rows(f"profile FROM {_BODIES}", keys)}
+
+    def changes(self, cursor: str) -> Changes:
+        cursor_epoch, colon, cursor_writes = cursor.partition(":")
+        with self.database.reading() as connection:
+            epoch, writes = connection.execute("SELECT epoch, writes FROM state").fetchone()
+            own = bool(colon) and cursor_epoch == epoch and cursor_writes.isdecimal() and int(cursor_writes) <= writes
+            since = int(cursor_writes) if own else 0
+            source = "heads WHERE written > ? AND deleted = ?"
+            keys, revisions = _columns(connection, ("key", "revision"), source, (since, False))
+            (deleted,) = _columns(connection, ("key",), source, (since, True))
+        rising = np.argsort(keys)
+        return Changes(f"{epoch}:{writes}", keys[rising], revisions[rising], np.sort(deleted), complete=not own)
+
+    def search(self, selection: Selection, limit: int, order: Order | None = None) -> Matches:
+        match, limit = matching(selection), min(limit, MAX_MATCHES)
+        ranking, names = "score DESC, " if selection.query.wanted else "", []
+        if order:
+            extreme, direction = ("max", "DESC") if order.descending else ("min", "ASC")
+            value = f"SELECT {extreme}(+value) FROM numbers WHERE numbers.row = live.row AND name = ?"
+            ranking, names = f"({value}) {direction} NULLS LAST, ", [order.name]
+        with self.database.reading() as connection:
+            rows = connection.execute(
+                f"SELECT live.key, {match.score} AS score FROM {match.source} ORDER BY {ranking}live.key LIMIT ?",
+                (*match.parameters, *names, limit),
+            ).fetchall()
+            total = len(rows)
+            if total == limit:
+                (total,) = connection.execute(f"SELECT count(*) FROM {match.source}", match.parameters).fetchone()
+        keys, scores = zip(*rows, strict=True) if rows else ((), ())
+        return Matches(total, np.array(keys, np.int64), np.array(scores, np.float32))
+
+    def select(self, selection: Selection) -> Keys:
+        match = matching(selection)
+        with self.database.reading() as connection:
+            return np.sort(_columns(connection, ("live.key",), match.source, match.parameters)[0])
+
+    def facets(self, selection: Selection, size: int) -> dict[str, list[tuple[str, int]]]:
+        with self.database.reading() as connection:
+            return count_facets(connection, matching(selection), size)
+
+    def drop(self) -> None:
+        """The file is emptied, not removed, since other processes may have it open."""
+        if not self.database.path.exists():
+            return
+        with self.database.writing() as connection:
+            for table in ("heads", *ROW_TABLES):
+                connection.execute(f"DELETE FROM {table}")
+            for table in FULL_TEXT_TABLES:
+                connection.execute(f"INSERT INTO {table} ({table}) VALUES ('delete-all')")
+            connection.execute("UPDATE state SET epoch = '', writes = 0")
+        self.database.scrub(shrink=True)
+
+    def _rows(self, columns_and_tables: str, keys: Sequence[int]) -> list[Any]:
+        with self.database.reading() as connection:
+            return connection.execute(
+                f"SELECT key, {columns_and_tables} WHERE key IN (SELECT value FROM json_each(?))",
+                (json.dumps(list(map(int, keys))),),
+            ).fetchall()
+
+
+def _document(without_text: bytes, text: str) -> Document:
+    return replace(msgspec.json.decode(without_text, type=Document), text=text)
+
+
+def _columns(
+    connection: sqlite3.Connection, names: Sequence[str], source: str, parameters: Sequence[object]
+) -> list[Longs]:
+    """Whole columns of integers in one step, which is several times quicker than a tuple for each row."""
+    joined = ", ".join(f"json_group_array({name})" for name in names)
+    row = connection.execute(f"SELECT {joined} FROM {source}", parameters).fetchone()
+    return [np.array(msgspec.json.decode(column), np.int64) for column in row]

@@ -1,0 +1,133 @@
+"""Writing a batch: all encoding first, so that the transaction, which admits one process at a time, is short."""
+
+import json
+import sqlite3
+import uuid
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import msgspec
+import numpy as np
+
+from analogon.arrays import pack, unpack
+from analogon.searching.postings import Postings
+from analogon.store.keywords import hashes_of, keywords_of
+from analogon.store.metadata import fields_of
+from analogon.store.protocol import Entry, Head, Tombstone
+from analogon.store.sqlite.facets import facet_columns
+from analogon.store.sqlite.schema import FULL_TEXT_TABLES, ROW_TABLES
+from analogon.store.tokens import render, searchable_text
+
+
+@dataclass(frozen=True, slots=True)
+class Prepared:
+    head: Head
+    rows: Mapping[str, Sequence[tuple[object, ...]]]
+    """By table, each without its first column, `row`."""
+    tokens: Mapping[str, str]
+    """By full-text table."""
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    conflicts: list[int]
+    erased: bool
+    """A document's own content was deleted or replaced."""
+
+
+def prepare(item: Entry | Tombstone) -> Prepared:
+    if isinstance(item, Tombstone):
+        return Prepared(Head(item.key, item.revision, True, "", "", "", ""), {}, {})
+    document, profile = item.document, item.profile
+    fields = fields_of(document.metadata)
+    keywords = keywords_of(profile.language, document.source, item.description, fields)
+    hashes = np.array([code for field, values in keywords.items() for code in hashes_of(field, values)], "<u8")
+    body = (
+        profile.language,
+        msgspec.json.encode(replace(document, text="")),
+        msgspec.msgpack.encode(item.description),
+        hashes.tobytes(),
+        pack(profile),
+        document.text,
+        pack(item.postings),
+    )
+    return Prepared(
+        Head(document.key, profile.revision, False, document.id, document.title, document.source, document.digest),
+        {
+            "bodies": [body],
+            "live": [(document.key, *facet_columns(keywords))],
+            "numbers": [(field.name, number) for field in fields for number in field.numbers],
+        },
+        {"words": searchable_text(item.postings), "keywords": render(hashes)},
+    )
+
+
+def write(connection: sqlite3.Connection, batch: Mapping[int, Prepared], expected: Mapping[int, int]) -> Outcome:
+    found = connection.execute(
+        "SELECT key, row, revision, digest FROM heads WHERE key IN (SELECT value FROM json_each(?))",
+        (json.dumps(list(batch)),),
+    )
+    stored = {key: (row, revision, digest) for key, row, revision, digest in found}
+    (last_row,) = connection.execute("SELECT coalesce(max(row), 0) FROM heads").fetchone()
+    conflicts, erased = [], False
+    accepted: dict[int, Prepared] = {}
+    for place, (key, prepared) in enumerate(batch.items(), last_row + 1):
+        row, revision, digest = stored.get(key, (place, None, ""))
+        if revision == expected.get(key):
+            accepted[row] = prepared
+            erased |= digest not in ("", prepared.head.digest)
+        else:
+            conflicts.append(key)
+    if accepted:
+        # FTS5 starts a new segment whenever a row number falls.
+        accepted = dict(sorted(accepted.items()))
+        replaced = [row for row in accepted if row <= last_row]
+        _write_tokens(connection, accepted, replaced)
+        _write_rows(connection, accepted, replaced)
+    return Outcome(conflicts, erased)
+
+
+def _write_tokens(connection: sqlite3.Connection, batch: Mapping[int, Prepared], replaced: Sequence[int]) -> None:
+    old = _stored_tokens(connection, replaced)
+    for table in FULL_TEXT_TABLES:
+        before = {row: tokens[table] for row, tokens in old.items()}
+        after = {row: prepared.tokens[table] for row, prepared in batch.items() if prepared.tokens}
+        # A table without content forgets a row only when given the very tokens that it indexed.
+        connection.executemany(
+            f"INSERT INTO {table} ({table}, rowid, tokens) VALUES ('delete', ?, ?)",
+            [(row, tokens) for row, tokens in before.items() if after.get(row) != tokens],
+        )
+        connection.executemany(
+            f"INSERT INTO {table} (rowid, tokens) VALUES (?, ?)",
+            [(row, tokens) for row, tokens in after.items() if before.get(row) != tokens],
+        )
+
+
+def _stored_tokens(connection: sqlite3.Connection, rows: Sequence[int]) -> dict[int, dict[str, str]]:
+    found = connection.execute(
+        "SELECT row, keywords, postings FROM bodies WHERE row IN (SELECT value FROM json_each(?)) ORDER BY row",
+        (json.dumps(rows),),
+    )
+    return {
+        row: {"words": searchable_text(unpack(postings, Postings)), "keywords": render(np.frombuffer(keywords, "<u8"))}
+        for row, keywords, postings in found
+    }
+
+
+def _write_rows(connection: sqlite3.Connection, batch: Mapping[int, Prepared], replaced: Sequence[int]) -> None:
+    connection.execute(
+        "UPDATE state SET writes = writes + 1, epoch = iif(epoch = '', ?, epoch)", (uuid.uuid4().hex[:16],)
+    )
+    (written,) = connection.execute("SELECT writes FROM state").fetchone()
+    heads = {row: prepared.head for row, prepared in batch.items()}
+    connection.executemany(
+        "INSERT OR REPLACE INTO heads VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        [
+            (row, written, head.key, head.revision, head.deleted, head.id, head.title, head.source, head.digest)
+            for row, head in heads.items()
+        ],
+    )
+    for table in ROW_TABLES:
+        connection.executemany(f"DELETE FROM {table} WHERE row = ?", [(row,) for row in replaced])
+        if rows := [(row, *values) for row, prepared in batch.items() for values in prepared.rows.get(table, ())]:
+            connection.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(rows[0]))})", rows)

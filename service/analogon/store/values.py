@@ -1,0 +1,29 @@
+"""Typed values in a store's records."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+import msgspec
+
+from analogon.store.protocol import Records
+
+T = TypeVar("T")
+
+
+def read(records: Records, name: str, kind: type[T]) -> T | None:
+    record = records.get(name)
+    return msgspec.json.decode(record.value, type=kind) if record else None
+
+
+def read_all(records: Records, prefix: str, kind: type[T]) -> list[T]:
+    return [msgspec.json.decode(record.value, type=kind) for _, record in records.scan(prefix)]
+
+
+def update(records: Records, name: str, kind: type[T], change: Callable[[T | None], T]) -> T:
+    """Apply `change` atomically. It runs again when another writer gets in first, so it must only compute or raise."""
+    while True:
+        record = records.get(name)
+        before = msgspec.json.decode(record.value, type=kind) if record else None
+        after = change(before)
+        if after is before or records.put(name, msgspec.json.encode(after), record.version if record else None):
+            return after
