@@ -1,0 +1,198 @@
+"""Near-duplicates, by a signature of fixed size for each document.
+
+Two documents are duplicates when their words are identical, or when both of these hold:
+
+- Most of their word pairs are shared, as estimated by one-permutation MinHash. Bands of it find the pairs to compare.
+- Their openings differ only as copies do, in scattered words. A passage of its own in each means two texts under one
+  footer. A short text has too little to tell a copy from a filled-in template, so it is allowed fewer changes.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analogon.arrays import Hashes, Ints, Longs, Mask
+from analogon.languages.corpus import Corpus, Tag, joined
+from analogon.terms.grouping import heads, mixed, numbered, ranges, run_sizes
+
+Shorts = NDArray[np.uint16]
+
+_BINS = 64
+_OPENING = 128
+# A signature's 64-bit words: the digest of all its words, four MinHash bins to a band, four word pairs of the opening.
+_DIGEST = 0
+_MINHASH = slice(1, 1 + _BINS // 4)
+_PAIRS = slice(_MINHASH.stop, _MINHASH.stop + _OPENING // 4)
+
+_MIN_SHARED = 0.62
+"""Of word pairs. Changing 5% of the words leaves 0.82, which 64 bins measure to within 0.05."""
+_OWN_PASSAGE = 7
+"""Word pairs in a row."""
+_TINY = 15
+"""Texts with fewer words must be identical."""
+_SHORT = 40
+"""Texts with fewer words may differ only in one date or number."""
+_LOOKUP_DEPTH = 8
+_CHUNK = 128
+
+
+def signatures(corpus: Corpus) -> list[Hashes]:
+    """Each document's signature. It is all zeros for a document with no words, which duplicates nothing."""
+    sizes, owners, terms = np.diff(corpus.bounds), corpus.owners, corpus.terms
+    starts = corpus.bounds[:-1][sizes > 0]
+    before = np.roll(terms, 1)
+    before[starts] = 0
+    pairs = mixed(joined(before, terms))
+
+    table = np.zeros((len(corpus), _PAIRS.stop), np.uint64)
+    table[sizes > 0, _DIGEST] = np.add.reduceat(pairs, starts) | np.uint64(1)
+    least = np.full(len(corpus) * _BINS, np.iinfo(np.uint64).max, np.uint64)
+    np.minimum.at(least, owners * np.int64(_BINS) + (pairs & np.uint64(_BINS - 1)).view(np.int64), pairs)
+    bins = np.where(least == np.iinfo(np.uint64).max, 0, _nonzero_shorts(least))
+    table[:, _MINHASH] = bins.view(np.uint64).reshape(len(corpus), _BINS // 4)
+    table[:, _PAIRS] = _openings(corpus, pairs).view(np.uint64)
+    return list(table)
+
+
+def duplicate_groups(signatures: Sequence[Hashes]) -> Ints:
+    """For each row, the first row of its group. Which rows share a group does not depend on their order."""
+    table = _stacked(signatures)
+    digests, kinds = numbered(table[:, _DIGEST])
+    distinct = np.empty((len(digests), table.shape[1]), np.uint64)
+    distinct[kinds] = table
+    # Each signature meets only its neighbour in a bucket, which keeps a bucket of thousands linear.
+    index = SignatureIndex.of(distinct)
+    together = np.flatnonzero((index.keys[1:] == index.keys[:-1]) & (index.rows[1:] != index.rows[:-1]))
+    left, right = _duplicate_pairs(distinct, index.rows[together], distinct, index.rows[together + 1])
+    groups = _components(len(distinct), left, right)[kinds]
+    rows = np.arange(len(table))
+    first = np.full(len(distinct), len(table))
+    np.minimum.at(first, groups, rows)
+    return np.where(table[:, _DIGEST] == 0, rows, first[groups]).astype(np.int32)
+
+
+@dataclass(frozen=True, slots=True)
+class SignatureIndex:
+    """Stored signatures, in which later documents find their duplicates."""
+
+    signatures: Hashes
+    keys: Hashes
+    """The buckets of all signatures, in rising order."""
+    rows: Ints
+
+    @classmethod
+    def of(cls, signatures: Sequence[Hashes] | Hashes) -> Self:
+        table = _stacked(signatures)
+        keys, rows = _buckets(table)
+        order = np.argsort(keys, kind="stable")
+        return cls(table, keys[order], rows[order].astype(np.int32))
+
+    def matches(self, signatures: Sequence[Hashes]) -> tuple[Longs, Longs]:
+        """Rows of `signatures`, rising, and rows of the index that they duplicate; of a large group, only some."""
+        table = _stacked(signatures)
+        keys, rows = _buckets(table)
+        starts = np.searchsorted(self.keys, keys)
+        sizes = np.minimum(np.searchsorted(self.keys, keys, side="right") - starts, _LOOKUP_DEPTH)
+        return _duplicate_pairs(table, np.repeat(rows, sizes), self.signatures, self.rows[ranges(starts, sizes)])
+
+
+def _stacked(signatures: Sequence[Hashes] | Hashes) -> Hashes:
+    return np.asarray(signatures, np.uint64).reshape(len(signatures), _PAIRS.stop)
+
+
+def _nonzero_shorts(hashes: Hashes) -> Shorts:
+    shorts: Shorts = np.maximum((hashes >> np.uint64(8)).astype(np.uint16), 2)
+    return shorts
+
+
+def _openings(corpus: Corpus, pairs: Hashes) -> Shorts:
+    """The first word pairs, padded with zeros; the lowest bit says that a pair holds a number.
+
+    A title is passed over unless the text is short, as copies often get a headline of their own.
+    """
+    sizes = np.diff(corpus.bounds)
+    skipped = np.where(sizes - corpus.title_sizes > _SHORT, corpus.title_sizes + 1, 0)
+    sizes = np.minimum(sizes - skipped, _OPENING)
+    tokens = ranges(corpus.bounds[:-1] + skipped, sizes)
+    numbers = corpus.tags == Tag.NUMBER
+    has_number = numbers[tokens] | (numbers[tokens - 1] & (tokens > np.repeat(corpus.bounds[:-1], sizes)))
+    openings = np.zeros((len(corpus), _OPENING), np.uint16)
+    openings[np.arange(_OPENING) < sizes[:, None]] = (_nonzero_shorts(pairs[tokens]) & 0xFFFE) | has_number
+    return openings
+
+
+def _buckets(table: Hashes) -> tuple[Hashes, Longs]:
+    """Keys and their rows. Beside the bands, the digest and the first words serve texts that a footer outweighs."""
+    bands = table[:, : _PAIRS.start + 1]
+    rows, columns = np.nonzero(bands)
+    return mixed(bands[rows, columns]) + columns.astype(np.uint64), rows
+
+
+def _duplicate_pairs(
+    first: Hashes, first_rows: Ints | Longs, second: Hashes, second_rows: Ints | Longs
+) -> tuple[Longs, Longs]:
+    """Those of the pairs of rows that are duplicates, each once."""
+    pairs = np.sort(first_rows.astype(np.int64) << 32 | second_rows)
+    pairs = pairs[heads(pairs)]
+    left, right = pairs >> 32, pairs & 0xFFFFFFFF
+    same = first[left, _DIGEST] == second[right, _DIGEST]
+    alike = np.zeros(len(pairs), bool)
+    for chunk in _chunks(np.flatnonzero(~same), _CHUNK**2):
+        ours, theirs = first[left[chunk], _MINHASH].view(np.uint16), second[right[chunk], _MINHASH].view(np.uint16)
+        filled = (ours | theirs) != 0
+        alike[chunk] = ((ours == theirs) & filled).sum(axis=1) >= _MIN_SHARED * filled.sum(axis=1)
+    for chunk in _chunks(np.flatnonzero(alike), _CHUNK):
+        ours, theirs = first[left[chunk], _PAIRS].view(np.uint16), second[right[chunk], _PAIRS].view(np.uint16)
+        same[chunk] = _open_as_copies(ours, theirs)
+    return left[same], right[same]
+
+
+def _chunks(rows: Longs, size: int) -> list[Longs]:
+    return [rows[start : start + size] for start in range(0, len(rows), size)]
+
+
+def _open_as_copies(ours: Shorts, theirs: Shorts) -> Mask:
+    words = np.minimum(np.count_nonzero(ours, axis=1), np.count_nonzero(theirs, axis=1))
+    our_own, their_own = _missing(ours, theirs), _missing(theirs, ours)
+    our_places, our_longest = _changes(our_own)
+    their_places, their_longest = _changes(their_own)
+    # One change in twenty words for a short text, rising to one in eight, so that chance does not part longer copies.
+    few = np.maximum(our_places, their_places) <= np.maximum(np.maximum(words // 20, (words - 30) // 6), 1)
+    in_numbers = ~((our_own & (ours & 1 == 0)) | (their_own & (theirs & 1 == 0))).any(axis=1)
+    scattered = np.minimum(our_longest, their_longest) < _OWN_PASSAGE
+    copies: Mask = (words >= _TINY) & few & (in_numbers | (scattered & (words >= _SHORT)))
+    return copies
+
+
+def _missing(ours: Shorts, theirs: Shorts) -> Mask:
+    """Which of our word pairs their opening lacks."""
+    rows = np.arange(len(ours))[:, None]
+    held = np.zeros((len(ours), 1 << 16), bool)
+    held[rows, theirs] = True
+    missing = ~held[rows, ours] & (ours != 0)
+    # Words put in earlier push the last ones out of the other's opening; that is no change, if something was shared.
+    pushed_out = np.logical_and.accumulate(missing[:, ::-1], axis=1)[:, ::-1]
+    changed: Mask = missing & ~(pushed_out & ~pushed_out[:, :1])
+    return changed
+
+
+def _changes(missing: Mask) -> tuple[Longs, Longs]:
+    """The number of runs of missing word pairs in each row, and the length of the longest."""
+    rows, columns = np.nonzero(missing)
+    first = heads(rows, columns - np.arange(len(columns)))
+    longest = np.zeros(len(missing), np.int64)
+    np.maximum.at(longest, rows[first], run_sizes(first))
+    return np.bincount(rows[first], minlength=len(missing)), longest
+
+
+def _components(size: int, left: Longs, right: Longs) -> Longs:
+    """The lowest node that each node is connected to."""
+    labels = np.arange(size)
+    while (labels[left] != labels[right]).any():
+        np.minimum.at(labels, np.maximum(labels[left], labels[right]), np.minimum(labels[left], labels[right]))
+        while (labels[labels] != labels).any():
+            labels = labels[labels]
+    return labels
