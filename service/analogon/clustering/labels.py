@@ -1,0 +1,109 @@
+"""Names for clusters, from the key phrases that set each apart from its siblings."""
+
+import re
+from collections.abc import Callable, Mapping, Set
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from analogon.arrays import Ints
+from analogon.clustering.phrases import PhraseTable
+from analogon.clustering.tree import Tree
+
+TERMS = 10
+CANDIDATES = 20
+LABEL_TERMS = 3
+LABEL_WIDTH = 48
+
+_WIDE = re.compile(r"[\u3400-\u9fff]")
+_STEM_LETTERS = 5
+
+Speller = Callable[[Ints], list[str]]
+"""Gives the text of columns of a PhraseTable."""
+
+
+@dataclass(frozen=True, slots=True)
+class Name:
+    """A cluster's phrases, the first `label_size` of which are its label."""
+
+    terms: list[int]
+    texts: list[str]
+    label_size: int
+
+    @property
+    def label(self) -> str:
+        return ", ".join(self.texts[: self.label_size])
+
+    def without(self, terms: Set[int]) -> "Name":
+        if terms.isdisjoint(self.terms):
+            return self
+        kept = [place for place, term in enumerate(self.terms) if term not in terms]
+        return Name([self.terms[place] for place in kept], [self.texts[place] for place in kept], self.label_size)
+
+
+def name_clusters(tree: Tree, table: PhraseTable, spell: Speller, earlier: Mapping[int, Name]) -> list[Name]:
+    """A node keeps its `earlier` label while every phrase of it is still among its best."""
+    ranked = _ranked_phrases(tree, table)
+    needed = np.unique(np.concatenate([np.empty(0, np.int32), *ranked]))
+    texts = dict(zip(table.terms[needed].tolist(), spell(needed), strict=True))
+    candidates = [table.terms[columns].tolist() for columns in ranked]
+    kept = {
+        node: label
+        for node, name in earlier.items()
+        if (label := name.terms[: name.label_size]) and set(label) <= set(candidates[node])
+    }
+    taken: dict[int, set[int]] = {parent: set() for parent in tree.parents.tolist()}
+    for node, label in kept.items():
+        taken[int(tree.parents[node])].update(label)
+    names = []
+    for node, parent in enumerate(tree.parents.tolist()):
+        label = kept.get(node) or _label(candidates[node], texts, taken[parent])
+        taken[parent].update(label)
+        terms = [*label, *(term for term in candidates[node] if term not in label)][:TERMS]
+        names.append(Name(terms, [texts[term] for term in terms], len(label)))
+    return names
+
+
+def _ranked_phrases(tree: Tree, table: PhraseTable) -> list[Ints]:
+    members, uses = tree.members(), table.matrix()
+    counts = members @ uses
+    counts.sort_indices()
+    sizes = np.append(members.sum(axis=1), (tree.leaves >= 0).sum())
+    nodes = np.repeat(np.arange(len(tree.parents)), np.diff(counts.indptr))
+    cells = nodes * len(table.terms) + counts.indices
+    parents = tree.parents[nodes]
+    everywhere = (tree.leaves >= 0).astype(np.float32) @ uses
+    in_parent = counts.data[
+        np.searchsorted(cells, np.maximum(parents, 0) * len(table.terms) + counts.indices) % max(len(cells), 1)
+    ]
+    around = np.where(parents >= 0, in_parent, everywhere[counts.indices])
+    inside = counts.data / sizes[nodes]
+    outside = (around - counts.data + 0.5) / (sizes[parents] - sizes[nodes] + 1)
+    scores = inside * np.log1p(inside / outside)
+    order = counts.indices[np.lexsort((-scores, nodes))]
+    return [order[start:end][:CANDIDATES] for start, end in pairwise(counts.indptr.tolist())]
+
+
+def _label(candidates: list[int], texts: Mapping[int, str], taken: Set[int]) -> list[int]:
+    label: list[int] = []
+    said: set[str] = set()
+    width = 0
+    for term in [term for term in candidates if term not in taken] or candidates:
+        text = texts[term]
+        stems, needed = _stems(text), len(text) + len(_WIDE.findall(text)) + 2
+        if label and (stems & said or width + needed > LABEL_WIDTH):
+            continue
+        label.append(term)
+        said |= stems
+        width += needed
+        if len(label) == LABEL_TERMS:
+            break
+    return label
+
+
+def _stems(text: str) -> set[str]:
+    """Pieces that two phrases share when one would only repeat the other."""
+    if _WIDE.search(text):
+        return {text[place : place + 2] for place in range(max(len(text) - 1, 1))}
+    return {word[:_STEM_LETTERS] for word in text.casefold().split()}

@@ -1,0 +1,49 @@
+"""One run's result. It is never changed once built, but for forgetting the phrases of deleted documents."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analogon.arrays import Keys, Longs
+from analogon.clustering.identity import Change
+from analogon.clustering.labels import Name
+from analogon.clustering.phrases import PhraseTable
+from analogon.clustering.tree import Tree
+from analogon.model.profile import Profile
+from analogon.terms.signatures import SignatureIndex
+from analogon.vectors.space import Space, build_space
+
+Dates = NDArray[np.float64]
+"""Seconds since 1970; NaN where a document has no date."""
+
+
+@dataclass(frozen=True, slots=True)
+class Model:
+    """Its rows are documents in order of key."""
+
+    keys: Keys
+    revisions: Longs
+    dates: Dates
+    signatures: SignatureIndex
+    space: Space
+    phrases: PhraseTable
+    tree: Tree
+    ids: Longs
+    """The cluster id of each node."""
+    next_id: int
+    names: dict[int, Name]
+    """By id, also of the former clusters in `changes`. This is the only text in a model."""
+    changes: list[Change]
+
+
+def dates_of(profiles: Sequence[Profile]) -> Dates:
+    return np.array([np.nan if profile.date is None else profile.date for profile in profiles], np.float64)
+
+
+def empty_model() -> Model:
+    """What stands in for a model until a collection has one."""
+    none, no_nodes = np.empty(0, np.int64), np.empty(0, np.int32)
+    space, tree = build_space([], no_nodes, []), Tree(no_nodes, no_nodes)
+    return Model(none, none, dates_of([]), SignatureIndex.of([]), space, PhraseTable.of([]), tree, none, 1, {}, [])

@@ -1,0 +1,127 @@
+"""A collection's present documents as rows: the model's, then the later ones."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from analogon.arrays import Floats, Ints, Keys, Longs, Mask
+from analogon.clustering.phrases import PhraseTable
+from analogon.model.later import Later
+from analogon.model.model import Dates, Model
+from analogon.model.profile import Profile
+from analogon.terms.signatures import _components as components
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Immutable. What is derived is worked out at first use; threads that race only do the same work twice."""
+
+    model: Model
+    later: Later
+    live: Mask
+
+    @classmethod
+    def of(cls, model: Model) -> "Rows":
+        return cls(model, Later.none(model), np.ones(len(model.keys), np.bool_))
+
+    def updated(self, profiles: Sequence[Profile], deleted: Keys) -> "Rows":
+        newest = {profile.key: profile for profile in profiles}
+        present = self.find(list(newest))
+        known = np.append(self.revisions, -1)[present].tolist()
+        fresh = [profile for profile, held in zip(newest.values(), known, strict=True) if profile.revision != held]
+        fresh.sort(key=lambda profile: profile.key)
+        gone = self.find(np.append(deleted, np.array([profile.key for profile in fresh], np.int64)))
+        gone = gone[gone >= 0]
+        if not fresh and not len(gone):
+            return self
+        live = np.append(self.live, np.ones(len(fresh), np.bool_))
+        live[gone] = False
+        return Rows(self.model, self.later.extended(self.model, fresh) if fresh else self.later, live)
+
+    @cached_property
+    def keys(self) -> Keys:
+        return np.append(self.model.keys, self.later.keys)
+
+    @cached_property
+    def revisions(self) -> Longs:
+        return np.append(self.model.revisions, self.later.revisions)
+
+    @cached_property
+    def dates(self) -> Dates:
+        return np.append(self.model.dates, self.later.dates)
+
+    @cached_property
+    def order(self) -> Ints:
+        """The live rows, by key."""
+        rows = np.flatnonzero(self.live).astype(np.int32)
+        return rows[np.argsort(self.keys[rows], kind="stable")]
+
+    @cached_property
+    def live_keys(self) -> Keys:
+        return self.keys[self.order]
+
+    def find(self, keys: Keys | Sequence[int]) -> Ints:
+        """The live row of each key, or -1."""
+        wanted = np.asarray(keys, np.int64)
+        if not len(self.order):
+            return np.full(len(wanted), -1, np.int32)
+        places = np.searchsorted(self.live_keys, wanted).clip(max=len(self.order) - 1)
+        return np.where(self.live_keys[places] == wanted, self.order[places], -1)
+
+    @cached_property
+    def groups(self) -> Ints:
+        """The first row, live or not, among each row's duplicates."""
+        groups = np.append(self.model.space.originals, np.arange(len(self.model.keys), len(self.live), dtype=np.int32))
+        left, right = groups[self.later.duplicates].astype(np.int64)
+        return components(len(groups), left, right)[groups].astype(np.int32) if (left != right).any() else groups
+
+    @cached_property
+    def originals(self) -> Ints:
+        """The live row that stands for each row's duplicates: of those in the model, if any, the one of least key."""
+        live_later = self.order[self.order >= len(self.model.keys)]
+        ranked = np.concatenate([np.flatnonzero(self.live[: len(self.model.keys)]), live_later, [-1]])
+        best = np.full(len(self.live), len(ranked) - 1)
+        np.minimum.at(best, self.groups[ranked[:-1]], np.arange(len(ranked) - 1))
+        return np.asarray(ranked[best[self.groups]], np.int32)
+
+    @cached_property
+    def copies(self) -> Longs:
+        """By group, the number of its live rows."""
+        return np.bincount(self.groups[self.live], minlength=len(self.live))
+
+    @cached_property
+    def leaves(self) -> Ints:
+        """Each row's node in the model's own tree. Duplicates share one."""
+        leaves = np.append(self.model.tree.leaves, self.later.leaves)
+        deciding = np.where(self.groups < len(self.model.keys), self.groups, self.originals)
+        return np.where(self.live, leaves[deciding], -1)
+
+    @cached_property
+    def phrases(self) -> PhraseTable:
+        if not len(self.later.keys):
+            return self.model.phrases
+        return self.model.phrases.joined(PhraseTable.of(self.later.keyphrases))
+
+    @cached_property
+    def lost_phrases(self) -> frozenset[int]:
+        """The model's key phrases that no present document has."""
+        table, size = self.model.phrases, len(self.model.keys)
+        lost = set(table.only_in(~self.live[:size]).tolist())
+        for row in np.flatnonzero(self.live[size:]).tolist() if lost else ():
+            lost.difference_update(phrase.term for phrase in self.later.keyphrases[row])
+        return frozenset(lost)
+
+    def dense(self, rows: Ints) -> Floats:
+        own, later = self.model.space.dense, self.later.vectors.dense
+        is_later = rows >= len(own)
+        gathered = own[np.where(is_later, 0, rows)] if len(own) else np.empty((len(rows), own.shape[1]), own.dtype)
+        gathered[is_later] = later[rows[is_later] - len(own)]
+        return gathered
+
+    def typical_first(self, rows: Ints) -> Ints:
+        """By closeness to their centre, ties by key; copies come after all originals."""
+        dense, is_copy = self.dense(rows), self.originals[rows] != rows
+        closeness = np.einsum("ij,j->i", dense, dense[~is_copy].sum(axis=0))
+        return rows[np.lexsort((self.keys[rows], -closeness, is_copy))]

@@ -1,0 +1,213 @@
+"""A collection as it is now: its model, the documents changed since, and its users' edits."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from analogon.arrays import Ints, Keys, Longs
+from analogon.clustering.labels import Name
+from analogon.clustering.tree import UNSORTED
+from analogon.model.edits import Edits
+from analogon.model.model import Model, empty_model
+from analogon.model.outline import Outline, no_cluster
+from analogon.model.profile import Profile
+from analogon.model.rows import Rows
+from analogon.vectors.similarity import most_similar, shared_terms
+
+UNSORTED_LABEL = "Unsorted"
+
+
+@dataclass(frozen=True, slots=True)
+class Cluster:
+    id: int
+    label: str
+    size: int
+    terms: tuple[str, ...]
+    children: tuple["Cluster", ...]
+    """Largest first; ties by id."""
+
+
+@dataclass(frozen=True, slots=True)
+class Neighbour:
+    key: int
+    score: float
+    copies: int
+    """How many other documents are its duplicates."""
+
+
+@dataclass(frozen=True)
+class View:
+    """Immutable, so threads share it freely. Clusters that are empty or hidden are left out of every listing."""
+
+    rows: Rows
+    edits: Edits
+    outline: Outline
+    _clusters: dict[int, Cluster] = field(default_factory=dict, init=False, repr=False)
+
+    @classmethod
+    def of(cls, model: Model | None) -> "View":
+        model = model or empty_model()
+        return cls(Rows.of(model), Edits(), Outline(model.tree.parents, model.ids, Edits()))
+
+    def updated(self, profiles: Sequence[Profile], deleted: Keys) -> "View":
+        """With these documents added or replaced, and those removed. Naming an unchanged one does no harm."""
+        rows = self.rows.updated(profiles, deleted)
+        return self if rows is self.rows else View(rows, self.edits, self.outline)
+
+    def edited(self, edits: Edits) -> "View":
+        """With these edits in place of any earlier ones."""
+        if edits == self.edits:
+            return self
+        return View(self.rows, edits, Outline(self.model.tree.parents, self.model.ids, edits))
+
+    @property
+    def model(self) -> Model:
+        return self.rows.model
+
+    @property
+    def keys(self) -> Keys:
+        """Of the present documents, rising."""
+        return self.rows.live_keys
+
+    @cached_property
+    def revisions(self) -> Longs:
+        return self.rows.revisions[self.rows.order]
+
+    @cached_property
+    def changed(self) -> int:
+        """How many documents were added, replaced or deleted since the model was built."""
+        size = len(self.model.keys)
+        return len(np.union1d(self.model.keys[~self.rows.live[:size]], self.rows.later.keys[self.rows.live[size:]]))
+
+    def clusters(self) -> list[Cluster]:
+        """The top level, largest first, with the unsorted documents last."""
+        return list(self._listed(-1))
+
+    def cluster(self, cluster: int) -> Cluster:
+        """Also a hidden one. The id of a cluster that was merged away leads to the one that took it."""
+        node = self.outline.node(cluster)
+        if not self._sizes[node]:
+            raise no_cluster(cluster)
+        return self._cluster(node)
+
+    def members(self, cluster: int) -> Keys:
+        """Most typical first."""
+        return self.rows.keys[self.rows.typical_first(self.member_rows(cluster))]
+
+    def member_rows(self, cluster: int) -> Ints:
+        """In order of key."""
+        within = np.asarray((self.outline.paths == self.outline.node(cluster)).any(axis=1), np.bool_)
+        return self.rows.order[within[self.leaves[self.rows.order]]]
+
+    def top_clusters(self, keys: Keys | Sequence[int]) -> Longs:
+        """The id of each document's top-level cluster; -1 if it has none, or a hidden one."""
+        nodes = self.outline.paths[:, 0]
+        ids = np.where(self.outline.hidden[nodes], -1, np.append(self.model.ids, -1)[nodes])
+        return ids[self.leaves[self.rows.find(keys)]]
+
+    def path(self, key: int) -> list[Cluster]:
+        """A document's clusters, from the top down."""
+        path = []
+        for node in self.outline.paths[self.leaves[self.rows.find([key])[0]]].tolist():
+            if node < 0 or self.outline.hidden[node]:
+                break
+            path.append(self._cluster(node))
+        return path
+
+    def ancestors(self, cluster: int) -> list[Cluster]:
+        """From the top down."""
+        path = self.outline.paths[self.outline.node(cluster)]
+        return [self._cluster(node) for node in path[path >= 0][:-1].tolist()]
+
+    def label(self, cluster: int) -> str:
+        """Quicker than `cluster`. It also knows the former clusters in the model's changes."""
+        if cluster in self.outline.labels:
+            return self.outline.labels[cluster]
+        if cluster in self.model.ids[UNSORTED : UNSORTED + 1]:
+            return UNSORTED_LABEL
+        return self.name(cluster).label or f"Cluster {cluster}"
+
+    def name(self, cluster: int) -> Name:
+        """The model's phrases for a cluster, less those that only deleted documents had."""
+        return self.model.names.get(cluster, Name([], [], 0)).without(self.rows.lost_phrases)
+
+    def originals(self, keys: Keys | Sequence[int]) -> Keys:
+        """The document that stands for each one's duplicates; itself, if it has none."""
+        rows = self.rows.find(keys)
+        originals = np.array(keys, np.int64)
+        originals[rows >= 0] = self.rows.keys[self.rows.originals[rows[rows >= 0]]]
+        return originals
+
+    def copies(self, keys: Keys | Sequence[int]) -> Longs:
+        """How many other documents are duplicates of each."""
+        rows = self.rows.find(keys)
+        copies = np.zeros(len(rows), np.int64)
+        copies[rows >= 0] = self.rows.copies[self.rows.groups[rows[rows >= 0]]] - 1
+        return copies
+
+    def similar(
+        self, seeds: Sequence[Profile], unlike: Sequence[Profile], limit: int, among: Keys | None = None
+    ) -> list[Neighbour]:
+        """One of each group of duplicates, and none of a seed's group. Pasted text is a profile with key -1."""
+        rows = self.rows
+        given = rows.find([profile.key for profile in (*seeds, *unlike)])
+        allowed = rows.live & ~np.isin(rows.groups, rows.groups[given[given >= 0]])
+        if among is not None:
+            chosen = np.zeros(len(allowed) + 1, np.bool_)
+            chosen[rows.find(among)] = True
+            allowed &= chosen[:-1]
+        liked, unliked = ([profile.bag for profile in profiles] for profiles in (seeds, unlike))
+        hits = most_similar(self.model.space, rows.later.vectors, liked, unliked, allowed, rows.groups, limit)
+        return [Neighbour(int(rows.keys[h.row]), h.score, int(rows.copies[rows.groups[h.row]]) - 1) for h in hits]
+
+    def shared_terms(self, seeds: Sequence[Profile], profile: Profile) -> list[int]:
+        """Heaviest first."""
+        return shared_terms(self.model.space, [seed.bag for seed in seeds], profile.bag)
+
+    @cached_property
+    def leaves(self) -> Ints:
+        """Each row's deepest node after the edits. An extra last item serves row -1."""
+        rows, homes = self.rows, self.outline.homes
+        leaves = np.append(rows.leaves, np.int32(-1))
+        if self.outline.moves:
+            moved = np.full(len(rows.live), -1, np.int32)
+            for row, choices in zip(rows.find(list(self.outline.moves)), self.outline.moves.values(), strict=True):
+                if row >= 0:
+                    moved[rows.groups[row]] = self._closest_leaf(row, choices)
+            leaves[:-1] = np.where(rows.live & (moved[rows.groups] >= 0), moved[rows.groups], leaves[:-1])
+        return homes[leaves]
+
+    def _closest_leaf(self, row: int, choices: Ints) -> int:
+        """The first of these leaves to hold one of the row's neighbours, nearest first, or else the first of all."""
+        space, size = self.model.space, len(self.model.keys)
+        neighbours = space.neighbours[row] if row < size else self.rows.later.vectors.neighbours[row - size]
+        theirs = self.model.tree.leaves[neighbours[neighbours >= 0]].tolist()
+        return next((leaf for leaf in theirs if leaf in choices), int(choices[0]))
+
+    @cached_property
+    def _sizes(self) -> list[int]:
+        paths = self.outline.paths[:-1]
+        own = np.bincount(self.leaves + 1, minlength=len(paths) + 1)[1:]
+        sizes = np.bincount(paths.ravel() + 1, np.repeat(own, paths.shape[1]), len(paths) + 1)[1:]
+        return list(map(int, sizes.tolist()))
+
+    @cached_property
+    def _children(self) -> dict[int, list[int]]:
+        ids, children = self.model.ids.tolist(), dict[int, list[int]]()
+        shown = np.flatnonzero(np.array(self._sizes, np.bool_) & ~self.outline.hidden[:-1]).tolist()
+        parents = self.outline.parents.tolist()
+        for node in sorted(shown, key=lambda node: (node == UNSORTED, -self._sizes[node], ids[node])):
+            children.setdefault(parents[node], []).append(node)
+        return children
+
+    def _listed(self, parent: int) -> tuple[Cluster, ...]:
+        return tuple(map(self._cluster, self._children.get(parent, ())))
+
+    def _cluster(self, node: int) -> Cluster:
+        if node not in self._clusters:
+            cluster = int(self.model.ids[node])
+            terms = tuple(self.name(cluster).texts)
+            self._clusters[node] = Cluster(cluster, self.label(cluster), self._sizes[node], terms, self._listed(node))
+        return self._clusters[node]
