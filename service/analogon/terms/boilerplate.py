@@ -79,14 +79,14 @@ def boilerplate_tokens(corpus: Corpus, passages: Hashes) -> Longs:
 
 
 def _plain_words(corpus: Corpus) -> Mask:
-    plain: Mask = ~corpus.lexicon.stop[corpus.words] & (corpus.tags != Tag.NUMBER)
+    plain: Mask = ~corpus.lexicon.stop[corpus.words] & (corpus.tags != Tag.NUMBER.value)
     return plain
 
 
 def _passages(corpus: Corpus) -> _Passages:
     terms = corpus.terms
-    terms[corpus.tags == Tag.NUMBER] = 1
-    opens = corpus.gaps >= Gap.SENTENCE
+    terms[corpus.tags == Tag.NUMBER.value] = 1
+    opens = corpus.gaps >= Gap.SENTENCE.value
     starts = np.flatnonzero(opens)
     sentences = np.add.reduceat(mixed(joined(np.where(opens, 0, np.roll(terms, 1)), terms)), starts)
 

@@ -1,12 +1,14 @@
 """Sorting, grouping and looking up hashes: the few array operations from which all counting here is made."""
 
-from typing import Any
+from itertools import pairwise
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from analogon.arrays import Floats, Hashes, Longs, Mask
 
+T = TypeVar("T")
 Whole = NDArray[np.integer[Any]]
 
 _FILTER_BITS = 20
@@ -110,3 +112,19 @@ def top_rows(owners: Whole, scores: Floats, limit: int) -> Longs:
     """The rows of each owner's highest scores, in the order of `best_first`."""
     order = best_first(owners, scores)
     return order[places_in_runs(heads(owners[order])) < limit]
+
+
+def components(size: int, left: Longs, right: Longs) -> Longs:
+    """The lowest node that each node is connected to."""
+    labels = np.arange(size)
+    while (labels[left] != labels[right]).any():
+        np.minimum.at(labels, np.maximum(labels[left], labels[right]), np.minimum(labels[left], labels[right]))
+        while (labels[labels] != labels).any():
+            labels = labels[labels]
+    return labels
+
+
+def by_owner(items: list[T], owners: Whole, documents: int) -> list[tuple[T, ...]]:
+    """The items of each document, given in the order of their owners."""
+    bounds = np.searchsorted(owners, np.arange(documents + 1)).tolist()
+    return [tuple(items[start:end]) for start, end in pairwise(bounds)]

@@ -1,11 +1,13 @@
-"""Where given terms stand in a document."""
+"""Where given terms stand in a document, and how they are written there."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from analogon.languages.corpus import Corpus
-from analogon.terms.spans import find
+from analogon.terms.grouping import heads, run_sizes
+from analogon.terms.spans import find, title_tokens
+from analogon.terms.spelling import written_as_found
 
 
 def occurrences(corpus: Corpus, terms: Sequence[int]) -> list[tuple[int, int, int]]:
@@ -17,3 +19,12 @@ def occurrences(corpus: Corpus, terms: Sequence[int]) -> list[tuple[int, int, in
     starts, ends = corpus.starts[spans.starts], corpus.ends[spans.ends - 1]
     order = np.lexsort((-ends, starts))
     return list(zip(spans.terms[order].tolist(), starts[order].tolist(), ends[order].tolist(), strict=True))
+
+
+def spellings_in(corpus: Corpus, terms: Sequence[int]) -> dict[int, str]:
+    """How those of the terms that the corpus holds are written in it, for terms that a vocabulary cannot spell."""
+    spans = find(corpus, np.sort(np.array(terms, np.uint64)))
+    spans = spans[np.argsort(spans.terms, kind="stable")]
+    first = heads(spans.terms)
+    texts = written_as_found(corpus, title_tokens(corpus), spans, run_sizes(first))
+    return dict(zip(spans.terms[first].tolist(), texts, strict=True))

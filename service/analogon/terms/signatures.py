@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from analogon.arrays import Hashes, Ints, Longs, Mask
 from analogon.languages.corpus import Corpus, Tag, joined
-from analogon.terms.grouping import heads, mixed, numbered, ranges, run_sizes
+from analogon.terms.grouping import components, heads, mixed, numbered, ranges, run_sizes
 
 Shorts = NDArray[np.uint16]
 
@@ -67,7 +67,7 @@ def duplicate_groups(signatures: Sequence[Hashes]) -> Ints:
     index = SignatureIndex.of(distinct)
     together = np.flatnonzero((index.keys[1:] == index.keys[:-1]) & (index.rows[1:] != index.rows[:-1]))
     left, right = _duplicate_pairs(distinct, index.rows[together], distinct, index.rows[together + 1])
-    groups = _components(len(distinct), left, right)[kinds]
+    groups = components(len(distinct), left, right)[kinds]
     rows = np.arange(len(table))
     first = np.full(len(distinct), len(table))
     np.minimum.at(first, groups, rows)
@@ -117,7 +117,7 @@ def _openings(corpus: Corpus, pairs: Hashes) -> Shorts:
     skipped = np.where(sizes - corpus.title_sizes > _SHORT, corpus.title_sizes + 1, 0)
     sizes = np.minimum(sizes - skipped, _OPENING)
     tokens = ranges(corpus.bounds[:-1] + skipped, sizes)
-    numbers = corpus.tags == Tag.NUMBER
+    numbers = corpus.tags == Tag.NUMBER.value
     has_number = numbers[tokens] | (numbers[tokens - 1] & (tokens > np.repeat(corpus.bounds[:-1], sizes)))
     openings = np.zeros((len(corpus), _OPENING), np.uint16)
     openings[np.arange(_OPENING) < sizes[:, None]] = (_nonzero_shorts(pairs[tokens]) & 0xFFFE) | has_number
@@ -186,13 +186,3 @@ def _changes(missing: Mask) -> tuple[Longs, Longs]:
     longest = np.zeros(len(missing), np.int64)
     np.maximum.at(longest, rows[first], run_sizes(first))
     return np.bincount(rows[first], minlength=len(missing)), longest
-
-
-def _components(size: int, left: Longs, right: Longs) -> Longs:
-    """The lowest node that each node is connected to."""
-    labels = np.arange(size)
-    while (labels[left] != labels[right]).any():
-        np.minimum.at(labels, np.maximum(labels[left], labels[right]), np.minimum(labels[left], labels[right]))
-        while (labels[labels] != labels).any():
-            labels = labels[labels]
-    return labels

@@ -77,5 +77,5 @@ def find(corpus: Corpus, wanted: Hashes, longest: int = MAX_WORDS) -> Spans:
         starts, _ = positions_of(wanted, phrases)
         found.append(Spans.of_size(starts[unbroken[starts]], size, terms))
         phrases = joined(phrases[:-1], terms[size:])
-        unbroken = unbroken[:-1] & (corpus.gaps[size:] < Gap.SENTENCE)
+        unbroken = unbroken[:-1] & (corpus.gaps[size:] < Gap.SENTENCE.value)
     return Spans.concatenated(found)
