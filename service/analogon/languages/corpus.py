@@ -37,16 +37,34 @@ class Gap(IntEnum):
     """Also before a document's first token, and between its title and its text."""
 
 
+class Grammar(IntEnum):
+    """Whose rules a word was analysed by."""
+
+    PLAIN = 0
+    ENGLISH = 1
+    RUSSIAN = 2
+    CHINESE = 3
+    UYGHUR = 4
+
+
 @dataclass(frozen=True, slots=True)
 class Lexicon:
-    """The batch's distinct words, each analysed once. Every field has one item per word."""
+    """The batch's distinct words, each analysed once. A spelling that is read in two ways has two rows."""
 
     spellings: list[str]
     """As written, with its capitals."""
     lemmas: list[str]
+    """Folded, and often only a stem: for matching, never for showing."""
     terms: Hashes
     """`term_of` the lemma."""
     stop: Mask
+    grammars: Codes
+    traits: Ints
+    """Bits whose meaning belongs to the word's grammar, such as the cases that a Russian form can be in."""
+    reading_counts: Codes
+    """How many further readings each word has."""
+    readings: Hashes
+    """The terms of all further readings, word after word."""
 
 
 @dataclass(frozen=True, slots=True)

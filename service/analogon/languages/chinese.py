@@ -1,0 +1,53 @@
+"""Chinese: jieba's segmentation and parts of speech, over text folded to simplified characters."""
+
+from functools import cache
+
+import numpy as np
+
+from analogon.arrays import Longs
+from analogon.languages import plain
+from analogon.languages.characters import CodePoints, Kind, code_points, fold, kinds_of, simplified, text_of
+from analogon.languages.corpus import Tag
+from analogon.languages.words import Word, word_list
+
+_TAGS = {
+    **dict.fromkeys(("n", "ng", "l", "j", "s", "x", "g", "k"), Tag.NOUN),
+    **dict.fromkeys(("nr", "nrt", "nrfg", "ns", "nt", "nz"), Tag.PROPER_NOUN),
+    **dict.fromkeys(("a", "ag", "b", "z", "h"), Tag.ADJECTIVE),
+    **dict.fromkeys(("vn", "an"), Tag.VERBAL_NOUN),
+    **dict.fromkeys(("v", "vg", "vd", "vi", "vq"), Tag.VERB),
+    **dict.fromkeys(("d", "df", "dg", "ad"), Tag.ADVERB),
+    **dict.fromkeys(("m", "mq", "mg", "q"), Tag.NUMBER),
+    **dict.fromkeys(("i", "t", "tg", "zg"), Tag.OTHER),
+    "p": Tag.PREPOSITION,
+}
+"""jieba's dictionary uses the ICTCLAS tags. Those not listed are pronouns, conjunctions and particles."""
+
+
+def word_starts(codes: CodePoints, han: Longs) -> Longs:
+    """Of the places `han`, where `codes` holds Han characters, those at which a word begins."""
+    import rjieba
+
+    breaks = np.flatnonzero(np.diff(han) > 1) + 1
+    runs = np.insert(simplified(codes[han]), breaks, ord(" "))
+    pieces = rjieba.cut(text_of(runs))
+    sizes = np.fromiter(map(len, pieces), np.int64, len(pieces))
+    firsts = np.cumsum(sizes) - sizes
+    firsts = firsts[kinds_of(runs[firsts]) == Kind.HAN.value]
+    return np.insert(han, breaks, 0)[firsts]
+
+
+def read(spelling: str) -> Word:
+    import rjieba
+
+    lemma = fold(text_of(simplified(code_points(spelling))))
+    parts = rjieba.tag(lemma, False)
+    # A word that the dictionary lacks was put together by the segmenter, and is most often a name.
+    tag = _TAGS.get(parts[0][1], Tag.FUNCTION) if len(parts) == 1 else Tag.PROPER_NOUN
+    stop = lemma in _stop_words() or (tag in (Tag.FUNCTION, Tag.PREPOSITION) and len(lemma) == 1)
+    return Word(lemma, tag, stop)
+
+
+@cache
+def _stop_words() -> frozenset[str]:
+    return plain.stop_words("zh") | word_list("chinese_stop")

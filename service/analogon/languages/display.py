@@ -1,0 +1,43 @@
+"""A term as a person would write it, from its words as they stood in a text."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+
+from analogon.languages import english, russian_display, uyghur
+from analogon.languages.characters import Kind, kind_of
+from analogon.languages.corpus import Gap
+
+_INVISIBLE = re.compile("[\xad\u0301\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
+
+
+def display(spellings: Sequence[str], gaps: Sequence[int]) -> str:
+    """`gaps` holds the `Gap` before each word; the first one says whether a capital may be the sentence's.
+
+    >>> display(["Железной", "дороги"], [Gap.SENTENCE, Gap.SPACE])
+    'железная дорога'
+    """
+    return _display(tuple(spellings), tuple(map(int, gaps)))
+
+
+@lru_cache(maxsize=1 << 16)
+def _display(spellings: tuple[str, ...], gaps: tuple[int, ...]) -> str:
+    words = [word if word.isalnum() else _INVISIBLE.sub("", unicodedata.normalize("NFC", word)) for word in spellings]
+    scripts = {kind_of(word[0]) for word in words}
+    if Kind.CYRILLIC in scripts:
+        words = russian_display.dictionary_form(words, gaps)
+    elif Kind.ARABIC in scripts:
+        words = [uyghur.normalise(word) if kind_of(word[0]) == Kind.ARABIC else word for word in words]
+    elif Kind.LATIN in scripts:
+        words = _english(words, gaps[0] >= Gap.SENTENCE)
+    separators = ["", *({Gap.NONE.value: "", Gap.HYPHEN.value: "-"}.get(gap, " ") for gap in gaps[1:])]
+    return "".join(separator + word for separator, word in zip(separators, words, strict=False))
+
+
+def _english(words: list[str], opens_sentence: bool) -> list[str]:
+    words[-1] = words[-1].removesuffix("'s").removesuffix("’s")
+    if opens_sentence and words[0].istitle() and english.is_common(words[0].lower()):
+        if not any(word.istitle() for word in words[1:]):
+            words[0] = words[0].lower()
+    return [f"{word}." if "." in word else word for word in words]
