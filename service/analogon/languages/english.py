@@ -71,7 +71,7 @@ def read(spelling: str) -> Word:
     if base in _ACRONYMS and spelling[:2].isupper():
         return Word(base.upper(), Tag.PROPER_NOUN, readings=(base,))
     if base in word_list("english_stop") or len(base) == 1:
-        return _function_word(spelling, base)
+        return _function_word(base)
     penn = _penn_tag(spelling, base)
     stem = _stem(base)
     lemma = _stem(_uninflected(base, penn)) if penn in _PENN_TAGS_OF_IRREGULAR_FORMS else stem
@@ -116,9 +116,9 @@ def is_common(word: str) -> bool:
     return _TAGS.get(_lexicon().get(word, "NNP")) != Tag.PROPER_NOUN
 
 
-def _function_word(spelling: str, word: str) -> Word:
-    if len(word) == 1 and word not in _CUES and spelling.isupper():
-        return Word(word, Tag.PROPER_NOUN, stop=True)
+def _function_word(word: str) -> Word:
+    if len(word) == 1 and word not in _CUES:
+        return Word(word, Tag.OTHER, stop=True)
     tag = Tag.PREPOSITION if _lexicon().get(word) in ("IN", "TO") else Tag.FUNCTION
     return Word(_stem(word), tag, True, _CUES.get(word, 0))
 

@@ -49,6 +49,11 @@ def read(spelling: str) -> Word:
     return Word(stem.translate(_TO_ARABIC), tag)
 
 
+def variants(spelling: str) -> list[str]:
+    word = read(spelling)
+    return [word.lemma, *word.readings]
+
+
 @cache
 def _stop_words() -> frozenset[str]:
     return word_list("uyghur_stop")

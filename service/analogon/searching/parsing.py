@@ -1,0 +1,153 @@
+"""What a person typed, as a `Query`. No input is a syntax error.
+
+A query is too short to tell its language, so each word stands both for its lemmas and for its plain spelling, under
+which documents in languages with no analyser hold it.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import islice, product
+
+import numpy as np
+
+from analogon.languages import chinese, english, plain, russian, uyghur
+from analogon.languages.characters import Kind
+from analogon.languages.corpus import Gap, Tag, term_of
+from analogon.languages.detection import UNDETERMINED
+from analogon.languages.gaps import gaps_of
+from analogon.languages.tokens import tokenise
+from analogon.languages.words import Word
+from analogon.searching.indexing import BREAK, character_terms
+from analogon.searching.query import Clause, Phrase, Query
+
+MAX_CHARACTERS = 4000
+MAX_PHRASES = 250
+"""In a whole query, alternatives included. Elasticsearch takes 1,024 clauses, and a phrase is tried in each field."""
+MAX_PHRASE_TERMS = 100
+_MAX_ALTERNATIVES = 12
+
+_NOTHING = Query(wanted=(((term_of(" "),),),))
+_QUOTES = '"“”„‟«»「」『』＂《》'
+_PIECE = re.compile(
+    rf"""(?P<minus>(?<!\S)(?<!\d\s)-(?=[^\W\d]|\d+[^\W\d])|(?<!\S)-(?=[{_QUOTES}]|[a-zа-яё\u3400-\u9fff]))?
+    (?:["“”„‟«「『＂《](?P<quoted>[^{_QUOTES}]*)[{_QUOTES}]|(?P<bare>[^\s{_QUOTES}]+))""",
+    re.VERBOSE | re.IGNORECASE,
+)
+"""A minus is no exclusion before a number ("-20 °C"), nor where it makes a Uyghur ordinal ("8 -ئاي")."""
+_ANALYSERS: dict[int, tuple[Callable[[str], Word], Callable[[str], list[str]]]] = {
+    Kind.LATIN: (english.read, english.variants),
+    Kind.CYRILLIC: (russian.read, russian.variants),
+    Kind.ARABIC: (uyghur.read, uyghur.variants),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class _Token:
+    spelling: str
+    script: int
+    gap: int
+
+    @property
+    def unspaced(self) -> bool:
+        return self.script >= Kind.HAN
+
+
+def parse_query(text: str) -> Query:
+    """An empty query matches everything; one that has no word in it matches nothing."""
+    if not text.strip():
+        return Query()
+    wanted, optional, excluded = [], [], []
+    for piece, tokens in _pieces(text[:MAX_CHARACTERS]):
+        if piece["minus"]:
+            excluded.append(tokens)
+        elif piece["quoted"]:
+            wanted.append(tokens)
+        else:
+            for compound in _compounds(tokens):
+                (optional if all(map(_is_stop, compound)) else wanted).append(compound)
+    if not (wanted or optional or excluded):
+        return _NOTHING
+    exclusions = _within(MAX_PHRASES // 2, excluded)
+    return Query(_within(MAX_PHRASES - sum(map(len, exclusions)), wanted or optional), exclusions)
+
+
+def _pieces(text: str) -> Iterator[tuple[re.Match[str], list[_Token]]]:
+    """Each quotation or run of characters up to a space, with its words."""
+    cut = tokenise([text])
+    spellings = [cut.spellings[word] for word in cut.words.tolist()]
+    tokens = list(map(_Token, spellings, cut.scripts.tolist(), gaps_of(cut).tolist()))
+    for piece in _PIECE.finditer(text):
+        first, last = np.searchsorted(cut.starts - cut.text_starts[0], piece.span())
+        if first < last:
+            yield piece, tokens[first:last]
+
+
+def _compounds(tokens: list[_Token]) -> list[list[_Token]]:
+    """Group the parts of "foo-bar" and of "3.14", which are searched as phrases."""
+    groups = [[tokens[0]]]
+    for token in tokens[1:]:
+        previous = groups[-1][-1]
+        touching = token.gap == Gap.NONE and token.script == previous.script and not token.unspaced
+        if token.gap == Gap.HYPHEN or touching or token.script == previous.script == Kind.DIGIT:
+            groups[-1].append(token)
+        else:
+            groups.append([token])
+    return groups
+
+
+def _is_stop(token: _Token) -> bool:
+    if token.script == Kind.HAN:
+        return chinese.read(token.spelling).stop
+    if token.script not in _ANALYSERS:
+        return False
+    word = _ANALYSERS[token.script][0](token.spelling)
+    # A lone letter tells nothing of a subject, but matters in "vitamin C".
+    return word.stop and (len(token.spelling) > 1 or word.tag in (Tag.FUNCTION, Tag.PREPOSITION))
+
+
+def _within(budget: int, groups: list[list[_Token]]) -> tuple[Clause, ...]:
+    """The first distinct clauses that have no more than `budget` phrases between them."""
+    clauses: list[Clause] = []
+    for clause in map(_clause, groups):
+        if clause not in clauses:
+            budget -= len(clause)
+            if budget < 0:
+                break
+            clauses.append(clause)
+    return tuple(clauses)
+
+
+def _clause(tokens: list[_Token]) -> Clause:
+    choices = [_alternatives(token, alone=len(tokens) == 1) for token in tokens]
+    ways = list(islice(product(*choices), _MAX_ALTERNATIVES))
+    for script in dict.fromkeys(token.script for token in tokens if token.script in _ANALYSERS):
+        pairs = zip(tokens, ways[0], strict=True)
+        ways.append(tuple(_plain(token) if token.script == script else terms for token, terms in pairs))
+    phrases = [_phrase(tokens, way, breaks) for way in ways for breaks in (True, False)]
+    return tuple(dict.fromkeys(phrases))
+
+
+def _alternatives(token: _Token, alone: bool) -> list[Phrase]:
+    if token.unspaced:
+        terms, visible = character_terms(token.spelling)
+        return [tuple(terms[visible].tolist())]
+    if token.script not in _ANALYSERS:
+        return [_plain(token)]
+    read, variants = _ANALYSERS[token.script]
+    # A single word also matches a text's further readings. A phrase cannot, so it has to try what the text may hold.
+    word = read(token.spelling)
+    return [(term_of(lemma),) for lemma in ([word.lemma, *word.readings] if alone else variants(token.spelling))]
+
+
+def _plain(token: _Token) -> Phrase:
+    return (term_of(plain.read(token.spelling, UNDETERMINED).lemma),)
+
+
+def _phrase(tokens: list[_Token], way: tuple[Phrase, ...], breaks: bool) -> Phrase:
+    terms = list(way[0])
+    for previous, token, own in zip(tokens, tokens[1:], way[1:], strict=False):
+        if breaks and previous.unspaced and token.unspaced and token.gap != Gap.NONE:
+            terms.append(BREAK)
+        terms += own
+    return tuple(terms[:MAX_PHRASE_TERMS])
