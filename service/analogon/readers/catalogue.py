@@ -1,0 +1,125 @@
+"""The formats, and how a file's name and first bytes tell which one it is in."""
+
+import importlib
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from analogon.errors import InvalidInputError
+from analogon.readers.items import ReadOptions
+
+HEAD_BYTES = 512
+
+
+@dataclass(frozen=True, slots=True)
+class Format:
+    label: str
+    kind: Literal["document", "table", "container"]
+    """The reader of a document returns an `Extract`; that of a table yields `Table`s, of a container `Member`s."""
+    reader: str
+    suffixes: str
+    isolated: bool = False
+    """Whether the reader runs in another process, where a hang or a crash harms nothing else."""
+
+    def load(self) -> Any:
+        module, _, function = self.reader.partition(".")
+        return getattr(importlib.import_module(f"analogon.readers.formats.{module}"), function)
+
+
+FORMATS = {
+    "txt": Format("text", "document", "text.extract", "txt text rst"),
+    "md": Format("Markdown", "document", "markdown.extract", "md markdown", isolated=True),
+    "html": Format("HTML", "document", "html.extract", "html htm xhtml", isolated=True),
+    "pdf": Format("PDF", "document", "pdf.extract", "pdf", isolated=True),
+    "docx": Format("DOCX", "document", "docx.extract", "docx docm", isolated=True),
+    "doc": Format("DOC", "document", "doc.extract", "doc", isolated=True),
+    "odt": Format("ODT", "document", "odt.extract", "odt", isolated=True),
+    "rtf": Format("RTF", "document", "rtf.extract", "rtf", isolated=True),
+    "pptx": Format("PPTX", "document", "pptx.extract", "pptx", isolated=True),
+    "epub": Format("EPUB", "document", "epub.extract", "epub", isolated=True),
+    "fb2": Format("FB2", "document", "fb2.extract", "fb2", isolated=True),
+    "eml": Format("e-mail", "document", "mail.extract", "eml", isolated=True),
+    "jsonl": Format("JSON Lines", "table", "json_lines.tables", "jsonl ndjson jsonlines"),
+    "json": Format("JSON", "table", "json_list.tables", "json"),
+    "csv": Format("CSV", "table", "delimited.tables", "csv tsv tab"),
+    "xlsx": Format("a workbook", "table", "workbook.tables", "xlsx xlsm xlsb xls ods", isolated=True),
+    "parquet": Format("Parquet", "table", "parquet.tables", "parquet", isolated=True),
+    "ris": Format("RIS", "table", "ris.tables", "ris", isolated=True),
+    "bib": Format("BibTeX", "table", "bibtex.tables", "bib bibtex", isolated=True),
+    "mbox": Format("mbox", "container", "archives.mbox_members", "mbox mbx"),
+    "zip": Format("ZIP", "container", "archives.zip_members", "zip"),
+    "tar": Format("tar", "container", "archives.tar_members", "tar tgz txz"),
+    "gz": Format("gzip", "container", "archives.gzip_members", "gz"),
+    "xz": Format("xz", "container", "archives.xz_members", "xz"),
+}
+_BY_SUFFIX = {suffix: format_ for format_ in FORMATS.values() for suffix in format_.suffixes.split()}
+
+ZIP_SIGNATURE = b"PK\x03\x04"
+OLE_SIGNATURE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+_SIGNATURES = {b"%PDF-": "pdf", b"{\\rtf": "rtf", b"\x1f\x8b\x08": "gz", b"\xfd7zXZ\x00": "xz"}
+# These tell the format only of a file whose name does not.
+_HINTS = {
+    ZIP_SIGNATURE: "zip",
+    b"PAR1": "parquet",
+    b"{": "json",
+    b"[{": "json",
+    b"[\n": "json",
+    b"[\r": "json",
+    b"<!DOCTYPE html": "html",
+    b"<!doctype html": "html",
+    b"<html": "html",
+    b"TY  -": "ris",
+}
+_LITTER = {"thumbs.db", "ehthumbs.db", "desktop.ini", "icon\r"}
+_LITTER_FOLDERS = {"__macosx", "$recycle.bin", "system volume information", "@eadir", "__pycache__"}
+
+
+def suffix_of(name: str) -> str:
+    stem, _, suffix = name.replace("\\", "/").rpartition("/")[2].rpartition(".")
+    # The end of "minutes 12.03.2024" or "Vol. II notes" names no format.
+    return suffix.lower() if stem and suffix.isascii() and suffix.isalnum() and not suffix.isdigit() else ""
+
+
+def format_of(name: str, head: bytes, options: ReadOptions) -> Format:
+    """A signature wins, since files are often misnamed; then the stated format; then the name."""
+    named = _BY_SUFFIX.get(suffix := suffix_of(name))
+    if named and named.kind == "container":
+        return named
+    if signed := _starting(head, _SIGNATURES):
+        return signed
+    if options.format:
+        return _stated(options.format)
+    if suffix == "xls" and not head.startswith((ZIP_SIGNATURE, OLE_SIGNATURE)) and b"<" not in head[:8]:
+        return FORMATS["csv"]  # What many programs call an Excel export.
+    if suffix and not named:
+        raise InvalidInputError(f"Files of the type .{suffix} are not read. If it is in a known format, give --format.")
+    return named or _starting(head.removeprefix(b"\xef\xbb\xbf").lstrip(), _HINTS) or FORMATS["txt"]
+
+
+def reason_to_skip(file_name: str, options: ReadOptions, named: bool = False) -> str | None:
+    """A file that the user named is skipped only as litter, which a shell's `*` brings along."""
+    if file_name.lower() in _LITTER or file_name.startswith(("~$", ".~lock.", "._", ".DS_Store")):
+        return "a system or lock file"
+    if named:
+        return None
+    if file_name.startswith(".") or file_name.endswith("~"):
+        return "a hidden or backup file"
+    suffix = suffix_of(file_name)
+    if suffix and suffix not in _BY_SUFFIX and not options.format:
+        return f"files of the type .{suffix} are not read"
+    return None
+
+
+def reason_to_skip_folder(folder_name: str) -> str | None:
+    return (
+        "a hidden or system folder" if folder_name.startswith(".") or folder_name.lower() in _LITTER_FOLDERS else None
+    )
+
+
+def _stated(name: str) -> Format:
+    if format_ := _BY_SUFFIX.get(name.lower().lstrip(".")):
+        return format_
+    raise InvalidInputError(f"There is no format “{name}”. Choose from {', '.join(sorted(_BY_SUFFIX))}.")
+
+
+def _starting(head: bytes, starts: dict[bytes, str]) -> Format | None:
+    return next((FORMATS[name] for start, name in starts.items() if head.startswith(start)), None)

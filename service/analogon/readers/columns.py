@@ -1,0 +1,154 @@
+"""Which of a table's columns hold the id, the title and the text."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from analogon.errors import InvalidInputError
+from analogon.readers.items import ReadOptions
+
+
+def _ranks(*tiers: str) -> dict[str, int]:
+    return {name: rank for rank, tier in enumerate(tiers) for name in tier.split()}
+
+
+# Names as `plain_name` spells them. An earlier line wins over a later one; two names of one line are ambiguous.
+_ID = _ranks(
+    "id",
+    "docid documentid recordid articleid uid uuid guid identifier ид идентификатор 标识 标识符 標識 كىملىك",
+    "no number номер noпп 编号 編號 序号 序號 نومۇر نومۇرى",
+)
+_TITLE = _ranks(
+    "title",
+    "headline heading documenttitle articletitle заголовок название заглавие названиестатьи"
+    " 标题 標題 题目 題目 题名 篇名 文章标题 新闻标题 ماۋزۇ ماۋزۇسى سەرلەۋھە",
+    "subject name тема наименование 主题 主題 名称 名稱 تېما نامى",
+)
+_TEXT = _ranks(
+    "text",
+    "body content contents fulltext bodytext articletext текст содержание содержимое полныйтекст текстстатьи"
+    " 正文 内容 內容 文本 全文 文章内容 新闻内容 تېكىست تېكىستى مەزمۇن مەزمۇنى",
+    "abstract abstractnote summary description message comment review аннотация реферат описание сообщение"
+    " комментарий отзыв 摘要 简介 簡介 描述 评论 評論 قىسقىچەمەزمۇنى چۈشەندۈرۈش",
+)
+_LANGUAGE = _ranks("language", "lang язык 语言 語言 语种 تىل تىلى")
+_LOOSE = 2
+"""The rank of names that often mean something else. They count for the id and title only where rows bear them out."""
+_PROSE_LENGTH = 30
+_NOT_A_LETTER = re.compile(r"[\W_]+")
+
+Row = Mapping[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Columns:
+    text: tuple[str, ...]
+    id: str | None = None
+    title: str | None = None
+    language: str | None = None
+
+    @property
+    def taken(self) -> set[str]:
+        return {name for name in (self.id, self.title, *self.text) if name is not None}
+
+    def __str__(self) -> str:
+        title = f"the title from “{self.title}”" if self.title else "no title"
+        ids = f"the id from “{self.id}”" if self.id else "ids from the rows' positions"
+        return f"the text from {quoted(self.text)}, {title}, and {ids}"
+
+
+def plain_name(name: str) -> str:
+    return _NOT_A_LETTER.sub("", unicodedata.normalize("NFKC", name).casefold())
+
+
+def is_usual_name(name: str) -> bool:
+    plain = plain_name(name)
+    return plain in _TEXT or plain in _TITLE or plain in _ID
+
+
+def names_text(names: Iterable[str], options: ReadOptions) -> bool:
+    """Whether one of the names is that of a text column."""
+    wanted = {plain_name(name) for name in options.text_columns} or _TEXT
+    return any(plain_name(name) in wanted for name in names)
+
+
+def quoted(names: Iterable[str]) -> str:
+    return ", ".join(f"“{name[:60]}”" for name in names)
+
+
+def find_column(wanted: str, names: Sequence[str]) -> str | None:
+    """The column that the user means, in any letter case."""
+    if wanted in names:
+        return wanted
+    return next((name for name in names if plain_name(name) == plain_name(wanted) != ""), None)
+
+
+def require_columns(wanted: Iterable[str | None], names: Sequence[str]) -> None:
+    for name in wanted:
+        if name and not find_column(name, names):
+            raise InvalidInputError(f"There is no column “{name}”. The columns are {quoted(names)}.")
+
+
+def choose_columns(names: Sequence[str], options: ReadOptions, sample: Sequence[Row] = ()) -> Columns:
+    """Choose by the options, then by the usual names, then by the sample. `text` is empty when nothing fits."""
+    stated = [find_column(name or "", names) for name in (options.id_column, options.title_column)]
+    text = tuple(found for name in options.text_columns if (found := find_column(name, names)))
+    free = [name for name in names if name not in (*stated, *text)]
+    id_column, title = stated
+    if not options.id_column:
+        id_column = _by_name([name for name in free if _may_be_id(name, sample)], _ID, "id")
+    if not options.title_column:
+        title = _by_name([name for name in free if sample or _TITLE.get(plain_name(name)) != _LOOSE], _TITLE, "title")
+    if not options.text_columns:
+        free = [name for name in free if name not in (id_column, title)]
+        column = _by_name(free, _TEXT, "text") or _only_prose(free, sample)
+        if column is None and sample and not options.title_column:
+            column, title = title, None  # A list of headlines.
+        text = (column,) if column else ()
+    language = min((name for name in free if plain_name(name) in _LANGUAGE), key=len, default=None)
+    return Columns(text, id_column, title, language)
+
+
+def prose_columns(names: Iterable[str], sample: Sequence[Row], length: int = _PROSE_LENGTH) -> list[str]:
+    return [name for name in names if _mean_prose_length(name, sample) >= length]
+
+
+def _may_be_id(name: str, sample: Sequence[Row]) -> bool:
+    if _ID.get(plain_name(name)) != _LOOSE:
+        return True
+    return bool(sample) and len({str(row.get(name)) for row in sample}) == len(sample)
+
+
+def _by_name(names: Sequence[str], ranks: Mapping[str, int], role: str) -> str | None:
+    if role in names:
+        return role
+    ranked = {name: ranks[plain] for name in names if (plain := plain_name(name)) in ranks}
+    best = [name for name, rank in ranked.items() if rank == min(ranked.values())]
+    if len(best) > 1 and role != "text" and ranked[best[0]] == _LOOSE:
+        return None
+    return _only(best, role)
+
+
+def _only_prose(names: Sequence[str], sample: Sequence[Row]) -> str | None:
+    return _only(prose_columns(names, sample) or prose_columns(names, sample, length=1), "text")
+
+
+def _only(candidates: Sequence[str], role: str) -> str | None:
+    if len(candidates) > 1:
+        raise InvalidInputError(f"The {role} could be in any of {quoted(candidates)}. Choose with --{role}-column.")
+    return candidates[0] if candidates else None
+
+
+def _mean_prose_length(name: str, sample: Sequence[Row]) -> float:
+    values = [value for row in sample[:100] if isinstance(value := row.get(name), str) and value]
+    return sum(map(_prose_length, values)) / len(values) if values else 0
+
+
+def _prose_length(value: str) -> int:
+    """Links, codes and dates count for nothing. A Chinese character says as much as three letters."""
+    start = value[:200]
+    if any("\u4e00" <= character <= "\u9fff" for character in start):
+        return 3 * len(value)
+    return len(value) if " " in start.strip() and 2 * sum(map(str.isalpha, start)) > len(start) else 0

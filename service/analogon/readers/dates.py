@@ -1,0 +1,92 @@
+"""Dates as they are written in English, Russian, Chinese and Uyghur, to ISO 8601.
+
+General date parsers fill in whatever a value leaves out, and so find a date in "5" or "1.2". Here all of a value
+must be a date, and the order of day and month is the caller's to give.
+"""
+
+import re
+from datetime import datetime, timedelta, timezone
+
+_MONTH_NAMES = (
+    "january jan январь января янв يانۋار",
+    "february feb февраль февраля фев февр فېۋرال",
+    "march mar март марта мар مارت",
+    "april apr апрель апреля апр ئاپرېل",
+    "may май мая ماي",
+    "june jun июнь июня июн ئىيۇن",
+    "july jul июль июля июл ئىيۇل",
+    "august aug август августа авг ئاۋغۇست",
+    "september sep sept сентябрь сентября сен сент سېنتەبىر",
+    "october oct октябрь октября окт ئۆكتەبىر",
+    "november nov ноябрь ноября ноя нояб نويابىر",
+    "december dec декабрь декабря дек دېكابىر",
+)
+_MONTHS = {name: month for month, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
+_FIRST_SHORT_YEAR = 69
+"""As in POSIX: 69 is 1969, and 68 is 2068."""
+
+_ISO = re.compile(r"\d{4}-\d\d-\d\d(?:T\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[-+]\d\d:\d\d)?)?")
+_NAME = r"(?P<month>[^\W\d_]{3,9})\.?"
+_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
+_YEAR = r"(?P<year>\d{4}|\d\d)"
+_DATES = (
+    r"(?P<year>\d{4})(?P<mark>[-/.])(?P<month>\d\d?)(?P=mark)(?P<day>\d\d?)",
+    rf"(?P<first>\d\d?)(?P<mark>[-/])(?P<second>\d\d?)(?P=mark){_YEAR}",
+    # 1.2.24 is more often a version or a section.
+    r"(?P<first>\d\d?)\.(?P<second>\d\d?)\.(?P<year>\d{4}|(?<=^\d\d\.\d\d\.)\d\d)",
+    rf"{_DAY}\.?[- /]?{_NAME},?[- /]?{_YEAR}",
+    rf"{_NAME} {_DAY},? (?P<year>\d{{4}})",
+    r"(?P<year>\d{4}) ?年 ?(?P<month>\d\d?) ?月 ?(?P<day>\d\d?) ?[日号]?",
+    r"(?P<year>\d{4})[- ]+يىلى? (?P<month>\d\d?)[- ]+ئاي(?:نىڭ)? (?P<day>\d\d?)[- ]+كۈنى",
+    rf"(?P<year>\d{{4}})[- ]+يىلى? (?P<day>\d\d?)[- ]+{_NAME}",
+)
+_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
+_TIME = (
+    r"(?: ?(?:г\.?|года))?(?:(?:t|,? |(?<=日))(?P<hour>\d\d?):(?P<minute>\d\d)"
+    r"(?::(?P<seconds>\d\d)(?:[.,](?P<fraction>\d+))?)? ?(?P<half>[ap]m)? ?(?P<zone>z|utc|gmt|[-+]\d\d(?::?\d\d)?)?)?"
+)
+
+
+def is_iso_date(text: str) -> bool:
+    return _ISO.fullmatch(text) is not None
+
+
+def parse_date(text: str, order: str) -> str | None:
+    """`order` is `dmy` or `mdy`, and matters only where the year comes last and the month is a number."""
+    text = " ".join(text.lower().split())
+    for date in _DATES:
+        if match := re.fullmatch(_WEEKDAY + date + _TIME, text):
+            try:
+                return _iso(match.groupdict(""), order)
+            except ValueError:
+                return None
+    return None
+
+
+def _iso(parts: dict[str, str], order: str) -> str:
+    if "first" in parts:
+        day, month = (parts["first"], parts["second"])[:: 1 if order == "dmy" else -1]
+    else:
+        day, month = parts["day"], parts["month"]
+    year = int(parts["year"])
+    if len(parts["year"]) == 2:
+        year += 1900 if year >= _FIRST_SHORT_YEAR else 2000
+    moment = datetime(year, _MONTHS.get(month) or int(month), int(day))
+    if not parts["hour"]:
+        return moment.date().isoformat()
+    hour = int(parts["hour"])
+    return moment.replace(
+        hour=hour % 12 + 12 * (parts["half"] == "pm") if parts["half"] else hour,
+        minute=int(parts["minute"]),
+        second=int(parts["seconds"] or 0),
+        microsecond=int(parts["fraction"][:6].ljust(6, "0")),
+        tzinfo=_zone(parts["zone"]),
+    ).isoformat()
+
+
+def _zone(text: str) -> timezone | None:
+    if not text:
+        return None
+    digits = "".join(filter(str.isdigit, text))
+    offset = timedelta(hours=int(digits[:2] or 0), minutes=int(digits[2:] or 0))
+    return timezone(-offset if text.startswith("-") else offset)

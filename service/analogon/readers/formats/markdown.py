@@ -1,0 +1,33 @@
+"""Markdown, as it reads when rendered: without its marks and its links' addresses."""
+
+import re
+from pathlib import Path
+
+from markdown_it import MarkdownIt
+
+from analogon.readers.dates import parse_date
+from analogon.readers.decoding import read_text
+from analogon.readers.extract import Extract
+from analogon.readers.formats.html import parse_html, text_of_html
+from analogon.readers.items import ReadOptions
+from analogon.settings import Settings
+
+_FRONT_MATTER = re.compile(r"---\n(\w[\w-]*:.*?\n)(?:---|\.\.\.)\n", re.DOTALL)
+_FIELD = re.compile(r"^(\w[\w-]*):[ \t]+(\S.*)$", re.MULTILINE)
+_PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+
+
+def extract(path: Path, options: ReadOptions, settings: Settings) -> Extract:
+    source = read_text(path, options, settings).lstrip("\n")
+    fields = {}
+    if front := _FRONT_MATTER.match(source):
+        source = source[front.end() :]
+        fields = {name: value.strip().strip("\"'") for name, value in _FIELD.findall(front[1])}
+    if "date" in fields and (date := parse_date(fields["date"], "dmy")) and "/" not in fields["date"]:
+        fields["date"] = date
+    text = text_of_html(parse_html(_PARSER.render(source)))
+    title = fields.pop("title", "")
+    if not title and re.match(r"#+ |.+\n=+\n", source):
+        title, _, body = text.partition("\n")
+        text = body.lstrip("\n") or text
+    return Extract(text, title, fields)

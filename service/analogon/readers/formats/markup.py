@@ -1,0 +1,61 @@
+"""The text of an HTML or XML tree, with its paragraphs, lines and cells kept apart."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from lxml import etree
+
+Element = etree._Element
+
+_SPACES = re.compile(r"[ \t\r\n\f]+")
+# While text is gathered, breaks are control characters, which XML cannot hold; so the source's own line ends can go.
+_PARAGRAPH, _LINE, _CELL = "\x01", "\x02", "\x03"
+_BREAKS = re.compile(f"[{_PARAGRAPH}{_LINE}{_CELL}][ {_PARAGRAPH}{_LINE}{_CELL}]*")
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    """Tags, without their namespaces, by what they do to the text."""
+
+    paragraphs: Collection[str]
+    lines: Collection[str]
+    cells: Collection[str]
+    preformatted: Collection[str] = ()
+
+
+def parse_xml(data: bytes) -> Element:
+    """Entities are never resolved, so a file cannot pull in another."""
+    parser = etree.XMLParser(resolve_entities=False, no_network=True, huge_tree=True, remove_comments=True)
+    return etree.fromstring(data.lstrip(), parser)
+
+
+def text_of(root: Element, layout: Layout) -> str:
+    breaks = (
+        dict.fromkeys(layout.paragraphs, _PARAGRAPH)
+        | dict.fromkeys(layout.lines, _LINE)
+        | dict.fromkeys(layout.cells, _CELL)
+    )
+    pieces: list[str] = []
+    preformatted = 0
+    for event, element in etree.iterwalk(root, events=("start", "end")):
+        tag = element.tag.rpartition("}")[2] if isinstance(element.tag, str) else None
+        if tag in breaks:
+            pieces.append(breaks[tag])
+        if tag in layout.preformatted:
+            preformatted += 1 if event == "start" else -1
+        text = (element.text if tag else None) if event == "start" else (None if element is root else element.tail)
+        if text:
+            pieces.append(text.replace("\n", _LINE) if preformatted else text)
+    text = _BREAKS.sub(_widest, _SPACES.sub(" ", "".join(pieces)))
+    return text.replace(" \n", "\n").replace(" \t", "\t").strip()
+
+
+def _widest(breaks: re.Match[str]) -> str:
+    return "\n\n" if _PARAGRAPH in breaks[0] else "\n" if _LINE in breaks[0] else "\t"
+
+
+def texts_at(root: Element, path: str) -> list[str]:
+    """The text of each element that an ElementPath expression finds."""
+    texts = (" ".join("".join(map(str, element.itertext())).split()) for element in root.iterfind(path))
+    return [text for text in texts if text]

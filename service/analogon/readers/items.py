@@ -1,0 +1,79 @@
+"""What goes into reading, and what comes out."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from analogon.documents import Document, Rejection
+
+DateOrder = Literal["dmy", "mdy"]
+DecimalMark = Literal[".", ","]
+
+
+@dataclass(frozen=True, slots=True)
+class ReadOptions:
+    """What the user states. Whatever is left unset is worked out from each file."""
+
+    id_prefix: str = ""
+    id_column: str | None = None
+    title_column: str | None = None
+    text_columns: tuple[str, ...] = ()
+    format: str | None = None
+    encoding: str | None = None
+    date_order: DateOrder | None = None
+    decimal_mark: DecimalMark | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class InputFile:
+    path: Path
+    """Where the bytes are. This may be a scratch file, so it is never shown."""
+    source: str
+    """The `source` of its documents."""
+    name: str
+    """What messages and generated ids call it. Its suffix tells the format."""
+    fingerprint: str = ""
+    """Changes when the file or the options do. Empty for input that cannot be read again."""
+    size: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    """A document and where it stood, for whoever has to reject it later."""
+
+    document: Document
+    place: str
+    line: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    """Something that is not meant to be a document, such as a lock file or a picture."""
+
+    source: str
+    reason: str
+
+    def __str__(self) -> str:
+        return f"{self.source}: {self.reason}"
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    """A choice that the user should know of, such as the columns that were taken."""
+
+    source: str
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.source}: {self.message}"
+
+
+@dataclass(frozen=True, slots=True)
+class FileEnd:
+    """Follows the last item of a file. A clean file had no rejection."""
+
+    file: InputFile
+    clean: bool
+
+
+Item = Found | Rejection | Skipped | Note

@@ -1,0 +1,118 @@
+"""The files that paths, uploads and standard input stand for."""
+
+import os
+import shutil
+import stat
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+import msgspec
+import xxhash
+
+from analogon.documents import Rejection
+from analogon.readers.catalogue import reason_to_skip, reason_to_skip_folder
+from analogon.readers.items import InputFile, ReadOptions, Skipped
+
+STANDARD_INPUT = "stdin"
+
+Listed = InputFile | Rejection | Skipped
+
+
+def source_of(path: Path) -> str:
+    """The one name of a file or folder, however its path was spelt."""
+    return _storable(path.resolve())
+
+
+def list_files(paths: Iterable[Path], options: ReadOptions) -> Iterator[Listed]:
+    """Every file under the paths, once each and in a fixed order. No file is opened."""
+    options_digest = xxhash.xxh3_64_hexdigest(msgspec.json.encode(options))
+    seen: set[str] = set()
+    for path in paths:
+        for listed in _named(path, options, options_digest):
+            if listed.source not in seen:
+                seen.add(listed.source)
+                yield listed
+
+
+def uploaded(path: Path, name: str) -> InputFile:
+    """A file that was received under `name` and put at a scratch path."""
+    return InputFile(path, name, name, size=path.stat().st_size)
+
+
+@contextmanager
+def standard_input(stream: BinaryIO) -> Iterator[InputFile]:
+    """Generated ids hold a digest of the input, so that one piped text does not replace the one before."""
+    with tempfile.TemporaryDirectory(prefix="analogon-") as scratch:
+        path = Path(scratch, STANDARD_INPUT)
+        digest = xxhash.xxh3_64()
+        with path.open("w+b") as copy:
+            shutil.copyfileobj(stream, copy)
+            copy.seek(0)
+            while block := copy.read(1 << 20):
+                digest.update(block)
+        yield InputFile(path, STANDARD_INPUT, f"{STANDARD_INPUT}-{digest.hexdigest()[:12]}", size=path.stat().st_size)
+
+
+def _named(path: Path, options: ReadOptions, options_digest: str) -> Iterator[Listed]:
+    try:
+        path = path.resolve()
+        status = path.stat()
+    except (OSError, RuntimeError) as error:  # Before Python 3.13, a loop of links is a RuntimeError.
+        yield _unreadable(path, error)
+        return
+    if stat.S_ISDIR(status.st_mode):
+        yield from _walk(path, options, options_digest)
+    elif not stat.S_ISREG(status.st_mode):
+        yield Rejection(_storable(path), "This is not a file or a folder. To read a pipe, give - as the path.")
+    elif reason := reason_to_skip(path.name, options, named=True):
+        yield Skipped(_storable(path), reason)
+    else:
+        yield _input_file(path, status, options_digest)
+
+
+def _walk(folder: Path, options: ReadOptions, options_digest: str) -> Iterator[Listed]:
+    try:
+        with os.scandir(folder) as listing:
+            entries = sorted(listing, key=lambda entry: entry.name)
+    except OSError as error:
+        yield _unreadable(folder, error)
+        return
+    for entry in entries:
+        path = folder / entry.name
+        try:
+            status = entry.stat(follow_symlinks=False)
+        except OSError as error:
+            yield _unreadable(path, error)
+            continue
+        if reason := _reason_to_pass_over(entry.name, status, options):
+            yield Skipped(_storable(path), reason)
+        elif stat.S_ISDIR(status.st_mode):
+            yield from _walk(path, options, options_digest)
+        else:
+            yield _input_file(path, status, options_digest)
+
+
+def _reason_to_pass_over(name: str, status: os.stat_result, options: ReadOptions) -> str | None:
+    if stat.S_ISDIR(status.st_mode):
+        return reason_to_skip_folder(name)
+    if stat.S_ISREG(status.st_mode):
+        return reason_to_skip(name, options)
+    # Whoever can write to a watched folder must not be able to import files from outside it.
+    return "a link, which is followed only when it is named" if stat.S_ISLNK(status.st_mode) else "not a regular file"
+
+
+def _input_file(path: Path, status: os.stat_result, options_digest: str) -> InputFile:
+    source = _storable(path)
+    return InputFile(path, source, source, f"{status.st_size}-{status.st_mtime_ns}-{options_digest}", status.st_size)
+
+
+def _unreadable(path: Path, error: Exception) -> Rejection:
+    return Rejection(_storable(path), f"{getattr(error, 'strerror', None) or error}.")
+
+
+def _storable(path: Path) -> str:
+    """A file name need not be valid Unicode."""
+    return os.fsencode(path).decode("utf-8", "backslashreplace")

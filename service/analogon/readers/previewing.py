@@ -1,0 +1,102 @@
+"""Tables as rows rather than documents: for a look before importing, and for tables of labels."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from analogon.documents import Rejection
+from analogon.errors import InvalidInputError
+from analogon.readers.catalogue import FORMATS
+from analogon.readers.columns import Columns, find_column, require_columns
+from analogon.readers.failures import explained
+from analogon.readers.items import InputFile, ReadOptions
+from analogon.readers.listing import list_files
+from analogon.readers.opening import Opener
+from analogon.readers.rows import NoTextError, columns_of
+from analogon.readers.table import Table, names_in, rows_of, take_sample
+from analogon.readers.unpacking import Allowance, unpack
+from analogon.readers.values import as_text
+from analogon.settings import Settings
+
+_SHOWN_ROWS = 5
+_SHOWN_CHARACTERS = 300
+
+
+@dataclass(frozen=True, slots=True)
+class Preview:
+    names: list[str]
+    rows: list[list[str]]
+    id_column: str | None
+    title_column: str | None
+    text_columns: tuple[str, ...]
+    problem: str | None
+    """Why the table cannot be imported with these options."""
+
+
+def preview(file: InputFile, options: ReadOptions, settings: Settings) -> Preview | None:
+    """The file's first table that has text, or else its first. None for a file that is no table."""
+    first = None
+    with Opener(options, settings) as opener, explained("a table"):
+        for table in _tables(file, opener, Allowance(settings)):
+            rows = rows_of(take_sample(table.records()))
+            try:
+                return _preview(rows, columns_of(table, rows, options), None)
+            except NoTextError as error:
+                first = first or _preview(rows, Columns(()), str(error))
+            except InvalidInputError as error:
+                return _preview(rows, Columns(()), str(error))
+    return first
+
+
+def table_rows(
+    file: Path | InputFile, settings: Settings, columns: Sequence[str] = ()
+) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Each row of the first table that has all of `columns`, with its line.
+
+    Those columns are found in any letter case, and come back as text under the names given here.
+    """
+    options = ReadOptions(text_columns=tuple(columns))
+    listed = file if isinstance(file, InputFile) else next(list_files([file], options))
+    if not isinstance(listed, InputFile):
+        raise InvalidInputError(str(listed))
+    line = None
+    try:
+        with Opener(options, settings) as opener, explained("a table"):
+            table, names = _table_with(columns, _tables(listed, opener, Allowance(settings)))
+            own_names = {wanted: find_column(wanted, names) or wanted for wanted in columns}
+            for line, fields in table.records():
+                if isinstance(fields, str):
+                    raise InvalidInputError(fields)
+                yield line, fields | {wanted: as_text(fields.pop(own, "")).strip() for wanted, own in own_names.items()}
+    except InvalidInputError as error:
+        raise InvalidInputError(str(Rejection(listed.name, str(error), line))) from error
+
+
+def _table_with(columns: Sequence[str], tables: Iterator[Table]) -> tuple[Table, list[str]]:
+    problem = InvalidInputError("This is not a table with rows. Give CSV, XLSX, JSON Lines or another table format.")
+    for table in tables:
+        names = names_in(rows_of(take_sample(table.records())))
+        try:
+            require_columns(columns, names)
+        except InvalidInputError as error:
+            problem = error if names else problem
+        else:
+            return table, names
+    raise problem
+
+
+def _tables(file: InputFile, opener: Opener, allowance: Allowance, depth: int = 0) -> Iterator[Table]:
+    format_ = opener.format_of(file)
+    if format_.kind == "table":
+        yield from opener.tables(file, format_)
+    elif format_ in (FORMATS["gz"], FORMATS["xz"]):
+        for member in unpack(file, format_, opener, allowance, depth):
+            if isinstance(member, InputFile):
+                yield from _tables(member, opener, allowance, depth + 1)
+
+
+def _preview(rows: list[dict[str, Any]], columns: Columns, problem: str | None) -> Preview:
+    names = names_in(rows)
+    shown = [[as_text(row.get(name))[:_SHOWN_CHARACTERS] for name in names] for row in rows[:_SHOWN_ROWS]]
+    return Preview(names, shown, columns.id, columns.title, columns.text, problem)

@@ -1,0 +1,108 @@
+"""Tables to documents, one a row."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import lru_cache
+from itertools import chain
+from typing import Any
+
+from analogon.documents import Rejection
+from analogon.errors import InvalidInputError
+from analogon.readers.cells import Conversion
+from analogon.readers.columns import Columns, choose_columns, names_text, prose_columns, quoted, require_columns
+from analogon.readers.items import Found, InputFile, Item, Note, ReadOptions, Skipped
+from analogon.readers.records import build_document
+from analogon.readers.table import Table, names_in, rows_of, take_sample
+from analogon.readers.values import as_text
+from analogon.settings import Settings
+
+_LONG_PROSE = 200
+
+
+class NoTextError(InvalidInputError):
+    """No column of a table holds anything like a text."""
+
+
+def items_of_tables(
+    tables: Iterable[Table], file: InputFile, options: ReadOptions, settings: Settings
+) -> Iterator[Item]:
+    """A sheet with no text is skipped when another has some."""
+    without_text, others = [], 0
+    for table in tables:
+        place = f"{file.name}#{table.sheet}" if table.sheet else file.name
+        try:
+            yield from _items(table, place, file.source, options, settings)
+        except NoTextError as error:
+            without_text.append(Rejection(place, str(error)))
+            continue
+        except InvalidInputError as error:
+            yield Rejection(place, str(error))
+        others += 1
+    if not others and not without_text:
+        raise InvalidInputError("The table has no rows.")
+    yield from (Skipped(sheet.source, sheet.reason) if others else sheet for sheet in without_text)
+
+
+def columns_of(table: Table, rows: list[dict[str, Any]], options: ReadOptions) -> Columns:
+    """The columns that the first rows lead to."""
+    names = names_in(rows)
+    if options.text_columns and not names_text(names, options):
+        raise NoTextError(f"There is no column {quoted(options.text_columns)}. The columns are {quoted(names)}.")
+    require_columns((options.id_column, options.title_column, *options.text_columns), names)
+    # JSON records that name their text are taken at their word: their other keys are metadata.
+    columns = choose_columns(names, options, rows if table.is_grid or not names_text(names, options) else ())
+    if not columns.text:
+        raise NoTextError(f"None of the columns {quoted(names)} holds text. Name one with --text-column.")
+    return columns
+
+
+def _items(table: Table, place: str, source: str, options: ReadOptions, settings: Settings) -> Iterator[Item]:
+    records = table.records()
+    sample = take_sample(records)
+    if not sample:
+        raise NoTextError("The table has no rows.")
+    rows = rows_of(sample)
+    names = names_in(rows)
+    columns = columns_of(table, rows, options) if rows else Columns(("text",))
+    yield from (Note(place, note) for note in (*table.notes, *_notes_on(columns, table, rows)))
+    conversion = Conversion(table, sample, [name for name in names if name not in columns.taken], options)
+
+    @lru_cache(maxsize=256)
+    def columns_for(keys: tuple[str, ...]) -> Columns:
+        if columns.taken.issubset(keys) and set(names).issuperset(keys):
+            return columns
+        own = choose_columns(keys, options)
+        return replace(own, text=own.text or columns.text, title=own.title or columns.title, id=own.id or columns.id)
+
+    is_grid, prefix = table.is_grid, options.id_prefix
+    for position, (line, fields) in enumerate(chain(sample, records), 1):
+        if isinstance(fields, str):
+            yield Rejection(place, fields, line)
+            continue
+        try:
+            if is_grid:
+                _spell_out(fields, columns)
+            own = columns if is_grid else columns_for(tuple(fields))
+            conversion.apply(fields, line)
+            yield Found(build_document(fields, own, source, f"{place}#{position}", prefix, settings), place, line)
+        except InvalidInputError as error:
+            yield Rejection(place, str(error), line)
+    yield from (Note(place, note) for note in conversion.notes())
+
+
+def _spell_out(fields: dict[str, Any], columns: Columns) -> None:
+    """In a grid, a text may be held as a number, and spaces around an id or a title mean nothing."""
+    for name in columns.text:
+        if type(fields[name]) is not str:
+            fields[name] = as_text(fields[name])
+    if columns.id:
+        fields[columns.id] = as_text(fields[columns.id]).strip()
+    if columns.title:
+        fields[columns.title] = as_text(fields[columns.title])
+
+
+def _notes_on(columns: Columns, table: Table, rows: list[dict[str, Any]]) -> Iterator[str]:
+    if table.is_grid or not columns.taken <= {"id", "title", "text"}:
+        yield f"Took {columns}."
+    if unused := prose_columns([name for name in names_in(rows) if name not in columns.taken], rows, _LONG_PROSE):
+        yield f"The long texts in {quoted(unused)} are kept as metadata. To search them, repeat --text-column."
