@@ -7,4 +7,8 @@ from analogon.store.sqlite.store import SqliteStore
 
 def open_store(settings: Settings) -> Store:
     """Nothing is reached or made until the store is first used."""
-    return SqliteStore(settings.folder)
+    if not settings.elasticsearch_url:
+        return SqliteStore(settings.folder)
+    from analogon.store.elasticsearch.store import ElasticsearchStore
+
+    return ElasticsearchStore(settings)

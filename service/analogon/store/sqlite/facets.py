@@ -11,7 +11,7 @@ import msgspec
 import numpy as np
 
 from analogon.arrays import Hashes, Longs
-from analogon.documents import Document
+from analogon.store.encoding import decode_document
 from analogon.store.keywords import (
     MAX_FACET_NAMES,
     METADATA,
@@ -90,7 +90,7 @@ class _Speller:
         return self._known[code]
 
     def _learn(self, language: str, document: bytes, description: bytes) -> None:
-        fields = fields_of(msgspec.json.decode(document, type=Document).metadata)
+        fields = fields_of(decode_document(document).metadata)
         keywords = keywords_of(language, "", msgspec.msgpack.decode(description, type=Description), fields)
         for field, values in keywords.items():
             self._known.update(zip(hashes_of(field, values), ((field, value) for value in values), strict=True))

@@ -3,7 +3,6 @@
 import json
 import sqlite3
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +12,7 @@ import numpy as np
 from analogon.arrays import Keys, Longs, unpack
 from analogon.documents import Document
 from analogon.model.profile import Profile
-from analogon.searching.postings import Postings
+from analogon.store.encoding import decode_document, decode_postings
 from analogon.store.protocol import MAX_MATCHES, Changes, Entry, Head, Matches, Order, Selection, Tombstone
 from analogon.store.sqlite.database import Database
 from analogon.store.sqlite.facets import count_facets
@@ -47,9 +46,9 @@ class SqliteIndex:
         rows = self._rows(f"document, text, description, postings, profile FROM {_BODIES}", keys)
         return {
             key: Entry(
-                _document(document, text),
+                decode_document(document, text),
                 msgspec.msgpack.decode(description, type=Description),
-                unpack(postings, Postings),
+                decode_postings(postings),
                 unpack(profile, Profile),
             )
             for key, document, text, description, postings, profile in rows
@@ -57,7 +56,7 @@ class SqliteIndex:
 
     def documents(self, keys: Sequence[int]) -> dict[int, Document]:
         rows = self._rows(f"document, text FROM {_BODIES}", keys)
-        return {key: _document(document, text) for key, document, text in rows}
+        return {key: decode_document(document, text) for key, document, text in rows}
 
     def profiles(self, keys: Sequence[int]) -> dict[int, Profile]:
         return {key: unpack(profile, Profile) for key, profile in self._rows(f"profile FROM {_BODIES}", keys)}
@@ -119,10 +118,6 @@ class SqliteIndex:
                 f"SELECT key, {columns_and_tables} WHERE key IN (SELECT value FROM json_each(?))",
                 (json.dumps(list(map(int, keys))),),
             ).fetchall()
-
-
-def _document(without_text: bytes, text: str) -> Document:
-    return replace(msgspec.json.decode(without_text, type=Document), text=text)
 
 
 def _columns(

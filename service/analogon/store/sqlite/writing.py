@@ -4,13 +4,13 @@ import json
 import sqlite3
 import uuid
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import msgspec
 import numpy as np
 
-from analogon.arrays import pack, unpack
-from analogon.searching.postings import Postings
+from analogon.arrays import pack
+from analogon.store.encoding import decode_postings, encode_document, encode_postings
 from analogon.store.keywords import hashes_of, keywords_of
 from analogon.store.metadata import fields_of
 from analogon.store.protocol import Entry, Head, Tombstone
@@ -44,12 +44,12 @@ def prepare(item: Entry | Tombstone) -> Prepared:
     hashes = np.array([code for field, values in keywords.items() for code in hashes_of(field, values)], "<u8")
     body = (
         profile.language,
-        msgspec.json.encode(replace(document, text="")),
+        encode_document(document),
         msgspec.msgpack.encode(item.description),
         hashes.tobytes(),
         pack(profile),
         document.text,
-        pack(item.postings),
+        encode_postings(item.postings),
     )
     return Prepared(
         Head(document.key, profile.revision, False, document.id, document.title, document.source, document.digest),
@@ -109,7 +109,7 @@ def _stored_tokens(connection: sqlite3.Connection, rows: Sequence[int]) -> dict[
         (json.dumps(rows),),
     )
     return {
-        row: {"words": searchable_text(unpack(postings, Postings)), "keywords": render(np.frombuffer(keywords, "<u8"))}
+        row: {"words": searchable_text(decode_postings(postings)), "keywords": render(np.frombuffer(keywords, "<u8"))}
         for row, keywords, postings in found
     }
 

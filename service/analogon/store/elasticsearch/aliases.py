@@ -1,0 +1,138 @@
+"""An index behind an alias: made by the first write, and empty to readers until then."""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from importlib.resources import files
+from typing import Any
+
+from analogon.store.elasticsearch.connection import INDEX_MISSING, RETRY_SECONDS, Connection, RefusedError, path, pauses
+from analogon.store.protocol import FORMAT_VERSION
+from analogon.store.versions import refuse_newer
+
+Json = dict[str, Any]
+
+_IDS_AT_ONCE = 500
+_PAGE = 1000
+
+
+def definition_of(kind: str) -> Json:
+    definition: Json = json.loads(files("analogon_mappings").joinpath(f"{kind}.json").read_text("utf-8"))
+    definition["mappings"]["_meta"]["format"] = FORMAT_VERSION
+    return definition
+
+
+def own_alias(index: str) -> str:
+    """Names this one index for good. A write to its plain name would bring a removed index back, unmapped."""
+    return f"{index}.own"
+
+
+@contextmanager
+def unless_missing() -> Iterator[None]:
+    try:
+        yield
+    except RefusedError as error:
+        if error.kind != INDEX_MISSING:
+            raise
+
+
+class Alias:
+    def __init__(self, connection: Connection, name: str, definition: Json) -> None:
+        self.connection = connection
+        self.name = name
+        self.definition = definition
+        self._checked = False
+
+    @property
+    def newest_index(self) -> str:
+        """The index that has this release's mapping."""
+        return f"{self.name}.v{self.definition['mappings']['_meta']['mapping']}"
+
+    def versions(self) -> dict[str, int]:
+        """The index behind the alias, if there is one, with the version of its mapping."""
+        found = {}
+        with unless_missing():
+            for index, body in self.connection.call("GET", path(self.name, "_mapping")).items():
+                meta = body["mappings"].get("_meta", {})
+                refuse_newer(meta.get("format", FORMAT_VERSION), f"The index {index}")
+                found[index] = meta.get("mapping", 0)
+        return found
+
+    def check(self) -> None:
+        """Refuse a newer format, asking only until the index has been seen once."""
+        self._checked = self._checked or bool(self.versions())
+
+    def create(self, live: bool = True) -> None:
+        aliases: Json = {own_alias(self.newest_index): {}}
+        if live:
+            aliases[self.name] = {"is_write_index": True}
+        try:
+            self.connection.call("PUT", path(self.newest_index), self.definition | {"aliases": aliases})
+        except RefusedError as error:
+            if error.kind != "resource_already_exists_exception":
+                raise
+
+    def remove(self) -> None:
+        """Also an index that a remapping had only begun. Elasticsearch refuses to delete by wildcard."""
+        self.check()
+        for index in self.connection.call("GET", path(f"{self.name}.v*", "_alias")):
+            with unless_missing():
+                self.connection.call("DELETE", path(index))
+
+    def refresh(self) -> None:
+        with unless_missing():
+            refresh(self.connection, self.name)
+
+    def fetch(self, ids: Sequence[str], *fields: str) -> list[Json]:
+        """The documents that exist, as last written even if no refresh has shown them to searches yet."""
+        self.check()
+        found = []
+        for start in range(0, len(ids), _IDS_AT_ONCE):
+            body = {"ids": ids[start : start + _IDS_AT_ONCE]}
+            with unless_missing():
+                found += fetched(self.connection, self.name, body, _source_includes=",".join(fields))
+        return found
+
+    def search(self, body: Json, **parameters: str) -> Json | None:
+        self.check()
+        with unless_missing():
+            return search(self.connection, self.name, body, **parameters)
+        return None
+
+    def scan(self, query: Json, unique_field: str, **options: Any) -> Iterator[Json]:
+        """Every hit, in order of a field that no two documents share."""
+        body = {"query": query, "sort": [unique_field], "size": _PAGE, "track_total_hits": False, **options}
+        while reply := self.search(body):
+            hits = reply["hits"]["hits"]
+            yield from hits
+            if len(hits) < body["size"]:
+                return
+            body["search_after"] = hits[-1]["sort"]
+
+
+def search(connection: Connection, index: str, body: Json, **parameters: str) -> Json:
+    """By default the engine would answer with whatever shards it has."""
+    reply: Json = connection.call(
+        "POST", path(index, "_search"), body, allow_partial_search_results="false", **parameters
+    )
+    return reply
+
+
+def fetched(connection: Connection, index: str, body: Json, **parameters: str) -> list[Json]:
+    """Errors come for each document, among them those of an index that another process is just making."""
+    for _ in pauses(RETRY_SECONDS):
+        documents = connection.call("POST", path(index, "_mget"), body, **parameters)["docs"]
+        errors = [document["error"] for document in documents if "error" in document]
+        if not errors:
+            return [document for document in documents if document["found"]]
+        if errors[0]["type"] == INDEX_MISSING:
+            break
+    raise connection.refusal(503, errors[0])
+
+
+def refresh(connection: Connection, index: str) -> None:
+    for _ in pauses(RETRY_SECONDS):
+        shards = connection.call("POST", path(index, "_refresh"))["_shards"]
+        if shards["successful"] and not shards["failed"]:
+            return
+    raise connection.not_ready(index)

@@ -1,0 +1,118 @@
+"""What was written since a cursor, from the engine's own sequence numbers, so no writer has to keep a log.
+
+A shard numbers its writes, but they may finish out of order, so the highest number seen is no safe cursor. Its
+global checkpoint is: every write up to it has finished on every copy. The checkpoint is read first, then the
+index is refreshed, then searched for higher numbers than the last cursor's. A write above the checkpoint is just
+listed again next time.
+"""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+
+from analogon.arrays import Longs
+from analogon.store.elasticsearch.aliases import Alias, Json, refresh, search, unless_missing
+from analogon.store.elasticsearch.connection import RETRY_SECONDS, Connection, path, pauses
+from analogon.store.protocol import Changes
+
+_NO_INDEX = "none"
+_STATISTICS = "indices.*.uuid,indices.*.shards.*.seq_no,indices.*.shards.*.routing"
+_DELETED = "doc['deleted'].value ? 1L : 0L"
+
+
+class _NotReadyError(Exception):
+    """A shard has no working primary."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Progress:
+    index: str
+    uuid: str
+    checkpoints: dict[int, int]
+    highest: dict[int, int]
+
+
+def changes_since(alias: Alias, cursor: str) -> Changes:
+    alias.check()
+    for _ in pauses(RETRY_SECONDS):
+        # Between two requests the index may be dropped or replaced, and a new one takes a moment to start.
+        with unless_missing(), suppress(_NotReadyError):
+            if progress := _progress(alias):
+                return _changes(alias.connection, progress, cursor)
+            return _listing(_NO_INDEX, np.empty((0, 3), np.int64), complete=cursor != _NO_INDEX)
+    raise alias.connection.not_ready(alias.name)
+
+
+def collect(*expressions: str) -> Json:
+    """The part of a search body that returns these integers for every match.
+
+    It reads one snapshot in one request, and costs a small fraction of fetching as many hits.
+    """
+    script = {
+        "init_script": "state.found = []",
+        "map_script": " ".join(f"state.found.add({expression});" for expression in expressions),
+        "combine_script": "return state.found",
+        "reduce_script": "return states",
+    }
+    return {"size": 0, "track_total_hits": False, "aggs": {"all": {"scripted_metric": script}}}
+
+
+def collected(reply: Json | None) -> Longs:
+    shards = reply["aggregations"]["all"]["value"] if reply else []
+    return np.fromiter(chain.from_iterable(found or () for found in shards), np.int64)
+
+
+def _progress(alias: Alias) -> _Progress | None:
+    with unless_missing():
+        reply = alias.connection.call(
+            "GET", path(alias.name, "_stats", "docs"), level="shards", filter_path=_STATISTICS
+        )
+        for index, statistics in reply.get("indices", {}).items():
+            primaries = {
+                int(shard): copy["seq_no"]
+                for shard, copies in statistics.get("shards", {}).items()
+                for copy in copies
+                if copy["routing"]["primary"] and copy["routing"]["state"] != "INITIALIZING" and "seq_no" in copy
+            }
+            return _Progress(
+                index,
+                statistics["uuid"],
+                {shard: numbers["global_checkpoint"] for shard, numbers in primaries.items()},
+                {shard: numbers["max_seq_no"] for shard, numbers in primaries.items()},
+            )
+        raise _NotReadyError
+    return None
+
+
+def _changes(connection: Connection, progress: _Progress, cursor: str) -> Changes:
+    uuid, *marks = cursor.split(":")
+    own = uuid == progress.uuid and bool(marks)
+    seen = [int(mark) for mark in marks] if own else [-1] * _shard_count(connection, progress.index)
+    if len(progress.highest) < len(seen):
+        raise _NotReadyError
+    # Only an index restored from a snapshot falls behind its own cursor.
+    if any(mark > progress.highest[shard] for shard, mark in enumerate(seen)):
+        own, seen = False, [-1] * len(seen)
+
+    moved = [shard for shard, mark in enumerate(seen) if progress.highest[shard] > mark]
+    if moved:
+        refresh(connection, progress.index)
+    found = [np.empty(0, np.int64)]
+    for shard in moved:
+        body = collect("doc['key'].value", "doc['revision'].value", _DELETED)
+        body["query"] = {"range": {"_seq_no": {"gt": seen[shard]}}}
+        found.append(collected(search(connection, progress.index, body, preference=f"_shards:{shard}")))
+    marks = [str(max(mark, progress.checkpoints[shard])) for shard, mark in enumerate(seen)]
+    return _listing(":".join([progress.uuid, *marks]), np.concatenate(found).reshape(-1, 3), complete=not own)
+
+
+def _shard_count(connection: Connection, index: str) -> int:
+    reply = connection.call("GET", path(index, "_settings", "index.number_of_shards"))
+    return int(reply[index]["settings"]["index"]["number_of_shards"])
+
+
+def _listing(cursor: str, rows: Longs, complete: bool) -> Changes:
+    keys, revisions, deleted = rows[np.argsort(rows[:, 0])].T
+    return Changes(cursor, keys[deleted == 0], revisions[deleted == 0], keys[deleted == 1], complete)

@@ -1,0 +1,171 @@
+"""Requests to the engine: retried briefly, given up quickly when it is down, and failing with the cause named."""
+
+import os
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from typing import Any
+from urllib.parse import quote, urlencode
+
+import msgspec
+from elastic_transport import ConnectionError as UnreachableError
+from elastic_transport import ConnectionTimeout, TlsError, TransportError
+
+from analogon.errors import AnalogonError, InvalidInputError, UnavailableError
+from analogon.settings import Settings
+from analogon.store.elasticsearch.clients import (
+    JSON,
+    NDJSON,
+    Client,
+    Reply,
+    Request,
+    node_of,
+    official_client,
+    plain_client,
+)
+
+INDEX_MISSING = "index_not_found_exception"
+INDEX_BLOCKED = "cluster_block_exception"
+RETRY_SECONDS = 1.5
+
+_PASSING_STATUSES = (429, 502, 503, 504)
+_SILENCE_SECONDS = 1.0
+_PROBE_SECONDS = 2.8
+_GREETING = Request("GET", "/")
+
+
+class RefusedError(UnavailableError):
+    """The engine answered with an error, which some callers expect and handle by its status or kind."""
+
+    def __init__(self, message: str, status: int = 0, kind: str = "") -> None:
+        super().__init__(message)
+        self.status = status
+        self.kind = kind
+
+
+def pauses(seconds: float) -> Iterator[None]:
+    """Yields at once, then after pauses that double, for about this long."""
+    deadline, pause = time.monotonic() + seconds, 0.05
+    yield
+    while (left := deadline - time.monotonic()) > 0:
+        time.sleep(min(pause, left))
+        pause = min(2 * pause, 2.0)
+        yield
+
+
+def path(*parts: str) -> str:
+    return "".join(f"/{quote(part, safe='')}" for part in parts)
+
+
+class Connection:
+    def __init__(self, settings: Settings) -> None:
+        self._node = node_of(settings)
+        self.timeout = settings.elasticsearch_timeout
+        self.address = f"{self._node.scheme}://{self._node.host}:{self._node.port}{self._node.path_prefix}"
+        # By process, because a forked child must not share its parent's sockets.
+        self._clients: dict[int, Client] = {}
+
+    def call(self, method: str, target: str, body: object = None, **parameters: str | int) -> Any:
+        """The decoded answer. A body of bytes is sent as lines of JSON."""
+        media_type = NDJSON if isinstance(body, bytes) else JSON
+        encoded = body if body is None or isinstance(body, bytes) else msgspec.json.encode(body)
+        request = Request(method, f"{target}?{urlencode(parameters)}" if parameters else target, encoded, media_type)
+        return self._persist(self._client(), request, accept=()).body
+
+    def close(self) -> None:
+        if client := self._clients.pop(os.getpid(), None):
+            client.close()
+
+    def refusal(self, status: int, error: object) -> AnalogonError:
+        kind, reason = _explanation(error)
+        if status == 401:
+            # The engine's own reason would name the user.
+            advice = "Check ANALOGON_ELASTICSEARCH_API_KEY, or the user name and password."
+            return RefusedError(f"The search engine at {self.address} did not accept the credentials. {advice}", status)
+        if status == 413:
+            return InvalidInputError("A document is too large for the search engine (its http.max_content_length).")
+        if "too_many" in kind and "clauses" in kind:
+            return InvalidInputError("The query has too many words for the search engine. Shorten it.")
+        return RefusedError(f"The search engine at {self.address} answered {status}: {kind} {reason}", status, kind)
+
+    def not_ready(self, index: str) -> UnavailableError:
+        return UnavailableError(f"The search engine at {self.address} has not yet started every shard of {index}.")
+
+    def _client(self) -> Client:
+        if client := self._clients.get(os.getpid()):
+            return client
+        client = plain_client(self._node)
+        try:
+            # An account that may not see the cluster's details still learns from the headers what answered.
+            greeting = self._persist(client, _GREETING, accept=(403,))
+        except AnalogonError:
+            client.close()
+            raise
+        if greeting.from_elasticsearch:
+            client.close()
+            client = official_client(self._node)
+        return self._clients.setdefault(os.getpid(), client)
+
+    def _persist(self, client: Client, request: Request, accept: tuple[int, ...]) -> Reply:
+        """Every request that the store makes is safe to repeat."""
+        failure: AnalogonError
+        for _ in pauses(RETRY_SECONDS):
+            try:
+                reply = self._watched(client, request)
+            except TransportError as error:
+                failure = UnavailableError(f"The search engine at {self.address} {self._cause(error)}")
+                if isinstance(error, TlsError) or not isinstance(error, UnreachableError):
+                    break
+                continue
+            if reply.status in accept or (200 <= reply.status < 300 and isinstance(reply.body, dict)):
+                return reply
+            failure = self.refusal(reply.status, reply.body.get("error") if isinstance(reply.body, dict) else None)
+            if reply.status not in _PASSING_STATUSES:
+                break
+        raise failure
+
+    def _watched(self, client: Client, request: Request) -> Reply:
+        """Waits for a slow answer only while the engine answers a probe, which a frozen or cut-off one does not."""
+        answer = _in_background(client.send, request)
+        while not wait([answer], _SILENCE_SECONDS).done:
+            probe = _in_background(client.send, _GREETING)
+            if not wait([answer, probe], _PROBE_SECONDS, FIRST_COMPLETED).done:
+                raise UnavailableError(
+                    f"The search engine at {self.address} does not answer. Check that it is running."
+                )
+            if not answer.done():
+                probe.result()
+        return answer.result()
+
+    def _cause(self, error: TransportError) -> str:
+        detail = error.errors[0] if error.errors else type(error).__name__
+        if isinstance(error, TlsError):
+            return f"could not be reached over TLS: {detail}. Check the URL and ANALOGON_ELASTICSEARCH_CA_FILE."
+        if isinstance(error, ConnectionTimeout):
+            return f"took more than {self.timeout:g} s (ANALOGON_ELASTICSEARCH_TIMEOUT) over a request."
+        if isinstance(error, UnreachableError):
+            cause = getattr(detail, "__cause__", None) or detail
+            return f"cannot be reached: {cause}. Check that it is running, and ANALOGON_ELASTICSEARCH_URL."
+        return "did not answer in JSON. Check ANALOGON_ELASTICSEARCH_URL."
+
+
+def _in_background(send: Callable[[Request], Reply], request: Request) -> Future[Reply]:
+    future: Future[Reply] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(send(request))
+        except Exception as error:
+            future.set_exception(error)
+
+    # A daemon, unlike an executor's threads, so that an abandoned request does not keep the process alive.
+    threading.Thread(target=run, daemon=True).start()
+    return future
+
+
+def _explanation(error: object) -> tuple[str, str]:
+    if not isinstance(error, dict):
+        return "", "(not an answer of Elasticsearch or OpenSearch; check ANALOGON_ELASTICSEARCH_URL)"
+    cause = next(iter(error.get("root_cause", ())), error)
+    return str(cause.get("type", "")), str(cause.get("reason") or error.get("reason"))[:500]

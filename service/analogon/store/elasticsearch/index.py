@@ -1,0 +1,113 @@
+"""One collection's documents in one index. A document's `_id` is its key, since an id may be too long for one."""
+
+import uuid
+from collections.abc import Callable, Mapping, Sequence
+from typing import TypeVar
+
+import msgspec
+import numpy as np
+
+from analogon.arrays import Keys
+from analogon.documents import Document
+from analogon.model.profile import Profile
+from analogon.store.elasticsearch import bulk, sources
+from analogon.store.elasticsearch.aliases import Alias, Json
+from analogon.store.elasticsearch.changes import changes_since, collect, collected
+from analogon.store.elasticsearch.connection import INDEX_BLOCKED, RefusedError, pauses
+from analogon.store.elasticsearch.queries import facet_aggregations, facets_from, query_of, sort_of
+from analogon.store.elasticsearch.remapping import remap
+from analogon.store.protocol import MAX_MATCHES, Changes, Entry, Head, Matches, Order, Selection, Tombstone
+
+T = TypeVar("T")
+
+_BLOCK_SECONDS = 3
+
+
+class ElasticsearchIndex:
+    def __init__(self, alias: Alias) -> None:
+        self.alias = alias
+
+    def put(self, items: Sequence[Entry | Tombstone], expected: Mapping[int, int]) -> list[int]:
+        # The stamp tells this call's own write from another's, should a request be repeated.
+        stamp = uuid.uuid4().hex
+        bodies = {
+            source["key"]: msgspec.json.encode(source | {"stamp": stamp}) for source in map(sources.source_of, items)
+        }
+        for _ in pauses(_BLOCK_SECONDS):
+            try:
+                return self._write(bodies, expected, stamp)
+            except RefusedError as error:
+                if error.kind != INDEX_BLOCKED or error.status != 403:
+                    raise
+        # The process that blocked the index for the end of a remapping seems to have died.
+        remap(self.alias)
+        return self._write(bodies, expected, stamp)
+
+    def heads(self, keys: Sequence[int]) -> dict[int, Head]:
+        return {
+            key: sources.head_of(stored["_source"]) for key, stored in self._fetch(keys, sources.HEAD_FIELDS).items()
+        }
+
+    def get(self, keys: Sequence[int]) -> dict[int, Entry]:
+        return self._live(keys, sources.ENTRY_FIELDS, sources.entry_of)
+
+    def documents(self, keys: Sequence[int]) -> dict[int, Document]:
+        return self._live(keys, sources.DOCUMENT_FIELDS, sources.document_of)
+
+    def profiles(self, keys: Sequence[int]) -> dict[int, Profile]:
+        return self._live(keys, ("profile",), sources.profile_of)
+
+    def changes(self, cursor: str) -> Changes:
+        return changes_since(self.alias, cursor)
+
+    def search(self, selection: Selection, limit: int, order: Order | None = None) -> Matches:
+        body = {
+            "query": query_of(selection),
+            "sort": sort_of(order),
+            "size": min(limit, MAX_MATCHES),
+            "track_total_hits": True,
+            "track_scores": order is not None,
+            "stored_fields": "_none_",
+        }
+        reply = self.alias.search(body, filter_path="hits.total.value,hits.hits.sort,hits.hits._score")
+        total, hits = (reply["hits"]["total"]["value"], reply["hits"].get("hits", [])) if reply else (0, [])
+        keys = np.array([hit["sort"][1] for hit in hits], np.int64)
+        return Matches(total, keys, np.array([hit["_score"] if order else hit["sort"][0] for hit in hits], np.float32))
+
+    def select(self, selection: Selection) -> Keys:
+        return np.sort(collected(self.alias.search({"query": query_of(selection), **collect("doc['key'].value")})))
+
+    def facets(self, selection: Selection, size: int) -> dict[str, list[tuple[str, int]]]:
+        body = {"query": query_of(selection), "size": 0, "track_total_hits": False, "aggs": facet_aggregations(size)}
+        reply = self.alias.search(body) if size else None
+        return facets_from(reply["aggregations"]) if reply else {}
+
+    def drop(self) -> None:
+        self.alias.remove()
+
+    def _write(self, bodies: Mapping[int, bytes], expected: Mapping[int, int], stamp: str) -> list[int]:
+        """The engine guards by sequence number, so a key that fails is read again and judged by its revision."""
+        conflicts = set()
+        pending, unread = list(bodies), [key for key in bodies if key in expected]
+        while pending:
+            stored, actions = self._fetch(unread, ("revision", "stamp")), []
+            for key in pending:
+                source = stored[key]["_source"] if key in stored else {}
+                if source.get("stamp") == stamp:
+                    continue
+                if source.get("revision") == expected.get(key):
+                    actions.append(bulk.replacing(stored.get(key), str(key), bodies[key]))
+                else:
+                    conflicts.add(key)
+            if len(actions) < len(pending):
+                # Whoever wrote the others may have died before showing them to searches.
+                self.alias.refresh()
+            pending = unread = [int(id) for id in bulk.write(self.alias, actions, refresh=True)]
+        return [key for key in bodies if key in conflicts]
+
+    def _fetch(self, keys: Sequence[int], fields: Sequence[str]) -> dict[int, Json]:
+        return {int(stored["_id"]): stored for stored in self.alias.fetch([str(key) for key in keys], *fields)}
+
+    def _live(self, keys: Sequence[int], fields: Sequence[str], decode: Callable[[Json], T]) -> dict[int, T]:
+        found = self._fetch(keys, ("deleted", *fields))
+        return {key: decode(stored["_source"]) for key, stored in found.items() if not stored["_source"]["deleted"]}

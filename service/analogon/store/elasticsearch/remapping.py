@@ -1,0 +1,64 @@
+"""Moving a collection to a new mapping while it is read and written.
+
+Documents are copied until few are left behind; then writes are blocked for the last few, and the alias moves in one
+call. Each step is safe to repeat and to run in several processes, so whoever meets the block finishes the move.
+"""
+
+import msgspec
+
+from analogon.store.elasticsearch import bulk
+from analogon.store.elasticsearch.aliases import Alias, Json, own_alias, refresh, unless_missing
+from analogon.store.elasticsearch.changes import changes_since
+from analogon.store.elasticsearch.connection import path
+from analogon.store.elasticsearch.sources import ENTRY_FIELDS, entry_of, source_of
+from analogon.store.protocol import Tombstone
+
+_BATCH = 200
+_MAX_OPEN_PASSES = 5
+
+
+def outdated_index(alias: Alias) -> str | None:
+    newest = alias.definition["mappings"]["_meta"]["mapping"]
+    return next((index for index, version in alias.versions().items() if version < newest), None)
+
+
+def remap(alias: Alias) -> bool:
+    """Says whether the collection had an older mapping."""
+    if not (index := outdated_index(alias)):
+        return False
+    alias.create(live=False)
+    # If the old index vanishes, another process has finished the move or dropped the collection.
+    with unless_missing():
+        cursor = ""
+        for _ in range(_MAX_OPEN_PASSES):
+            cursor, copied = _copy(alias, index, cursor)
+            if copied <= _BATCH:
+                break
+        # It returns once the writes under way have finished.
+        if not alias.connection.call("PUT", path(index, "_block", "write"))["acknowledged"]:
+            raise alias.connection.not_ready(index)
+        _copy(alias, index, cursor)
+        add = {"index": alias.newest_index, "alias": alias.name, "is_write_index": True}
+        alias.connection.call("POST", "/_aliases", {"actions": [{"add": add}, {"remove_index": {"index": index}}]})
+    return True
+
+
+def _copy(alias: Alias, index: str, cursor: str) -> tuple[str, int]:
+    old = Alias(alias.connection, own_alias(index), alias.definition)
+    changes = changes_since(old, cursor)
+    ids = [str(key) for key in [*changes.keys.tolist(), *changes.deleted.tolist()]]
+    for start in range(0, len(ids), _BATCH):
+        stored = old.fetch(ids[start : start + _BATCH], "key", "revision", "deleted", "stamp", *ENTRY_FIELDS)
+        bulk.write(alias, [_copying(document, alias.newest_index) for document in stored])
+    refresh(alias.connection, alias.newest_index)
+    return changes.cursor, len(ids)
+
+
+def _copying(stored: Json, index: str) -> bulk.Action:
+    source = stored["_source"]
+    item = Tombstone(source["key"], source["revision"]) if source["deleted"] else entry_of(source)
+    # With the old index's version, a slow copier can never overwrite a later state.
+    options = {"_index": own_alias(index), "version": stored["_version"], "version_type": "external"}
+    return bulk.Action(
+        "index", stored["_id"], msgspec.json.encode(source_of(item) | {"stamp": source["stamp"]}), options
+    )

@@ -1,0 +1,86 @@
+"""Entries as the engine's documents, and back. The fields are described in docs/elasticsearch.md."""
+
+import base64
+from collections.abc import Iterable
+
+import msgspec
+import xxhash
+
+from analogon.arrays import pack, unpack
+from analogon.documents import Document
+from analogon.model.profile import Profile
+from analogon.store.elasticsearch.aliases import Json
+from analogon.store.encoding import decode_document, decode_postings, encode_document, encode_postings
+from analogon.store.keywords import METADATA, countable, keywords_of
+from analogon.store.metadata import fields_of
+from analogon.store.protocol import Entry, Head, Tombstone
+from analogon.store.tokens import searchable_text
+from analogon.terms.description import Description
+
+HEAD_FIELDS = ("key", "revision", "deleted", "id", "title", "source", "digest")
+DOCUMENT_FIELDS = ("document", "text")
+ENTRY_FIELDS = (*DOCUMENT_FIELDS, "description", "postings", "profile")
+
+# A term holds 32,766 bytes, and a character takes up to four.
+_MAX_KEYWORD_CHARACTERS = 8000
+
+
+def source_of(item: Entry | Tombstone) -> Json:
+    if isinstance(item, Tombstone):
+        return {"key": item.key, "revision": item.revision, "deleted": True}
+    document, profile = item.document, item.profile
+    keywords = keywords_of(profile.language, document.source, item.description, [])
+    return {
+        "key": document.key,
+        "revision": profile.revision,
+        "deleted": False,
+        "id": document.id,
+        "title": document.title,
+        "digest": document.digest,
+        "source": document.source,
+        "language": profile.language,
+        **{field: fitting(keywords[field]) for field in ("keyphrases", "composite_terms", "semantic_strings")},
+        "date": None if profile.date is None else round(profile.date * 1000),
+        "metadata": [
+            {
+                "name": fitting([field.name])[0],
+                "values": fitting(field.texts),
+                "numbers": field.numbers,
+                "facet": countable(METADATA + field.name, field.texts),
+            }
+            for field in fields_of(document.metadata)
+        ],
+        "text": document.text,
+        "words": searchable_text(item.postings),
+        "document": encode_document(document).decode(),
+        "description": msgspec.msgpack.encode(item.description),
+        "postings": encode_postings(item.postings),
+        "profile": pack(profile),
+    }
+
+
+def fitting(values: Iterable[str]) -> list[str]:
+    """A value too long for a keyword is indexed, and asked for, by its start and its hash."""
+    return [
+        value if len(value) <= _MAX_KEYWORD_CHARACTERS else value[:200] + xxhash.xxh3_128_hexdigest(value.encode())
+        for value in values
+    ]
+
+
+def head_of(source: Json) -> Head:
+    strings = (source.get(name, "") for name in ("id", "title", "source", "digest"))
+    return Head(source["key"], source["revision"], source["deleted"], *strings)
+
+
+def document_of(source: Json) -> Document:
+    return decode_document(source["document"].encode(), source["text"])
+
+
+def profile_of(source: Json) -> Profile:
+    return unpack(base64.b64decode(source["profile"]), Profile)
+
+
+def entry_of(source: Json) -> Entry:
+    description = msgspec.msgpack.decode(base64.b64decode(source["description"]), type=Description)
+    postings = decode_postings(base64.b64decode(source["postings"]))
+    return Entry(document_of(source), description, postings, profile_of(source))
