@@ -4,21 +4,31 @@ from itertools import pairwise
 
 import numpy as np
 
+from analogon.arrays import Floats, Hashes, Ints
 from analogon.languages.corpus import Corpus
+from analogon.terms.grouping import numbered
 from analogon.terms.vocabulary import Vocabulary
 from analogon.vectors.bag import Bag
+from analogon.vectors.recipe import RECIPE, Recipe
 
-TITLE_WEIGHT = 2
+_OPENING_TOKENS = 50
 
 
-def bags(corpus: Corpus, vocabulary: Vocabulary) -> list[Bag]:
-    """The lemmas of each document's content words, those of its title counted more."""
-    terms, term_of_word = np.unique(corpus.lexicon.terms, return_inverse=True)
+def bags(corpus: Corpus, vocabulary: Vocabulary, recipe: Recipe = RECIPE) -> list[Bag]:
+    """The lemmas of each document's content words. Those of its title and its opening count for more."""
     tokens = np.flatnonzero(vocabulary.content(corpus))
-    owners = corpus.owners[tokens].astype(np.int64)
-    cells = owners * len(terms) + term_of_word[corpus.words[tokens]]
-    in_title = tokens < (corpus.bounds[:-1] + corpus.title_sizes)[owners]
-    cells, counts = np.unique(np.concatenate([cells, *[cells[in_title]] * (TITLE_WEIGHT - 1)]), return_counts=True)
-    bounds = np.searchsorted(cells, np.arange(len(corpus) + 1) * len(terms)).tolist()
-    cell_terms, cell_counts = terms[cells % max(len(terms), 1)], counts.astype(np.float32)
-    return [Bag(cell_terms[start:end], cell_counts[start:end]) for start, end in pairwise(bounds)]
+    owners = corpus.owners[tokens]
+    places = (tokens - (corpus.bounds[:-1] + corpus.title_sizes)[owners]).astype(np.float32)
+    fading = np.maximum(1 - places / (2 * _OPENING_TOKENS), 0)
+    counts = np.where(places < 0, recipe.title_weight, 1 + (recipe.opening_weight - 1) * fading)
+    return counted(len(corpus), owners, corpus.lexicon.terms[corpus.words[tokens]], counts)
+
+
+def counted(documents: int, owners: Ints, terms: Hashes, counts: Floats) -> list[Bag]:
+    """Each document's bag, given the document, the term and the count of each occurrence."""
+    distinct, columns = numbered(terms)
+    width = max(len(distinct), 1)
+    cells, places = np.unique(owners.astype(np.int64) * width + columns, return_inverse=True)
+    bounds = np.searchsorted(cells, np.arange(documents + 1) * width).tolist()
+    cell_terms, sums = distinct[cells % width], np.bincount(places, counts).astype(np.float32)
+    return [Bag(cell_terms[start:end], sums[start:end]) for start, end in pairwise(bounds)]

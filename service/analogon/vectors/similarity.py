@@ -1,51 +1,136 @@
-"""Find-similar: documents ranked against seeds."""
+"""Find-similar: documents ranked against seeds.
 
-from collections.abc import Sequence
+Rows run over a Space's documents and then over the later ones.
+"""
+
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from analogon.arrays import Floats, Ints, Mask
+from analogon.arrays import Floats, Ints, Longs, Mask
+from analogon.terms.grouping import ranges, rows_in
 from analogon.vectors.bag import Bag
-from analogon.vectors.space import Space, Vectors
-from analogon.vectors.weighting import places_of
+from analogon.vectors.space import Space, Vectors, candidates
+from analogon.vectors.weighting import Weighted
+
+_UNLIKE_WEIGHT = 0.5
+_FIRM_LIKENESS = 0.5
+"""A seed whose nearest are this close, relative to the typical document's, is surely on a subject of the Space."""
 
 
 @dataclass(frozen=True, slots=True)
 class Hit:
     row: int
     score: float
+    """Above 0, and at most 1."""
 
 
 def most_similar(
     space: Space, later: Vectors, seeds: Sequence[Bag], unlike: Sequence[Bag], allowed: Mask, groups: Ints, limit: int
 ) -> list[Hit]:
-    scores = np.zeros(len(allowed), np.float32)
-    for seed in seeds:
-        scores = np.maximum(scores, _scores(space, later, seed))
-    for seed in unlike:
-        scores = scores - 0.5 * _scores(space, later, seed)
-    rows = np.flatnonzero(allowed & (scores > 0))
-    rows = rows[np.argsort(-scores[rows], kind="stable")]
-    rows = rows[np.sort(np.unique(groups[rows], return_index=True)[1])][:limit]
-    return [Hit(int(row), min(float(scores[row]), 1)) for row in rows]
+    """The best allowed row of each group, among those that share a term with a seed. Ties by row.
+
+    Seeds take turns to choose, so that each one's subject is among the first hits. A row that is closer to an unlike
+    seed than to the seed is dropped, and any other is held back by its closeness.
+    """
+    if not seeds or not len(allowed):
+        return []
+    scores = _pooled([_compared(space, later, seed, allowed) for seed in seeds])
+    if unlike:
+        against = np.max([_compared(space, later, seed, allowed)[1] for seed in unlike], axis=0)
+        scores = np.where(scores >= against, scores - _UNLIKE_WEIGHT * against, 0)
+    return _in_turns(scores * allowed, groups, limit)
 
 
 def shared_terms(space: Space, seeds: Sequence[Bag], bag: Bag, limit: int = 8) -> list[int]:
+    """The terms that add most to the cosine of a document and the seeds, heaviest first. Ties by term."""
     own, theirs = space.weights.weigh([bag]), space.weights.weigh(seeds)
-    places = places_of(theirs.terms, own.terms)
+    places = rows_in(own.terms, theirs.terms)
     shares = np.bincount(places[places >= 0], theirs.weights[places >= 0], len(own.terms)) * own.weights
-    best = np.argsort(-shares, kind="stable")[:limit]
-    return [int(term) for term in own.terms[best[shares[best] > 0]]]
+    return [int(term) for term in own.terms[highest(shares.astype(np.float32), limit)]]
 
 
-def _scores(space: Space, later: Vectors, seed: Bag) -> Floats:
-    query = space.embed([seed])
-    matrix = space.weights.weigh([seed]).matrix(len(space.terms))
-    own = (matrix @ space.by_term.matrix).toarray()[0][space.originals]
-    places = places_of(later.terms, query.terms)
-    found = places >= 0
-    theirs = np.bincount(later.owners[found], later.weights[found] * query.weights[places[found]], len(later))
-    cosines = np.concatenate([own, theirs])
-    dense = np.concatenate([space.dense @ query.dense[0], later.dense @ query.dense[0]])
-    return np.where(cosines > 0, (cosines + np.maximum(dense, 0)) / 2, 0).astype(np.float32)
+def highest(scores: Floats, count: int) -> Longs:
+    """The places of the highest positive scores, best first. Ties by place."""
+    floor = np.partition(scores, -count)[-count] if 0 < count < len(scores) else 0
+    places = np.flatnonzero(scores >= floor if floor > 0 else scores > 0)
+    return places[np.argsort(-scores[places], kind="stable")[:count]]
+
+
+def _compared(space: Space, later: Vectors, seed: Bag, allowed: Mask) -> tuple[Floats, Floats]:
+    """A seed's dense vector, and every row's score against it."""
+    weighted = space.weights.weigh([seed])
+    matrix = weighted.matrix()
+    own = matrix.data @ space.finder.by_term.matrix[matrix.indices]
+    nearest = highest(own, candidates(space.recipe))
+    padding = 0, candidates(space.recipe) - len(nearest)
+    found = np.pad(nearest.astype(np.int32), padding, constant_values=-1)[None], np.pad(own[nearest], padding)[None]
+    dense = space.place(matrix, found)[1][0]
+
+    cosines = np.concatenate([own[space.originals], _later_cosines(later, weighted)])
+    subject = np.concatenate([np.einsum("ij,j->i", vectors, dense) for vectors in (space.dense, later.dense)])
+    if space.typical_crowding:
+        subject *= min(1, found[1][0, : space.recipe.neighbours].mean() / (_FIRM_LIKENESS * space.typical_crowding))
+    if len(later):
+        _allow_for_novelty(subject, cosines * allowed, allowed, space)
+    share = space.recipe.sparse_share
+    return dense, np.minimum(share * cosines + (1 - share) * np.maximum(subject, cosines), 1) * (cosines > 0)
+
+
+def _later_cosines(later: Vectors, seed: Weighted) -> Floats:
+    starts = np.searchsorted(later.terms, seed.terms)
+    sizes = np.searchsorted(later.terms, seed.terms, side="right") - starts
+    entries = ranges(starts, sizes)
+    products = later.weights[entries] * np.repeat(seed.weights, sizes)
+    return np.bincount(later.owners[entries], products, len(later)).astype(np.float32)
+
+
+def _allow_for_novelty(subject: Floats, cosines: Floats, allowed: Mask, space: Space) -> None:
+    """Dense vectors cannot show a subject that came after the Space, and put its documents among the wrong ones.
+
+    Its sign is that more of the seed's nearest are later documents than chance explains. By so much, being a later
+    document that is near takes the dense cosine's place.
+    """
+    nearest = highest(cosines, space.recipe.neighbours)
+    expected = np.count_nonzero(allowed[len(space) :]) / max(np.count_nonzero(allowed), 1)
+    if not len(nearest) or expected == 1:
+        return
+    chance = expected + np.sqrt(expected * (1 - expected) / len(nearest))
+    novelty = np.average(nearest >= len(space), weights=cosines[nearest]) - chance
+    if novelty > 0:
+        novelty = min(1, 1.5 * novelty / (1 - chance))
+        subject *= 1 - novelty
+        subject[len(space) :] += novelty * np.minimum(cosines[len(space) :] / cosines[nearest[-1]], 1)
+
+
+def _pooled(compared: Sequence[tuple[Floats, Floats]]) -> Floats:
+    """Each seed's scores, averaged with those of the seeds on its own subject."""
+    dense, scores = np.stack([vector for vector, _ in compared]), np.stack([line for _, line in compared])
+    kinship = np.clip(np.einsum("ij,kj->ik", dense, dense), 0, 1) ** 4
+    np.fill_diagonal(kinship, 1)
+    return np.asarray(np.einsum("ij,jk->ik", kinship / kinship.sum(axis=1, keepdims=True), scores), np.float32)
+
+
+def _in_turns(scores: Floats, groups: Ints, limit: int) -> list[Hit]:
+    queues = [_ranked(line, limit) for line in scores]
+    hits: list[Hit] = []
+    taken: set[int] = set()
+    while queues and len(hits) < limit:
+        turn = []
+        for queue in list(queues):
+            if hit := next((hit for hit in queue if groups[hit.row] not in taken), None):
+                taken.add(int(groups[hit.row]))
+                turn.append(hit)
+            else:
+                queues.remove(queue)
+        hits += sorted(turn, key=lambda hit: (-hit.score, hit.row))
+    return hits[:limit]
+
+
+def _ranked(scores: Floats, expected: int) -> Iterator[Hit]:
+    """Every positive score, best first, sorting little more than is read."""
+    done, count = 0, 2 * expected
+    while len(rows := highest(scores, count)[done:]):
+        yield from (Hit(row, min(float(scores[row]), 1.0)) for row in rows.tolist())
+        done, count = done + len(rows), 8 * count

@@ -6,16 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from analogon.arrays import Floats, Hashes, Ints, Mask
+from analogon.terms.grouping import stably_sorted
 from analogon.vectors.bag import Bag
-from analogon.vectors.neighbours import nearest
-from analogon.vectors.projection import principal_directions
+from analogon.vectors.neighbours import Finder, Table, best_of
+from analogon.vectors.projection import Projection, fit_projection
+from analogon.vectors.recipe import RECIPE, Recipe
 from analogon.vectors.sparse import Matrix, Sparse, edges, unit_rows
 from analogon.vectors.weighting import Weights, fit_weights
 
-DIMENSIONS = 128
-NEIGHBOURS = 20
-CANDIDATES = 40
-DENSE_SHARE = 0.25
+_CANDIDATES_PER_NEIGHBOUR = 1.5
+_CROWDING_FLOOR = 0.1
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +26,7 @@ class Vectors:
     neighbours: Ints
     similarities: Floats
     terms: Hashes
+    """Every term of every document, in rising order. It weighs `weights` in the document `owners`."""
     owners: Ints
     weights: Floats
 
@@ -57,14 +58,21 @@ class Vectors:
 
 @dataclass(frozen=True, slots=True)
 class Space:
-    weights: Weights
+    """Only the first of a group of duplicates counts in statistics and is a neighbour. Its copies take its results."""
+
+    recipe: Recipe
     originals: Ints
-    sparse: Sparse
-    by_term: Sparse
-    directions: Floats
-    projected: Floats
+    """The first row of each row's group."""
+    weights: Weights
+    finder: Finder
+    projection: Projection
+    crowding: Floats
+    """How close each row's nearest are. A hub, which is close to everything, is a poor neighbour to anything."""
+    typical_crowding: float
     dense: Floats
+    """Projected, and smoothed over neighbours. Of unit length, or zero when nothing is known of a document."""
     neighbours: Ints
+    """Nearest first; -1 where too few documents have a term in common with the row."""
     similarities: Floats
 
     def __len__(self) -> int:
@@ -78,61 +86,81 @@ class Space:
     def rarities(self) -> Floats:
         return self.weights.rarities
 
+    @property
+    def sparse(self) -> Sparse:
+        """Unit TF-IDF rows, with a column for each of `terms`."""
+        return self.finder.by_row
+
     def graph(self) -> Matrix:
+        """Symmetric: a link counts twice where each is the other's neighbour. Copies have no links."""
         is_original = self.originals == np.arange(len(self))
-        directed = edges(np.where(is_original[:, None], self.neighbours, -1), self.similarities, len(self))
-        return (directed + directed.T).tocsr()
+        return _graph(np.where(is_original[:, None], self.neighbours, -1), self.similarities)
 
     def embed(self, bags: Sequence[Bag]) -> Vectors:
+        """Each result depends on its bag and this Space alone."""
         weighted = self.weights.weigh(bags)
-        matrix = weighted.matrix(len(self.terms))
-        projected = unit_rows(matrix @ self.directions)
-        found = nearest(matrix, self.by_term.matrix, CANDIDATES)
-        neighbours, similarities = _reranked(*found, projected, self.projected)
-        dense = _smoothed(projected, neighbours, similarities, self.projected)
-        order = np.argsort(weighted.terms, kind="stable")
-        return Vectors(
-            dense, neighbours, similarities, weighted.terms[order], weighted.owners[order], weighted.weights[order]
-        )
+        matrix = weighted.matrix()
+        links, dense = self.place(matrix, self.finder.nearest(matrix, candidates(self.recipe)))
+        terms, order = stably_sorted(weighted.terms)
+        return Vectors(dense, *links, terms, weighted.owners[order], weighted.weights[order])
+
+    def place(self, matrix: Matrix, found: Table) -> tuple[Table, Floats]:
+        """The links and the dense vectors of weighted documents, given their nearest by cosine."""
+        links = _links(found, self.crowding, self.typical_crowding, self.recipe)
+        return links, _drawn(self.projection.project(matrix), edges(*links, len(self)) @ self.dense, self.recipe)
 
 
-def build_space(bags: Sequence[Bag], groups: Ints, languages: Sequence[str]) -> Space:
+def build_space(bags: Sequence[Bag], groups: Ints, languages: Sequence[str], recipe: Recipe = RECIPE) -> Space:
+    """Rows are in the order given. Those with the same number in `groups` are duplicates."""
     _, firsts, group_of = np.unique(groups, return_index=True, return_inverse=True)
-    originals = firsts[group_of].astype(np.int32)
-    firsts.sort()
-    weights = fit_weights([bags[row] for row in firsts], [languages[row] for row in firsts])
-    matrix = weights.weigh(bags).matrix(len(weights.terms))
-    distinct = matrix.multiply((originals == np.arange(len(bags)))[:, None]).tocsr()
-    distinct.eliminate_zeros()
-    by_term = distinct.T.tocsr()
-    directions = principal_directions(distinct, DIMENSIONS)
-    projected = unit_rows(matrix @ directions)
-    rows, products = nearest(distinct, by_term, CANDIDATES)
-    rows[rows == np.arange(len(bags))[:, None]] = -1
-    neighbours, similarities = (table[originals] for table in _reranked(rows, products, projected, projected))
-    dense = _smoothed(projected, neighbours, similarities, projected)[originals]
-    return Space(
-        weights,
-        originals,
-        Sparse.of(matrix),
-        Sparse.of(by_term),
-        directions,
-        projected,
-        dense,
-        neighbours,
-        similarities,
+    originals, firsts = firsts[group_of].astype(np.int32), np.sort(firsts).astype(np.int32)
+    spoken = np.unique(np.array(languages, str)[firsts], return_inverse=True)[1].astype(np.int32)
+    weights = fit_weights([bags[row] for row in firsts], spoken)
+    matrix = weights.weigh(bags).matrix()
+    distinct, among_firsts = matrix[firsts], np.searchsorted(firsts, originals)
+
+    finder = Finder.of(matrix, firsts, recipe.exact_work)
+    rows, cosines = finder.nearest(distinct, candidates(recipe) + 1)
+    rows, cosines = best_of(rows, cosines * (rows != firsts[:, None]), candidates(recipe))
+    crowding = _crowding(cosines, recipe)
+    typical = float(crowding.sum(dtype=np.float64) / max(np.count_nonzero(crowding), 1))
+    neighbours, similarities = _links((rows, cosines), crowding[among_firsts], typical, recipe)
+
+    projection = fit_projection(distinct, spoken, recipe.dimensions)
+    graph = _graph(np.append(among_firsts, -1).astype(np.int32)[neighbours], similarities)
+    dense = projected = projection.project(distinct)
+    for _ in range(recipe.smoothing_rounds):
+        dense = _drawn(projected, graph @ dense, recipe)
+    crowding, dense = crowding[among_firsts], dense[among_firsts]
+    neighbours, similarities = neighbours[among_firsts], similarities[among_firsts]
+    return Space(recipe, originals, weights, finder, projection, crowding, typical, dense, neighbours, similarities)
+
+
+def candidates(recipe: Recipe) -> int:
+    """How many of the nearest by cosine the neighbours are chosen from."""
+    return round(recipe.neighbours * _CANDIDATES_PER_NEIGHBOUR)
+
+
+def _crowding(cosines: Floats, recipe: Recipe) -> Floats:
+    return np.asarray(cosines[:, : recipe.neighbours].mean(axis=1), np.float32)
+
+
+def _links(found: Table, crowding: Floats, typical: float, recipe: Recipe) -> Table:
+    """Local scaling (Zelnik-Manor and Perona 2004), which leaves the cosine of two typical documents as it is."""
+    rows, cosines = found
+    if not typical:
+        return best_of(rows, cosines, recipe.neighbours)
+    own, theirs = (
+        (ends / typical + _CROWDING_FLOOR) / (1 + _CROWDING_FLOOR)
+        for ends in (_crowding(cosines, recipe)[:, None], crowding[rows])
     )
+    return best_of(rows, cosines / (own * theirs) ** recipe.hub_correction, recipe.neighbours)
 
 
-def _reranked(rows: Ints, products: Floats, queries: Floats, projected: Floats) -> tuple[Ints, Floats]:
-    scores = np.zeros(rows.shape, np.float32)
-    if len(projected):
-        for place, column in enumerate(rows.T):
-            scores[:, place] = np.einsum("ij,ij->i", queries, projected[column])
-    scores = np.where(rows >= 0, products + DENSE_SHARE * np.maximum(scores, 0), 0)
-    best = np.lexsort((rows, -scores))[:, :NEIGHBOURS]
-    return np.take_along_axis(rows, best, axis=1), np.take_along_axis(scores, best, axis=1)
+def _graph(neighbours: Ints, similarities: Floats) -> Matrix:
+    directed = edges(neighbours, similarities, len(neighbours))
+    return (directed + directed.T).tocsr()
 
 
-def _smoothed(own: Floats, neighbours: Ints, similarities: Floats, projected: Floats) -> Floats:
-    return unit_rows(own + edges(neighbours, similarities, len(projected)) @ projected)
+def _drawn(projected: Floats, surroundings: Floats, recipe: Recipe) -> Floats:
+    return unit_rows((1 - recipe.smoothing) * projected + recipe.smoothing * unit_rows(surroundings))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from analogon.arrays import Floats, Hashes, Ints
+from analogon.terms.grouping import numbered, rows_in
 from analogon.vectors.bag import Bag
 from analogon.vectors.sparse import Matrix, Sparse, bounds_of
 
@@ -15,15 +16,18 @@ class Weighted:
     """Unit vectors as one list of entries, ordered by document and then by term."""
 
     size: int
+    width: int
     owners: Ints
     terms: Hashes
     columns: Ints
     """-1 for a term that the weights have not seen."""
     weights: Floats
 
-    def matrix(self, width: int) -> Matrix:
+    def matrix(self) -> Matrix:
+        """Without the unseen terms, so a row is shorter by as much as it is new."""
         known = self.columns >= 0
-        return Sparse(bounds_of(self.owners[known], self.size), self.columns[known], self.weights[known], width).matrix
+        bounds = bounds_of(self.owners[known], self.size)
+        return Sparse(bounds, self.columns[known], self.weights[known], self.width).matrix
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,31 +39,23 @@ class Weights:
 
     def weigh(self, bags: Sequence[Bag]) -> Weighted:
         owners, terms, counts = _entries(bags)
-        distinct, places = np.unique(terms, return_inverse=True)
-        columns = places_of(distinct, self.terms)
+        distinct, places = numbered(terms)
+        columns = rows_in(self.terms, distinct).astype(np.int32)
         rarities = np.full(len(distinct), self.unseen, np.float32)
         rarities[columns >= 0] = self.rarities[columns[columns >= 0]]
-        weights = (1 + np.log(np.maximum(counts, 1))) * np.minimum(counts, 1) * rarities[places]
+        weights = np.minimum(counts, 1 + np.log(np.maximum(counts, 1))) * rarities[places]
         lengths = np.sqrt(np.bincount(owners, weights * weights)).astype(np.float32)
-        return Weighted(len(bags), owners, terms, columns[places], weights / lengths[owners])
+        return Weighted(len(bags), len(self.terms), owners, terms, columns[places], weights / lengths[owners])
 
 
-def fit_weights(bags: Sequence[Bag], languages: Sequence[str]) -> Weights:
+def fit_weights(bags: Sequence[Bag], languages: Ints) -> Weights:
     """A term is rare or common among the documents of its own language, however few of the collection those are."""
     owners, terms, _ = _entries(bags)
-    terms, columns, frequencies = np.unique(terms, return_inverse=True, return_counts=True)
-    _, language_of, sizes = np.unique(np.array(languages, str), return_inverse=True, return_counts=True)
-    populations = np.bincount(columns, sizes[language_of][owners]) / frequencies
-    rarities = 1 + np.log((1 + np.maximum(populations, frequencies)) / (1 + frequencies))
+    terms, columns = numbered(terms)
+    holders = np.bincount(columns)
+    populations = np.bincount(columns, np.bincount(languages)[languages][owners]) / holders
+    rarities = 1 + np.log((1 + np.maximum(populations, holders)) / (1 + holders))
     return Weights(terms, rarities.astype(np.float32), float(rarities.max(initial=1)))
-
-
-def places_of(terms: Hashes, among: Hashes) -> Ints:
-    """Where each term stands in a rising array, or -1."""
-    if not len(among):
-        return np.full(len(terms), -1, np.int32)
-    places = np.minimum(np.searchsorted(among, terms), len(among) - 1)
-    return np.where(among[places] == terms, places, -1).astype(np.int32)
 
 
 def _entries(bags: Sequence[Bag]) -> tuple[Ints, Hashes, Floats]:
