@@ -11,7 +11,7 @@ from analogon.clustering.phrases import PhraseTable
 from analogon.model.later import Later
 from analogon.model.model import Dates, Model
 from analogon.model.profile import Profile
-from analogon.terms.signatures import _components as components
+from analogon.terms.grouping import components
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,48 @@
+"""`collections`: listing and deleting them."""
+
+import click
+
+from analogon.cli.options import json_option, open_library
+from analogon.cli.output import counted, say, show, show_json
+
+
+@click.group(invoke_without_command=True)
+@json_option
+def collections(as_json: bool) -> None:
+    """List the collections, or delete one."""
+    context = click.get_current_context()
+    if context.invoked_subcommand is None:
+        context.invoke(list_all, as_json=as_json)
+
+
+@collections.command("list")
+@json_option
+def list_all(as_json: bool) -> None:
+    """List the collections."""
+    from analogon.operations.library import list_collections
+
+    summaries = list_collections(open_library(None))
+    if as_json:
+        show_json({"collections": summaries})
+        return
+    for summary in summaries:
+        show(f"{summary.name}  {counted(summary.documents, 'document')}")
+
+
+@collections.command()
+@click.argument("name")
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+def delete(name: str, yes: bool) -> None:
+    """Delete a collection with all of its documents, models and edits."""
+    from analogon.operations.library import delete_collection
+
+    collection = open_library(name).collection().require()
+    if not yes:
+        click.confirm(
+            f"Delete {collection.name!r} and its {counted(collection.size(), 'document')}?", abort=True, err=True
+        )
+    delete_collection(collection)
+    say(f"Deleted the collection {collection.name!r}.")
+
+
+COMMANDS = [collections]

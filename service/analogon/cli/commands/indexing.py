@@ -1,0 +1,48 @@
+"""`index`: importing files."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from analogon.cli.options import json_option, with_collection, with_reading
+from analogon.cli.progress import conclude, follow, watching
+
+if TYPE_CHECKING:
+    from analogon.operations.collection import Collection
+    from analogon.readers.items import ReadOptions
+
+STANDARD_INPUT = Path("-")
+
+
+@click.command()
+@click.argument("paths", nargs=-1, type=click.Path(path_type=Path, readable=False, allow_dash=True))
+@click.option("--replace", is_flag=True, help="Overwrite documents with the same ids from other sources.")
+@click.option("--prune", is_flag=True, help="Remove documents whose files or rows are gone from these paths.")
+@with_reading
+@json_option
+@with_collection
+def index(
+    collection: "Collection", paths: tuple[Path, ...], replace: bool, prune: bool, reading: "ReadOptions", as_json: bool
+) -> None:
+    """Import files and folders; '-' reads standard input.
+
+    It returns when search, key phrases and clusters are ready. Files that have not changed are not read again.
+    """
+    from analogon.operations.importing import ImportOptions, import_files, import_paths
+    from analogon.readers.listing import standard_input
+
+    if not paths or (STANDARD_INPUT in paths and len(paths) > 1):
+        raise click.UsageError("Name files and folders, or only '-' for standard input.")
+    options = ImportOptions(reading, replace, prune)
+    with watching(collection) as progress:
+        if STANDARD_INPUT in paths:
+            with standard_input(sys.stdin.buffer) as file:
+                job = import_files(collection, [file], options, progress)
+        else:
+            job = import_paths(collection, paths, options, progress)
+    conclude(follow(collection, job), as_json)
+
+
+COMMANDS = [index]

@@ -1,0 +1,101 @@
+"""`status` and `jobs`."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from analogon.cli.options import json_option, with_collection
+from analogon.cli.output import counted, say, show, show_json
+from analogon.cli.progress import conclude, follow, tell
+
+if TYPE_CHECKING:
+    from analogon.operations.collection import Collection
+    from analogon.operations.jobs import JobStatus
+
+job_argument = click.argument("job_id", metavar="JOB")
+
+
+@click.command()
+@json_option
+@with_collection
+def status(collection: "Collection", as_json: bool) -> None:
+    """Show a collection's size, model and jobs, and the health of the store and workers."""
+    from analogon.operations.status import status as status_of
+
+    now = status_of(collection)
+    if as_json:
+        show_json(now)
+        return
+    show(f"{now.collection}: {counted(now.documents, 'document')}")
+    if model := now.model:
+        built = f"{model.built.astimezone():%Y-%m-%d %H:%M}"
+        show(f"model: {counted(model.clusters, 'cluster')}, built {built}, {model.changed:,} changed since")
+    for part, health in now.health.items():
+        show(f"{part}: {health.detail}")
+    for job in now.jobs:
+        _show_job(job)
+
+
+@click.group()
+def jobs() -> None:
+    """List, inspect, cancel and retry jobs."""
+
+
+@jobs.command("list")
+@json_option
+@with_collection
+def list_all(collection: "Collection", as_json: bool) -> None:
+    """List the jobs, newest first."""
+    from analogon.operations.jobs import list_jobs
+
+    if as_json:
+        show_json({"jobs": list_jobs(collection)})
+        return
+    for job in list_jobs(collection):
+        _show_job(job)
+
+
+@jobs.command("show")
+@job_argument
+@json_option
+@with_collection
+def show_one(collection: "Collection", job_id: str, as_json: bool) -> None:
+    """Show a job with its report."""
+    from analogon.operations.jobs import job_details
+
+    job = job_details(collection, job_id)
+    if as_json:
+        show_json(job)
+        return
+    _show_job(job)
+    tell(job)
+
+
+@jobs.command()
+@job_argument
+@with_collection
+def cancel(collection: "Collection", job_id: str) -> None:
+    """Stop a job. Documents that it has written stay."""
+    from analogon.operations.jobs import cancel_job
+
+    cancel_job(collection, job_id)
+    say("Cancelled.")
+
+
+@jobs.command()
+@job_argument
+@json_option
+@with_collection
+def retry(collection: "Collection", job_id: str, as_json: bool) -> None:
+    """Go on with a job that failed, was cancelled or was interrupted."""
+    from analogon.operations.jobs import retry_job
+
+    conclude(follow(collection, retry_job(collection, job_id)), as_json)
+
+
+def _show_job(job: "JobStatus") -> None:
+    stage = "" if job.state == "done" else f" ({job.stage}, {job.done:,} of {job.total:,})"
+    show(f"{job.id}  {job.created.astimezone():%Y-%m-%d %H:%M}  {job.kind}  {job.state}{stage}  {job.error or ''}")
+
+
+COMMANDS = [status, jobs]

@@ -1,0 +1,105 @@
+"""`search` and `similar`."""
+
+import html
+import re
+from typing import TYPE_CHECKING
+
+import click
+
+from analogon.cli.options import json_option, with_collection, with_filters
+from analogon.cli.output import counted, printable, say, show, show_json
+
+if TYPE_CHECKING:
+    from analogon.operations.collection import Collection
+    from analogon.operations.filters import Filters
+    from analogon.operations.search import SearchHit
+    from analogon.operations.similar import SimilarHit
+
+limit_option = click.option("--limit", type=click.IntRange(0), default=10, show_default=True, help="How many hits.")
+
+
+# Unknown options pass through, because a query may begin with an excluded word.
+@click.command(context_settings={"ignore_unknown_options": True})
+@click.argument("query", nargs=-1, required=True)
+@limit_option
+@click.option("--offset", type=click.IntRange(0), default=0, help="How many hits to skip.")
+@click.option("--sort", metavar="[-]NAME", help="Order by this metadata's number or date; a minus reverses it.")
+@with_filters
+@json_option
+@with_collection
+def search(
+    collection: "Collection",
+    query: tuple[str, ...],
+    limit: int,
+    offset: int,
+    sort: str | None,
+    filters: "Filters",
+    as_json: bool,
+) -> None:
+    """Search for any form of the words.
+
+    "Quote" a phrase, and put a minus before a -word to exclude it.
+    """
+    from analogon.operations.search import search as run_search
+
+    if mistyped := next((word for word in query if re.fullmatch(r"--[a-z][a-z-]*(=.*)?", word)), None):
+        raise click.NoSuchOption(mistyped)
+    results = run_search(collection, " ".join(query), filters, limit=limit, offset=offset, sort=sort)
+    if as_json:
+        show_json(results)
+        return
+    for hit in results.hits:
+        _show_heading(hit)
+        click.echo(f"    {f'p. {hit.page}: ' if hit.page else ''}{_emphasised(hit.snippet)}")
+    if results.partial:
+        say("No document has all of the words; these have some of them.")
+    say(f"{counted(results.total, 'hit')}." if results.total or collection.size() else _is_empty(collection))
+
+
+@click.command()
+@click.argument("ids", nargs=-1, metavar="[ID]...")
+@click.option("--text", default="", help="A text to find documents like.")
+@click.option("--unlike", multiple=True, metavar="ID", help="A document that shows what is not wanted.")
+@limit_option
+@with_filters
+@json_option
+@with_collection
+def similar(
+    collection: "Collection",
+    ids: tuple[str, ...],
+    text: str,
+    unlike: tuple[str, ...],
+    limit: int,
+    filters: "Filters",
+    as_json: bool,
+) -> None:
+    """Find documents like these, or like a text."""
+    from analogon.operations.similar import similar as run_similar
+
+    if not ids and not text.strip():
+        raise click.UsageError("Give the id of a document, or --text.")
+    results = run_similar(collection, ids, text, filters, unlike=unlike, limit=limit)
+    if as_json:
+        show_json(results)
+        return
+    for hit in results.hits:
+        _show_heading(hit)
+        show(f"    {hit.score:.2f}, shares: {', '.join(hit.shared_terms)}")
+    if not results.hits:
+        say("No document has a term in common with that." if collection.size() else _is_empty(collection))
+
+
+def _show_heading(hit: "SearchHit | SimilarHit") -> None:
+    show(f"{hit.id}  {hit.title}{f'  (and {hit.copies} like it)' if hit.copies else ''}")
+
+
+def _emphasised(snippet: str) -> str:
+    pieces = [printable(html.unescape(piece)) for piece in re.split("</?mark>", snippet)]
+    return "".join(click.style(piece, bold=True) if place % 2 else piece for place, piece in enumerate(pieces))
+
+
+def _is_empty(collection: "Collection") -> str:
+    return f"The collection {collection.name!r} has no documents. Import some with `analogon index PATH`."
+
+
+COMMANDS = [search, similar]

@@ -1,0 +1,111 @@
+"""Options that several commands share. Each decorator hands the command one finished value."""
+
+import functools
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import click
+
+if TYPE_CHECKING:
+    from analogon.operations.library import Library
+
+Command = Callable[..., Any]
+
+COLLECTION_HELP = "The collection to work on.  [default: ANALOGON_COLLECTION, or 'default']"
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the body that the API returns.")
+
+
+def open_library(collection: str | None, *, serving: bool = False) -> "Library":
+    from analogon.operations.library import Library
+    from analogon.settings import load_settings
+
+    named = collection or click.get_current_context().meta.get("collection")
+    return Library(load_settings(collection=named), serving=serving)
+
+
+collection_option = click.option("--collection", metavar="NAME", help=COLLECTION_HELP)
+
+
+def with_collection(command: Command) -> Command:
+    """Adds `--collection`, and passes the `Collection` as `collection`."""
+
+    @collection_option
+    @functools.wraps(command)
+    def run(collection: str | None, **arguments: Any) -> Any:
+        return command(collection=open_library(collection).collection(), **arguments)
+
+    return run
+
+
+def option_group(name: str, build: Callable[..., object], *options: click.Option) -> Callable[[Command], Command]:
+    """Adds the options, and passes what `build` makes of their values as `name`."""
+
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def run(**arguments: Any) -> Any:
+            value = build(**{option.name: arguments.pop(option.name) for option in options if option.name})
+            return command(**{name: value}, **arguments)
+
+        vars(run).setdefault("__click_params__", []).extend(reversed(options))
+        return run
+
+    return decorate
+
+
+def _filters(metadata: tuple[str, ...], ranges: tuple[str, ...], **values: Any) -> object:
+    from analogon.operations.filters import Bounds, Filters
+
+    fields: dict[str, tuple[str, ...]] = {}
+    for name, value in (_split(pair, "=", "--metadata") for pair in metadata):
+        fields[name] = (*fields.get(name, ()), value)
+    spans = (_split(pair, "=", "--range") for pair in ranges)
+    bounds = {name: Bounds(*_split(span, "..", "--range")) for name, span in spans}
+    return Filters(**values, metadata=fields, ranges=bounds)
+
+
+def _split(text: str, separator: str, option: str) -> tuple[str, str]:
+    before, found, after = text.partition(separator)
+    if not found:
+        raise click.BadParameter(f"{text!r} has no {separator!r}.", param_hint=option)
+    return before, after
+
+
+with_filters = option_group(
+    "filters",
+    _filters,
+    click.Option(["--cluster"], type=int, multiple=True, metavar="ID", help="Only documents in this cluster."),
+    click.Option(["--category"], multiple=True, help="Only documents of this category."),
+    click.Option(["--language"], multiple=True, metavar="CODE", help="Only documents in this language, such as ru."),
+    click.Option(["--source"], multiple=True, help="Only documents from this file, by its absolute path."),
+    click.Option(["--keyphrase"], multiple=True, help="Only documents with exactly this key phrase."),
+    click.Option(["--composite-term"], multiple=True, help="Only documents with exactly this composite term."),
+    click.Option(["--semantic-string"], multiple=True, help="Only documents with exactly this semantic string."),
+    click.Option(["--metadata"], multiple=True, metavar="NAME=VALUE", help="Only documents with this metadata."),
+    click.Option(
+        ["--range", "ranges"],
+        multiple=True,
+        metavar="NAME=FROM..TO",
+        help="Only documents with a number or date in this range; either end may be left out.",
+    ),
+)
+
+
+def _reading(**values: Any) -> object:
+    from analogon.readers.items import ReadOptions
+
+    return ReadOptions(**values)
+
+
+with_reading = option_group(
+    "reading",
+    _reading,
+    click.Option(["--id-prefix"], default="", help="Put this before every id, to keep apart files that share ids."),
+    click.Option(["--id-column"], metavar="NAME", help="The column of a table that holds the ids."),
+    click.Option(["--title-column"], metavar="NAME", help="The column that holds the titles."),
+    click.Option(["--text-column", "text_columns"], multiple=True, metavar="NAME", help="A column that holds text."),
+    click.Option(["--format"], metavar="SUFFIX", help="Read the files as this format, such as csv."),
+    click.Option(["--encoding"], help="The encoding of text files, where it is not detected rightly."),
+    click.Option(["--date-order"], type=click.Choice(["dmy", "mdy"]), help="How to read a date like 01/02/2024."),
+    click.Option(["--decimal-mark"], type=click.Choice([".", ","]), help="How to read a number like 1.234."),
+)

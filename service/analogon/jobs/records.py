@@ -1,0 +1,171 @@
+"""Job records: the whole state of a piece of long work, so that any process can show it or carry it on."""
+
+import os
+import secrets
+import socket
+import time
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any, Literal
+
+import psutil
+
+from analogon.errors import NotFoundError
+from analogon.store import values
+from analogon.store.protocol import Store
+
+State = Literal["running", "done", "failed", "cancelled"]
+
+LEASE_SECONDS = 60
+KEPT_JOBS = 100
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    """What became of an import's input."""
+
+    added: int = 0
+    replaced: int = 0
+    unchanged: int = 0
+    removed: int = 0
+    skipped: int = 0
+    rejected: int = 0
+
+    @property
+    def counts(self) -> dict[str, int]:
+        return asdict(self)
+
+    def __add__(self, other: "Report") -> "Report":
+        return Report(**{outcome: number + getattr(other, outcome) for outcome, number in self.counts.items()})
+
+
+@dataclass(frozen=True, slots=True)
+class Lease:
+    """A process's claim on a job, which it renews while it works."""
+
+    host: str
+    process: int
+    until: float
+
+    @classmethod
+    def mine(cls) -> "Lease":
+        return cls(socket.gethostname(), os.getpid(), time.time() + LEASE_SECONDS)
+
+    @property
+    def lapsed(self) -> bool:
+        return time.time() > self.until or (self.host == socket.gethostname() and not _is_alive(self.process))
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    """A job goes through stages. A stage is a set of parts that can run at once and are safe to repeat."""
+
+    id: str
+    collection: str
+    kind: str
+    stage: str
+    created: float
+    options: dict[str, Any] = field(default_factory=dict)
+    state: State = "running"
+    step: int = 0
+    """Rises with each stage, so that a late or repeated part of an earlier one changes nothing."""
+    parts: dict[str, int] = field(default_factory=dict)
+    """The stage's unfinished parts, each with its number of documents."""
+    total: int = 0
+    crashes: dict[str, int] = field(default_factory=dict)
+    """How often each part has taken its process down."""
+    report: Report = field(default_factory=Report)
+    lease: Lease | None = None
+    """None while the job is the workers' to finish."""
+    finished: float | None = None
+    error: str | None = None
+
+    @property
+    def done(self) -> int:
+        return self.total - sum(self.parts.values())
+
+    @property
+    def abandoned(self) -> bool:
+        return self.state == "running" and self.lease is not None and self.lease.lapsed
+
+    @property
+    def scratch(self) -> str:
+        """The prefix of the blobs that its stages hand on."""
+        return f"jobs/{self.collection}/{self.id}/scratch/"
+
+    @property
+    def kept(self) -> str:
+        """The prefix of the blobs that last as long as its record."""
+        return f"jobs/{self.collection}/{self.id}/kept/"
+
+
+def create_job(store: Store, collection: str, kind: str, stage: str, options: dict[str, Any]) -> Job:
+    # The time comes first, so that ids sort by age.
+    job_id = f"{time.time_ns() // 1000:x}{secrets.token_hex(3)}"
+    job = Job(job_id, collection, kind, stage, time.time(), options, lease=Lease.mine())
+    return values.update(store.records, _name(collection, job_id), Job, lambda _: job)
+
+
+def get_job(store: Store, collection: str, job_id: str) -> Job:
+    return _found(values.read(store.records, _name(collection, job_id), Job), job_id)
+
+
+def list_jobs(store: Store, collection: str | None = None) -> list[Job]:
+    """One collection's jobs or everyone's, newest first."""
+    jobs = values.read_all(store.records, f"jobs/{collection}/" if collection else "jobs/", Job)
+    return sorted(jobs, key=lambda job: job.id, reverse=True)
+
+
+def change_job(store: Store, job: Job, change: Callable[[Job], Job]) -> Job:
+    """Apply `change` atomically to the job as it is stored now."""
+    return values.update(store.records, _name(job.collection, job.id), Job, lambda now: change(_found(now, job.id)))
+
+
+def change_step(store: Store, job: Job, change: Callable[[Job], Job]) -> Job:
+    """The same, unless the job has ended or moved on since `job` was read."""
+    return change_job(store, job, lambda now: change(now) if (now.state, now.step) == ("running", job.step) else now)
+
+
+def end_job(store: Store, job: Job, state: State, error: str | None = None) -> Job:
+    """A failed or cancelled job keeps its parts and its scratch blobs, so that a retry goes on from there."""
+    ended = change_step(store, job, lambda now: replace(now, state=state, error=error, finished=time.time()))
+    if ended.state == "done":
+        store.blobs.delete(job.scratch)
+        for old in list_jobs(store, job.collection)[KEPT_JOBS:]:
+            if old.state != "running":
+                delete_job(store, old)
+    return ended
+
+
+def delete_job(store: Store, job: Job) -> None:
+    store.blobs.delete(f"{_name(job.collection, job.id)}/")
+    store.records.delete(_name(job.collection, job.id))
+
+
+def take_lock(store: Store, job: Job) -> bool:
+    """Try for the collection's one right to rebuild, which the job then holds for as long as it is under way."""
+
+    def claim(holder_id: str | None) -> str:
+        if holder_id is None or holder_id == job.id:
+            return holder_id or job.id
+        holder = values.read(store.records, _name(job.collection, holder_id), Job)
+        return holder_id if holder and holder.state == "running" and not holder.abandoned else job.id
+
+    return values.update(store.records, f"locks/{job.collection}", str, claim) == job.id
+
+
+def _name(collection: str, job_id: str) -> str:
+    return f"jobs/{collection}/{job_id}"
+
+
+def _found(job: Job | None, job_id: str) -> Job:
+    if job is None:
+        raise NotFoundError(f"There is no job {job_id!r}.")
+    return job
+
+
+def _is_alive(process: int) -> bool:
+    try:
+        return psutil.Process(process).status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False

@@ -1,0 +1,94 @@
+"""A collection from Python. Calls return when their work is done, with the values that the API returns as JSON."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from analogon.errors import AnalogonError, InvalidInputError
+from analogon.jobs.records import Job
+from analogon.model.view import Cluster
+from analogon.operations import documents, importing, jobs
+from analogon.operations.collection import Collection
+from analogon.operations.exporting import export_records
+from analogon.operations.filters import Filters
+from analogon.operations.library import Library
+from analogon.operations.records import DocumentRecord
+from analogon.operations.search import SearchResults, search
+from analogon.operations.similar import SimilarHit, similar
+from analogon.readers.items import ReadOptions
+
+SOURCE = "python"
+
+
+class Analogon:
+    """Filters are keyword arguments with one value or a list, such as `language="ru"` or `cluster=[3, 5]`."""
+
+    def __init__(self, library: Library) -> None:
+        self._library = library
+
+    @property
+    def collection(self) -> Collection:
+        """What the functions in `analogon.operations` take."""
+        return self._library.collection()
+
+    def __len__(self) -> int:
+        return self.collection.size()
+
+    def index(self, *paths: str | Path, replace: bool = False, prune: bool = False, **reading: Any) -> jobs.JobDetails:
+        """Import files and folders. What could not be read is in the result's `rejections`."""
+        options = importing.ImportOptions(ReadOptions(**reading), replace, prune)
+        return self._finished(importing.import_paths(self.collection, [Path(path) for path in paths], options))
+
+    def add(self, records: Iterable[str | Mapping[str, Any]], *, replace: bool = False) -> jobs.JobDetails:
+        """Import texts, or records with the keys of JSON Lines."""
+        given = [records] if isinstance(records, str | Mapping) else records
+        rows = ({"text": row} if isinstance(row, str) else dict(row) for row in given)
+        return self._finished(importing.import_records(self.collection, rows, SOURCE, replace=replace))
+
+    def search(
+        self, query: str = "", *, limit: int = 10, offset: int = 0, sort: str | None = None, **filters: Any
+    ) -> SearchResults:
+        return search(self.collection, query, _filters(filters), limit=limit, offset=offset, sort=sort)
+
+    def similar(self, *ids: str, text: str = "", limit: int = 10, **filters: Any) -> list[SimilarHit]:
+        return similar(self.collection, ids, text, _filters(filters), limit=limit).hits
+
+    def clusters(self) -> list[Cluster]:
+        return self.collection.view().clusters()
+
+    def recluster(self, *, fresh: bool = False, **options: Any) -> list[Cluster]:
+        chosen = replace(self.collection.state().clustering, **options)
+        self._finished(jobs.recluster(self.collection, chosen, fresh=fresh))
+        return self.clusters()
+
+    def get(self, document_id: str) -> DocumentRecord:
+        return documents.get_document(self.collection, document_id)
+
+    def documents(self, query: str = "", **filters: Any) -> Iterator[DocumentRecord]:
+        return export_records(self.collection, query, _filters(filters))
+
+    def delete(self, *ids: str) -> documents.Deletion:
+        return documents.delete_documents(self.collection, ids)
+
+    def _finished(self, job: Job) -> jobs.JobDetails:
+        details = jobs.job_details(self.collection, jobs.wait(self.collection, job).id)
+        if details.state != "done":
+            raise AnalogonError(details.error or "The job was cancelled.")
+        return details
+
+
+def _filters(given: Mapping[str, Any]) -> Filters:
+    def listed(value: Any) -> Any:
+        return [value] if isinstance(value, str | int) else value
+
+    if unknown := given.keys() - set(Filters.__slots__):
+        raise InvalidInputError(f"There is no filter {min(unknown)!r}. Choose from {', '.join(Filters.__slots__)}.")
+    values = {name: listed(value) for name, value in given.items()}
+    values["metadata"] = {name: list(map(str, listed(value))) for name, value in given.get("metadata", {}).items()}
+    try:
+        return msgspec.convert(values, Filters)
+    except msgspec.ValidationError as error:
+        raise InvalidInputError(f"A filter is not valid: {error}") from error

@@ -1,0 +1,67 @@
+"""Vocabularies and models: immutable blobs in the store, memory-mapped from a cache on the local disk."""
+
+import mmap
+import os
+import secrets
+import tempfile
+import time
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from analogon.arrays import pack, unpack
+from analogon.errors import UnavailableError
+from analogon.store.protocol import Blobs
+
+T = TypeVar("T")
+
+_PARTIAL = ".partial"
+
+
+@dataclass(frozen=True, slots=True)
+class Artifacts:
+    blobs: Blobs
+    prefix: str
+    folder: Path
+
+    def save(self, value: object) -> str:
+        """Store the value, and return its new version."""
+        version = f"{time.time_ns() // 1000:x}{secrets.token_hex(3)}"
+        self.blobs.put(self.prefix + version, pack(value))
+        return version
+
+    def load(self, version: str, kind: type[T]) -> T:
+        path = self.folder / version
+        with suppress(FileNotFoundError), path.open("rb") as file:
+            return unpack(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ), kind)
+        data = self.blobs.get(self.prefix + version)
+        if data is None:
+            raise UnavailableError("The collection's model was replaced just now. Try again.")
+        # The cache only saves time, so a full or read-only disk must not stop the answer.
+        with suppress(OSError):
+            self._cache(path, data)
+        return unpack(data, kind)
+
+    def keep_only(self, versions: Collection[str]) -> None:
+        for name in self.blobs.names(self.prefix):
+            if name.removeprefix(self.prefix) not in versions:
+                self.blobs.delete(name)
+        self.trim_cache(versions)
+
+    def trim_cache(self, versions: Collection[str]) -> None:
+        for path in self.folder.glob("*"):
+            if path.name not in versions and path.suffix != _PARTIAL:
+                # Windows cannot remove a file that is mapped; a later call gets it.
+                with suppress(OSError):
+                    path.unlink()
+
+    def _cache(self, path: Path, data: bytes) -> None:
+        self.folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self.folder.mkdir(exist_ok=True)
+        with tempfile.NamedTemporaryFile(dir=self.folder, suffix=_PARTIAL, delete=False) as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        Path(file.name).replace(path)

@@ -1,0 +1,104 @@
+"""Documents on their way into the index: batches that a job's stages hand on as blobs."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from analogon.arrays import pack, unpack
+from analogon.documents import Document
+from analogon.jobs.records import Job
+from analogon.languages.analysis import analyse
+from analogon.languages.corpus import Corpus
+from analogon.store.protocol import Blobs
+
+Origin = Literal["received", "stored"]
+
+SMALLEST_BATCH = 300_000
+LARGEST_BATCH = 2_000_000
+"""In characters. Batches grow with the input: small ones share out a small job evenly, large ones cost less each."""
+DOCUMENT_OVERHEAD = 400
+"""The characters that take as long as handling one more document does."""
+PIECES = 32
+
+
+@dataclass(frozen=True, slots=True)
+class Staged:
+    document: Document
+    revision: int
+    """Of two writes to one id the higher revision stays, whichever comes last."""
+    replaces: int | None = None
+    """The revision of the stored document that it was allowed to replace."""
+    place: str = ""
+    line: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Batches:
+    """A job's batches. A name, such as `received/000003-350`, ends in the number of its documents."""
+
+    blobs: Blobs
+    job: Job
+
+    def sizes(self, *origins: Origin) -> dict[str, int]:
+        return {name: size for origin in origins for name, size in self._named(f"{origin}/").items()}
+
+    def put(self, stem: str, batch: Sequence[Staged]) -> None:
+        self.blobs.put(self._documents(f"{stem}-{len(batch)}"), pack(batch))
+
+    def get(self, name: str) -> list[Staged]:
+        data = self.blobs.get(self._documents(name))
+        return unpack(data, list[Staged]) if data else []
+
+    def analyse(self, name: str) -> None:
+        self.blobs.put(self._corpus(name), pack(self._analysed(name)))
+
+    def corpus(self, name: str) -> Corpus:
+        data = self.blobs.get(self._corpus(name))
+        # The pieces of a batch that was split after the analysis have none yet.
+        return unpack(data, Corpus) if data else self._analysed(name)
+
+    def split(self, name: str) -> dict[str, int]:
+        stem, batch = name.rpartition("-")[0], self.get(name)
+        for piece in range(min(PIECES, len(batch))):
+            self.put(f"{stem}.{piece}", batch[piece::PIECES])
+        self.delete(name)
+        return self._named(f"{stem}.")
+
+    def delete(self, prefix: str) -> None:
+        self.blobs.delete(self._documents(prefix))
+        self.blobs.delete(self._corpus(prefix))
+
+    def _analysed(self, name: str) -> Corpus:
+        return analyse([staged.document for staged in self.get(name)])
+
+    def _named(self, prefix: str) -> dict[str, int]:
+        names = (name.removeprefix(self._documents("")) for name in self.blobs.names(self._documents(prefix)))
+        return {name: int(name.rpartition("-")[2]) for name in names}
+
+    def _documents(self, name: str) -> str:
+        return f"{self.job.scratch}documents/{name}"
+
+    def _corpus(self, name: str) -> str:
+        return f"{self.job.scratch}corpora/{name}"
+
+
+class BatchWriter:
+    """Cuts a stream of documents into batches."""
+
+    def __init__(self, batches: Batches, origin: Origin) -> None:
+        self._batches, self._origin = batches, origin
+        self._batch: list[Staged] = []
+        self._number = self._open_characters = self._all_characters = 0
+
+    def extend(self, documents: Iterable[Staged]) -> None:
+        for staged in documents:
+            self._batch.append(staged)
+            self._open_characters += len(staged.document.text) + DOCUMENT_OVERHEAD
+            if self._open_characters >= min(max(self._all_characters // 3, SMALLEST_BATCH), LARGEST_BATCH):
+                self.flush()
+
+    def flush(self) -> None:
+        if self._batch:
+            self._batches.put(f"{self._origin}/{self._number:06}", self._batch)
+            self._all_characters += self._open_characters
+            self._batch, self._number, self._open_characters = [], self._number + 1, 0

@@ -1,0 +1,36 @@
+"""A collection, a search or a cluster as a stream of records."""
+
+from collections.abc import Iterator
+
+import msgspec
+
+from analogon import writers
+from analogon.arrays import Keys
+from analogon.errors import InvalidInputError
+from analogon.model.view import View
+from analogon.operations.collection import Collection, fetched
+from analogon.operations.filters import Filters
+from analogon.operations.records import DocumentRecord, records_of
+from analogon.operations.search import rank
+
+DOCUMENTS_PER_READ = 200
+
+
+def export_records(collection: Collection, query: str = "", filters: Filters | None = None) -> Iterator[DocumentRecord]:
+    """Every document that the same search finds, duplicates too. Bad arguments raise here, not in the stream."""
+    view = collection.view()
+    return _records(collection, view, rank(collection, view, query, filters or Filters(), 0).all_keys)
+
+
+def export(
+    collection: Collection, file_format: str, query: str = "", filters: Filters | None = None
+) -> Iterator[bytes]:
+    if file_format not in writers.FORMATS:
+        raise InvalidInputError(f"There is no format {file_format!r}. Choose from {', '.join(writers.FORMATS)}.")
+    return writers.FORMATS[file_format](map(msgspec.to_builtins, export_records(collection, query, filters)))
+
+
+def _records(collection: Collection, view: View, keys: Keys) -> Iterator[DocumentRecord]:
+    for start in range(0, len(keys), DOCUMENTS_PER_READ):
+        entries = list(fetched(collection.index.get, keys[start : start + DOCUMENTS_PER_READ]))
+        yield from records_of(collection, view, entries)

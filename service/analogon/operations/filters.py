@@ -1,0 +1,95 @@
+"""The filters that search, find-similar, export and deletion share."""
+
+import re
+from dataclasses import dataclass, field, replace
+from functools import reduce
+
+import numpy as np
+
+from analogon.arrays import Keys
+from analogon.errors import InvalidInputError
+from analogon.model.view import View
+from analogon.operations.collection import Collection
+from analogon.searching.parsing import parse_query
+from analogon.store.metadata import number_of
+from analogon.store.protocol import Keyword, Range, Selection
+
+MAX_FILTER_VALUES = 200
+_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+_REST_OF_DAY = 86_399.999
+
+
+@dataclass(frozen=True, slots=True)
+class Bounds:
+    """Numbers or ISO 8601 dates, both included. A day as the upper bound includes all of that day."""
+
+    min: float | str | None = None
+    max: float | str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Filters:
+    """A document must meet them all: have every phrase given, and any one of the values given for anything else."""
+
+    cluster: tuple[int, ...] = ()
+    category: tuple[str, ...] = ()
+    language: tuple[str, ...] = ()
+    source: tuple[str, ...] = ()
+    keyphrase: tuple[str, ...] = ()
+    composite_term: tuple[str, ...] = ()
+    semantic_string: tuple[str, ...] = ()
+    metadata: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    ranges: dict[str, Bounds] = field(default_factory=dict)
+    """By metadata name."""
+
+
+def selection_of(collection: Collection, view: View, query: str, filters: Filters) -> Selection:
+    alternatives = {"language": tuple(code.lower() for code in filters.language), "source": filters.source}
+    alternatives |= {f"metadata.{name}": values for name, values in filters.metadata.items()}
+    phrases = {
+        "keyphrases": filters.keyphrase,
+        "composite_terms": filters.composite_term,
+        "semantic_strings": filters.semantic_string,
+    }
+    keywords = [Keyword(name, tuple(values)) for name, values in alternatives.items() if values]
+    keywords += [Keyword(name, (value,)) for name, values in phrases.items() for value in values]
+    if sum(len(keyword.values) for keyword in keywords) + len(filters.ranges) > MAX_FILTER_VALUES:
+        raise InvalidInputError(f"Filters can hold at most {MAX_FILTER_VALUES} values.")
+    ranges = tuple(_range(name, bounds) for name, bounds in filters.ranges.items())
+    return Selection(parse_query(query), tuple(keywords), ranges, _members(collection, view, filters))
+
+
+def matching_keys(collection: Collection, view: View, query: str, filters: Filters) -> Keys:
+    """Of every document that has all of the query's words and meets the filters, rising."""
+    return selected_keys(collection, view, selection_of(collection, view, query, filters))
+
+
+def selected_keys(collection: Collection, view: View, selection: Selection) -> Keys:
+    if replace(selection, keys=None) == Selection():
+        return view.keys if selection.keys is None else selection.keys
+    return collection.index.select(selection)
+
+
+def is_everything(selection: Selection) -> bool:
+    return selection.keys is None and selection == Selection()
+
+
+def _members(collection: Collection, view: View, filters: Filters) -> Keys | None:
+    """The store knows neither clusters nor categories, so they become a list of keys."""
+    groups = [[view.members(cluster) for cluster in set(filters.cluster)]]
+    unions = [np.unique(np.concatenate(group)) for group in groups if group]
+    return reduce(np.intersect1d, unions) if unions else None
+
+
+def _range(name: str, bounds: Bounds) -> Range:
+    low, high = (None if bound in (None, "") else _number(name, bound) for bound in (bounds.min, bounds.max))
+    if high is not None and _DAY.fullmatch(str(bounds.max)):
+        high += _REST_OF_DAY
+    return Range(name, low, high)
+
+
+def _number(name: str, bound: object) -> float:
+    number = number_of(bound)
+    if number is None:
+        raise InvalidInputError(f"{bound!r} cannot bound {name!r}. Give a number, or a date such as 2024-05-31.")
+    return number

@@ -1,0 +1,158 @@
+"""Starting, watching, cancelling and retrying jobs."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+
+import msgspec
+
+from analogon.documents import Rejection
+from analogon.errors import ConflictError
+from analogon.jobs import records
+from analogon.jobs.leases import adopt
+from analogon.jobs.records import Job, Lease, Report
+from analogon.model.options import ClusterOptions
+from analogon.operations.collection import Collection
+from analogon.operations.reports import remarks_of
+from analogon.operations.workflow import Stage
+
+FIRST_POLL_SECONDS = 0.005
+LAST_POLL_SECONDS = 0.05
+CHECK_SECONDS = 5
+
+
+@dataclass(frozen=True, slots=True)
+class JobStatus:
+    id: str
+    collection: str
+    kind: str
+    state: str
+    """`running`, `done`, `failed`, `cancelled`, or `interrupted`: its process is gone, and the next one resumes it."""
+    stage: str
+    done: int
+    total: int
+    """Documents in the present stage."""
+    created: datetime
+    finished: datetime | None
+    error: str | None
+    report: Report
+
+
+@dataclass(frozen=True, slots=True)
+class JobDetails(JobStatus):
+    rejections: list[Rejection]
+    notes: list[str]
+
+
+def status_of(job: Job) -> JobStatus:
+    return JobStatus(
+        id=job.id,
+        collection=job.collection,
+        kind=job.kind,
+        state="interrupted" if job.abandoned else job.state,
+        stage=job.stage,
+        done=job.done,
+        total=job.total,
+        created=datetime.fromtimestamp(job.created, UTC),
+        finished=datetime.fromtimestamp(job.finished, UTC) if job.finished else None,
+        error=job.error,
+        report=job.report,
+    )
+
+
+def list_jobs(collection: Collection) -> list[JobStatus]:
+    return [status_of(job) for job in records.list_jobs(collection.store, collection.name)]
+
+
+def job_details(collection: Collection, job_id: str) -> JobDetails:
+    job = records.get_job(collection.store, collection.name, job_id)
+    status, remarks = status_of(job), remarks_of(collection.store.blobs, job)
+    shared = {name: getattr(status, name) for name in JobStatus.__slots__}
+    return JobDetails(**shared, rejections=remarks.rejections, notes=remarks.notes)
+
+
+def recluster(collection: Collection, options: ClusterOptions | None = None, *, fresh: bool = False) -> Job:
+    """Start a reclustering, with these options for once or else with the collection's own."""
+    runner = collection.require().library.runner
+    runner.check()
+    asked = {"fresh": fresh, "clustering": msgspec.to_builtins(options)}
+    job = records.create_job(collection.store, collection.name, "recluster", Stage.WAITING, asked)
+    runner.start(job)
+    return job
+
+
+def wait(
+    collection: Collection,
+    job: Job,
+    on_progress: Callable[[Job], None] | None = None,
+    *,
+    until: Callable[[Job], bool] | None = None,
+    seconds: float = float("inf"),
+) -> Job:
+    """The job as it is when it has ended, when `until` holds, or when the time is up."""
+    started = checked = time.monotonic()
+    while True:
+        job = records.get_job(collection.store, collection.name, job.id)
+        if on_progress:
+            on_progress(job)
+        now = time.monotonic()
+        if job.state != "running" or (until and until(job)) or now - started >= seconds:
+            return job
+        if now - checked >= CHECK_SECONDS:
+            checked = now
+            collection.library.runner.check()
+            resume_abandoned(collection)
+        time.sleep(min(max((now - started) / 20, FIRST_POLL_SECONDS), LAST_POLL_SECONDS))
+
+
+def cancel_job(collection: Collection, job_id: str) -> JobStatus:
+    """Parts under way run to their end, and documents that were written stay."""
+
+    def cancel(job: Job) -> Job:
+        if job.state != "running":
+            raise ConflictError(f"The job has already ended: it is {job.state}.")
+        return replace(job, state="cancelled", finished=time.time())
+
+    job = records.get_job(collection.store, collection.name, job_id)
+    return status_of(records.change_job(collection.store, job, cancel))
+
+
+def retry_job(collection: Collection, job_id: str) -> Job:
+    """Go on from the stage at which a job failed, was cancelled or was interrupted."""
+
+    def reopen(job: Job) -> Job:
+        if job.state == "done" or (job.state == "running" and not job.abandoned):
+            raise ConflictError(f"Only a job that stopped short can be retried; this one is {job.state}.")
+        if job.stage == Stage.READING:
+            raise ConflictError("The job stopped before it had read all of its input. Import the files again.")
+        return replace(
+            job, state="running", step=job.step + 1, crashes={}, lease=Lease.mine(), error=None, finished=None
+        )
+
+    collection.library.runner.check()
+    job = records.change_job(collection.store, records.get_job(collection.store, collection.name, job_id), reopen)
+    collection.library.runner.start(job)
+    return job
+
+
+def resume_abandoned(collection: Collection) -> list[Job]:
+    """Start again the jobs whose process is gone."""
+    store = collection.store
+    resumed = []
+    for job in records.list_jobs(store, collection.name):
+        if job.abandoned and (adopted := adopt(store, job)):
+            if adopted.stage == Stage.READING:
+                records.end_job(store, adopted, "failed", "It was cut short while reading. Import the files again.")
+                store.blobs.delete(adopted.scratch)
+            else:
+                collection.library.runner.start(adopted)
+                resumed.append(adopted)
+    return resumed
+
+
+def finish_abandoned(collection: Collection, on_progress: Callable[[Job], None]) -> None:
+    """Let what was acknowledged earlier land first, so that a repeated import finds it unchanged."""
+    for job in resume_abandoned(collection):
+        if not collection.library.serving:
+            wait(collection, job, on_progress)

@@ -1,0 +1,43 @@
+"""The key phrases of a text that is not stored."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from analogon.documents import Document
+from analogon.errors import InvalidInputError
+from analogon.languages.analysis import analyse
+from analogon.operations.summaries import summary_of
+from analogon.terms.describing import describe
+from analogon.terms.vocabulary import Vocabulary, build_vocabulary
+
+FEWEST_DOCUMENTS = 20
+"""A smaller collection says too little about which words are common."""
+
+
+@dataclass(frozen=True, slots=True)
+class ScoredPhrase:
+    text: str
+    score: float
+    count: int
+
+
+@dataclass(frozen=True, slots=True)
+class KeyPhrases:
+    language: str
+    keyphrases: list[ScoredPhrase]
+    summary: str
+
+
+def keyphrases(
+    documents: Sequence[Document], vocabulary: Vocabulary | None = None, method: str = "auto", limit: int = 15
+) -> KeyPhrases:
+    """Of the documents as one text. A collection's vocabulary, if given, tells rare terms from common ones."""
+    if not documents:
+        raise InvalidInputError("There is no text to find key phrases in.")
+    whole = documents[0] if len(documents) == 1 else Document("", "\n\n".join(one.full_text for one in documents))
+    corpus = analyse([whole])
+    if vocabulary is None or vocabulary.documents < FEWEST_DOCUMENTS:
+        vocabulary = build_vocabulary([])
+    (description,) = describe(corpus, vocabulary, method, limit)
+    phrases = [ScoredPhrase(phrase.text, phrase.score, phrase.count) for phrase in description.keyphrases]
+    return KeyPhrases(corpus.languages[0], phrases, summary_of(whole, description))

@@ -1,0 +1,33 @@
+"""A collection's own settings: the methods that it uses unless a run names others."""
+
+from dataclasses import dataclass, replace
+
+from analogon.model.options import ClusterOptions
+from analogon.operations.collection import Collection
+from analogon.terms.methods import method_named
+
+
+@dataclass(frozen=True, slots=True)
+class Preferences:
+    keyphrase_method: str
+    category_method: str
+    clustering: ClusterOptions
+
+
+def get_preferences(collection: Collection) -> Preferences:
+    state = collection.state()
+    return Preferences(state.keyphrase_method, state.category_method, state.clustering)
+
+
+def set_preferences(collection: Collection, chosen: Preferences) -> Preferences:
+    """Stored documents follow the new methods from the next reclustering on."""
+    method_named(chosen.keyphrase_method)
+    collection.library.collection(collection.name, create=True).change_state(
+        lambda state: replace(
+            state,
+            keyphrase_method=chosen.keyphrase_method,
+            category_method=chosen.category_method,
+            clustering=chosen.clustering,
+        )
+    )
+    return chosen

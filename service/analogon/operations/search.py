@@ -1,0 +1,117 @@
+"""Search: ranking by the store, then folding of duplicates, snippets and facets."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from analogon.arrays import Keys
+from analogon.errors import InvalidInputError
+from analogon.model.view import View
+from analogon.operations.collection import Collection
+from analogon.operations.facets import FacetValue, facets_of
+from analogon.operations.filters import Filters, selected_keys, selection_of
+from analogon.searching.snippets import snippet
+from analogon.store.protocol import MAX_MATCHES, Matches, Order, Selection
+
+FIRST_WINDOW = 200
+
+
+@dataclass(frozen=True, slots=True)
+class SearchHit:
+    id: str
+    title: str
+    score: float
+    snippet: str
+    """Escaped HTML, with the matches in `<mark>`."""
+    language: str
+    cluster: int | None
+    cluster_label: str | None
+    copies: int
+    """Other matching documents that are near-duplicates of this one, and are folded into it."""
+    page: int | None
+    """The page of the snippet, where the document has pages."""
+
+
+@dataclass(frozen=True, slots=True)
+class SearchResults:
+    total: int
+    """Of hits; a group of near-duplicates is one."""
+    documents: int
+    partial: bool
+    """No document has all of the words, so these have some."""
+    hits: list[SearchHit]
+    facets: dict[str, list[FacetValue]]
+
+
+@dataclass(frozen=True, slots=True)
+class Ranking:
+    """The selection as it was finally run, and its best matches, one of each group of duplicates."""
+
+    selection: Selection
+    all_keys: Keys
+    best: Matches
+
+
+def search(
+    collection: Collection,
+    query: str = "",
+    filters: Filters | None = None,
+    *,
+    limit: int = 10,
+    offset: int = 0,
+    sort: str | None = None,
+) -> SearchResults:
+    """`sort` is a metadata name, after a minus for the highest first; without it the best matches lead."""
+    if min(limit, offset) < 0 or limit + offset > MAX_MATCHES:
+        raise InvalidInputError(f"Paging reaches the first {MAX_MATCHES:,} hits. Narrow the search, or export it.")
+    view = collection.view()
+    ranking = rank(collection, view, query, filters or Filters(), offset + limit, sort)
+    groups, sizes = np.unique(view.originals(ranking.all_keys), return_counts=True)
+    keys, scores = ranking.best.keys[offset:], ranking.best.scores[offset:]
+    size_of = dict(
+        zip(*(array[np.isin(groups, view.originals(keys))].tolist() for array in (groups, sizes)), strict=True)
+    )
+    entries = collection.index.get(keys.tolist())
+    hits = []
+    for key, score, original, cluster in zip(
+        keys.tolist(), scores.tolist(), view.originals(keys).tolist(), clusters_of(view, keys), strict=True
+    ):
+        if entry := entries.get(key):
+            document, copies = entry.document, size_of.get(original, 1) - 1
+            excerpt = snippet(document, entry.postings, ranking.selection.query)
+            language = entry.profile.language
+            hits.append(
+                SearchHit(document.id, document.title, score, excerpt.html, language, *cluster, copies, excerpt.page)
+            )
+    facets = facets_of(collection, view, ranking.selection, ranking.all_keys)
+    return SearchResults(len(groups), len(ranking.all_keys), ranking.selection.query.partial, hits, facets)
+
+
+def rank(
+    collection: Collection, view: View, query: str, filters: Filters, count: int, sort: str | None = None
+) -> Ranking:
+    selection = selection_of(collection, view, query, filters)
+    order = Order(sort.removeprefix("-"), descending=sort.startswith("-")) if sort else None
+    window = min(max(FIRST_WINDOW, 2 * count), MAX_MATCHES)
+    matches = collection.index.search(selection, window, order)
+    if not matches.total and len(selection.query.wanted) > 1:
+        partial = replace(selection, query=replace(selection.query, partial=True))
+        matches = collection.index.search(partial, window, order)
+        selection = partial if matches.total else selection
+    if len(_firsts(view, matches)) < count and len(matches.keys) < matches.total:
+        matches = collection.index.search(selection, MAX_MATCHES, order)
+    is_whole = len(matches.keys) == matches.total
+    all_keys = np.sort(matches.keys) if is_whole else selected_keys(collection, view, selection)
+    firsts = _firsts(view, matches)[:count]
+    return Ranking(selection, all_keys, Matches(matches.total, matches.keys[firsts], matches.scores[firsts]))
+
+
+def clusters_of(view: View, keys: Keys) -> list[tuple[int | None, str | None]]:
+    """The id and label of each document's top-level cluster."""
+    ids = view.top_clusters(keys).tolist()
+    labels = {cluster: view.label(cluster) for cluster in set(ids) - {-1}}
+    return [(cluster, labels[cluster]) if cluster in labels else (None, None) for cluster in ids]
+
+
+def _firsts(view: View, matches: Matches) -> Keys:
+    return np.sort(np.unique(view.originals(matches.keys), return_index=True)[1])

@@ -1,0 +1,123 @@
+"""Search by analogy: documents like the given ones, or like a text, each with the terms that it shares."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from analogon.documents import Document, key_of
+from analogon.errors import InvalidInputError
+from analogon.languages.analysis import analyse
+from analogon.languages.corpus import Corpus
+from analogon.model.profile import Profile
+from analogon.model.view import View
+from analogon.operations.batches import Staged
+from analogon.operations.collection import Collection
+from analogon.operations.documents import no_document
+from analogon.operations.filters import Filters, matching_keys
+from analogon.operations.search import clusters_of
+from analogon.operations.spelling import spell
+from analogon.operations.writing import entries_of
+
+MAX_SEEDS = 100
+MAX_HITS = 1000
+MAX_TEXT_CHARACTERS = 3_000_000
+SHARED_TERMS = 8
+SHARED_PHRASES = 3
+PASTED = -1
+"""The key of a seed that is no stored document."""
+
+
+@dataclass(frozen=True, slots=True)
+class SimilarHit:
+    id: str
+    title: str
+    score: float
+    shared_terms: list[str]
+    language: str
+    cluster: int | None
+    cluster_label: str | None
+    copies: int
+    """Near-duplicates of this document, which are folded into it."""
+
+
+@dataclass(frozen=True, slots=True)
+class SimilarResults:
+    hits: list[SimilarHit]
+
+
+def similar(
+    collection: Collection,
+    ids: Sequence[str] = (),
+    text: str = "",
+    filters: Filters | None = None,
+    *,
+    unlike: Sequence[str] = (),
+    query: str = "",
+    limit: int = 10,
+) -> SimilarResults:
+    """Neither the seeds nor the `unlike` documents come back. `query` narrows the hits as a filter does."""
+    _check(ids, text, unlike, limit)
+    view = collection.view()
+    seeds = stored_profiles(collection, ids)
+    pasted = [analyse([Document("", text)])] if text.strip() else []
+    seeds += [_profile_of(collection, text, corpus) for corpus in pasted]
+    filters = filters or Filters()
+    among = matching_keys(collection, view, query, filters) if query or filters != Filters() else None
+    neighbours = view.similar(seeds, stored_profiles(collection, unlike), limit, among)
+
+    keys = [neighbour.key for neighbour in neighbours]
+    heads, profiles = collection.index.heads(keys), collection.index.profiles(keys)
+    reasons = shared_terms(collection, view, seeds, list(profiles.values()), pasted)
+    hits = []
+    for neighbour, cluster in zip(neighbours, clusters_of(view, np.array(keys, np.int64)), strict=True):
+        if profile := profiles.get(neighbour.key):
+            head, score, shared = heads[profile.key], round(neighbour.score, 4), reasons[profile.key]
+            hits.append(SimilarHit(head.id, head.title, score, shared, profile.language, *cluster, neighbour.copies))
+    return SimilarResults(hits)
+
+
+def stored_profiles(collection: Collection, ids: Sequence[str]) -> list[Profile]:
+    keys = {document_id: key_of(document_id) for document_id in ids}
+    profiles = collection.index.profiles(list(keys.values())) if keys else {}
+    for document_id, key in keys.items():
+        if key not in profiles:
+            raise no_document(document_id)
+    return [profiles[key] for key in keys.values()]
+
+
+def shared_terms(
+    collection: Collection,
+    view: View,
+    seeds: Sequence[Profile],
+    others: Sequence[Profile],
+    pasted: Sequence[Corpus] = (),
+) -> dict[int, list[str]]:
+    """By key: key phrases that the seeds have too, then the heaviest common words that those do not already show."""
+    words = {other.key: view.shared_terms(seeds, other) for other in others}
+    holders = [seed.key for seed in seeds if seed.key != PASTED]
+    spellings = spell(collection, {word for shared in words.values() for word in shared}, holders, pasted)
+    of_seeds = {phrase.term for seed in seeds for phrase in seed.keyphrases} - spellings.keys()
+    reasons = {}
+    for other in others:
+        phrases = [phrase.text for phrase in other.keyphrases if phrase.term in of_seeds][:SHARED_PHRASES]
+        covered = {word for phrase in phrases for word in phrase.casefold().split()}
+        texts = [spellings[word] for word in words[other.key] if word in spellings]
+        reasons[other.key] = [*phrases, *(text for text in texts if text.casefold() not in covered)][:SHARED_TERMS]
+    return reasons
+
+
+def _profile_of(collection: Collection, text: str, corpus: Corpus) -> Profile:
+    (entry,) = entries_of([Staged(Document("", text), 0)], corpus, collection.vocabulary(), "auto")
+    return replace(entry.profile, key=PASTED)
+
+
+def _check(ids: Sequence[str], text: str, unlike: Sequence[str], limit: int) -> None:
+    if not ids and not text.strip():
+        raise InvalidInputError("Give the id of a document, or a text, to find others like it.")
+    if len(ids) + len(unlike) > MAX_SEEDS:
+        raise InvalidInputError(f"Give at most {MAX_SEEDS} documents as seeds.")
+    if len(text) > MAX_TEXT_CHARACTERS:
+        raise InvalidInputError(f"A text can have {MAX_TEXT_CHARACTERS:,} characters. Import a longer one first.")
+    if not 0 <= limit <= MAX_HITS:
+        raise InvalidInputError(f"The limit must be from 0 to {MAX_HITS:,}.")

@@ -1,0 +1,55 @@
+"""A collection's own record: its settings, and the pointers whose move publishes a vocabulary or a model."""
+
+from dataclasses import dataclass, field
+
+from analogon.model.options import ClusterOptions
+from analogon.terms.rules import WordRules
+
+STATES = "collections/"
+
+
+@dataclass(frozen=True, slots=True)
+class TermSettings:
+    """What decides a document's keyword fields, besides the documents. A change makes the vocabulary stale."""
+
+    keyphrase_method: str
+    rules: WordRules
+
+
+@dataclass(frozen=True, slots=True)
+class VocabularyInfo:
+    version: str
+    settings: TermSettings
+    applied: bool = False
+    """Every document has been described with it."""
+    changed: int = 0
+    """Documents that changed between its making and the present model's."""
+
+
+@dataclass(frozen=True, slots=True)
+class ModelInfo:
+    version: str
+    built: float
+    documents: int
+    options: ClusterOptions
+    cursor: str
+    """Where the index's changes stood when its documents were read."""
+
+
+@dataclass(frozen=True, slots=True)
+class CollectionState:
+    name: str
+    created: float
+    keyphrase_method: str = "auto"
+    clustering: ClusterOptions = field(default_factory=ClusterOptions)
+    category_method: str = "auto"
+    vocabulary: VocabularyInfo | None = None
+    model: ModelInfo | None = None
+    history: tuple[ModelInfo, ...] = ()
+    """The kept models, the live one among them, oldest first."""
+    next_cluster_id: int = 1
+
+    @property
+    def artifacts(self) -> set[str]:
+        """The versions of everything that it points to."""
+        return {info.version for info in (self.vocabulary, *self.history) if info}

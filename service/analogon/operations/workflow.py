@@ -1,0 +1,160 @@
+"""The stages of imports and reclusterings, and what follows what.
+
+Placing documents:         analysing, indexing
+Building or rebuilding:    collecting, analysing, learning terms, indexing, clustering
+Reclustering alone:        clustering
+"""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from analogon.documents import Rejection
+from analogon.errors import ConflictError
+from analogon.jobs.local import LocalRunner
+from analogon.jobs.records import Job, Report, take_lock
+from analogon.jobs.steps import Runner, Step
+from analogon.operations import rebuilding
+from analogon.operations.batches import Batches, Origin, Staged
+from analogon.operations.collection import Collection
+from analogon.operations.library import Library
+from analogon.operations.reports import Remarks, keep_remarks
+from analogon.operations.writing import clash, write_batch
+from analogon.settings import Settings
+from analogon.store.protocol import Store
+
+WHOLE = "all"
+"""The one part of a stage that cannot be shared out."""
+
+
+class Stage(StrEnum):
+    READING = "reading"
+    QUEUED = "queued"
+    WAITING = "waiting to rebuild"
+    COLLECTING = "collecting"
+    ANALYSING = "analysing"
+    LEARNING = "learning terms"
+    INDEXING = "indexing"
+    CLUSTERING = "clustering"
+
+
+@dataclass(frozen=True, slots=True)
+class Indexing:
+    """The `Workflow` of every job. The option `origins` says whose batches are going through the stages."""
+
+    library: Library
+
+    @property
+    def store(self) -> Store:
+        return self.library.store
+
+    @property
+    def settings(self) -> Settings:
+        return self.library.settings
+
+    def next_step(self, job: Job) -> Step | None:
+        collection = self.library.collection(job.collection)
+        if job.stage == Stage.QUEUED:
+            return self._begin_import(collection, job)
+        if job.stage == Stage.CLUSTERING and job.kind == "recluster":
+            return None
+        if job.stage in (Stage.WAITING, Stage.CLUSTERING) or (job.stage == Stage.INDEXING and not _rebuilds(job)):
+            return self._begin_rebuild(collection, job)
+        # A job that was interrupted may have lost the lock.
+        if _rebuilds(job) and not take_lock(self.store, job):
+            return Step(job.stage)
+        return self._following(collection, job)
+
+    def run_part(self, job: Job, part: str) -> Report:
+        collection, batches = self.library.collection(job.collection), Batches(self.store.blobs, job)
+        match job.stage:
+            case Stage.COLLECTING:
+                rebuilding.collect(collection, batches, beside_received="received" in _origins(job))
+            case Stage.ANALYSING:
+                batches.analyse(part)
+            case Stage.LEARNING:
+                rebuilding.learn_terms(collection, batches, _origins(job))
+            case Stage.INDEXING:
+                force = bool(job.options.get("replace")) or part.startswith("stored")
+                clashes = write_batch(collection, batches.get(part), batches.corpus(part), force=force)
+                return self._rejected(job, part, [(one, clash(one.document, one.place, one.line)) for one in clashes])
+            case Stage.CLUSTERING:
+                rebuilding.publish_model(collection, job, vocabulary_applied=_rebuilds(job))
+        return Report()
+
+    def split_part(self, job: Job, part: str) -> tuple[dict[str, int], Report]:
+        if part == WHOLE:
+            raise ConflictError("Its process was killed twice, most likely for want of memory. Free some and retry.")
+        batches = Batches(self.store.blobs, job)
+        if job.parts[part] > 1:
+            return batches.split(part), Report()
+        reason = "analysing the document {!r} killed the process each time"
+        culprits = [
+            (
+                one,
+                Rejection(one.place or one.document.source, reason.format(one.document.id), one.line, one.document.id),
+            )
+            for one in batches.get(part)
+        ]
+        report = self._rejected(job, part, culprits)
+        batches.delete(part)
+        return {}, report
+
+    def _begin_import(self, collection: Collection, job: Job) -> Step | None:
+        received = Batches(self.store.blobs, job).sizes("received")
+        if not received:
+            return self._begin_rebuild(collection, job)
+        stored = collection.size()
+        # Where new documents are the greater part, placing them before the rebuild would do most work twice.
+        if sum(received.values()) > stored and take_lock(self.store, job):
+            both = {"origins": ["received", "stored"]}
+            return Step(Stage.COLLECTING, {WHOLE: stored}, both) if stored else Step(Stage.ANALYSING, received, both)
+        return Step(Stage.ANALYSING, received, {"origins": ["received"]})
+
+    def _begin_rebuild(self, collection: Collection, job: Job) -> Step | None:
+        is_asked_for = job.kind == "recluster"
+        if not (is_asked_for or rebuilding.is_due(collection)):
+            return None
+        if not take_lock(self.store, job):
+            # The holder looks again when it is done, so an import whose documents have clusters need not wait for it.
+            return Step(Stage.WAITING) if is_asked_for or collection.state().model is None else None
+        if is_asked_for and not rebuilding.terms_are_stale(collection, exact=bool(job.options.get("fresh"))):
+            return Step(Stage.CLUSTERING, {WHOLE: collection.size()})
+        return Step(Stage.COLLECTING, {WHOLE: collection.size()}, {"origins": ["stored"]})
+
+    def _following(self, collection: Collection, job: Job) -> Step:
+        batches = Batches(self.store.blobs, job).sizes(*_origins(job))
+        if job.stage == Stage.COLLECTING:
+            return Step(Stage.ANALYSING, batches)
+        if job.stage == Stage.ANALYSING and _rebuilds(job):
+            return Step(Stage.LEARNING, {WHOLE: sum(batches.values())})
+        if job.stage == Stage.INDEXING:
+            return Step(Stage.CLUSTERING, {WHOLE: collection.size()})
+        return Step(Stage.INDEXING, batches)
+
+    def _rejected(self, job: Job, part: str, rejected: list[tuple[Staged, Rejection]]) -> Report:
+        """Take back the outcome that these documents were given on arrival."""
+        keep_remarks(self.store.blobs, job, part, Remarks([rejection for _, rejection in rejected]))
+        arrived = [staged for staged, _ in rejected if part.startswith("received")]
+        added = sum(staged.replaces is None for staged in arrived)
+        return Report(added=-added, replaced=added - len(arrived), rejected=len(rejected))
+
+
+def open_workflow(settings: Settings) -> Indexing:
+    return Indexing(Library(settings))
+
+
+def open_runner(library: Library) -> Runner:
+    return LocalRunner(Indexing(library), open_workflow, spare_this_process=library.serving)
+
+
+def is_searchable(job: Job) -> bool:
+    """Whether all that an import brought has been written, though a rebuild may be going on."""
+    return job.state == "done" or job.stage in (Stage.WAITING, Stage.CLUSTERING) or _origins(job) == ["stored"]
+
+
+def _origins(job: Job) -> list[Origin]:
+    return list(job.options.get("origins", ()))
+
+
+def _rebuilds(job: Job) -> bool:
+    return "stored" in _origins(job)

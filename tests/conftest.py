@@ -1,0 +1,36 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import analogon
+from tests.command import Command
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=50, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_outside_settings(tmp_path_factory):
+    """Neither the developer's settings nor a `.env` file may point a test at real data."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in list(os.environ):
+            if name.startswith("ANALOGON_") and not name.startswith("ANALOGON_TEST_"):
+                patch.delenv(name)
+        patch.setenv("ANALOGON_DATA", str(tmp_path_factory.mktemp("default-data")))
+        patch.chdir(tmp_path_factory.mktemp("working-folder"))
+        yield
+
+
+@pytest.fixture
+def pile(tmp_path):
+    """An empty collection on the embedded store, through the Python entry point."""
+    return analogon.open(data=tmp_path / "data")
+
+
+@pytest.fixture
+def command(tmp_path):
+    """The command line on the same collection as `pile`."""
+    return Command({"ANALOGON_DATA": str(tmp_path / "data")})
