@@ -6,13 +6,12 @@ from typing import Self
 import numpy as np
 
 from analogon.arrays import Longs, Mask
-from analogon.languages.corpus import Gap, Tag
+from analogon.languages.corpus import Corpus, Gap, Grammar, Tag
 from analogon.languages.patterns import composite_terms, may_extend
+from analogon.terms.debris import debris
 from analogon.terms.grouping import ranges
 from analogon.terms.reading import Reading
 from analogon.terms.spans import Spans
-
-_NOUNS = (Tag.NOUN, Tag.PROPER_NOUN, Tag.VERBAL_NOUN)
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,9 +29,9 @@ class Candidates:
     @classmethod
     def of(cls, reading: Reading) -> Self:
         corpus, protected = reading.corpus, reading.protected
-        usable = reading.allowed & ~_in_addresses(reading)
+        usable = reading.allowed & ~debris(corpus)
         compound = np.append(corpus.gaps == Gap.HYPHEN.value, False)
-        nouns = np.flatnonzero(np.isin(corpus.tags, _NOUNS) & reading.content & ~compound[:-1] & ~compound[1:])
+        nouns = np.flatnonzero(_nouns(corpus) & reading.content & ~compound[:-1] & ~compound[1:])
         firsts, sizes = composite_terms(corpus)
         starts = np.concatenate([nouns, firsts])
         ends = starts + np.concatenate([np.ones(len(nouns), np.int32), sizes])
@@ -55,6 +54,16 @@ class Candidates:
         return ~(self.cut_left | self.cut_right)
 
 
+def _nouns(corpus: Corpus) -> Mask:
+    tags = corpus.tags
+    nouns: Mask = (tags == Tag.NOUN.value) | (tags == Tag.PROPER_NOUN.value) | (tags == Tag.VERBAL_NOUN.value)
+    # A Chinese verb of two characters or more also names its action.
+    verbs = np.flatnonzero(tags == Tag.VERB.value)
+    chinese = corpus.lexicon.grammars[corpus.words[verbs]] == Grammar.CHINESE.value
+    nouns[verbs] = chinese & (corpus.ends[verbs] - corpus.starts[verbs] > 1)
+    return nouns
+
+
 def _distinct_spans(reading: Reading, starts: Longs, ends: Longs) -> Spans:
     sizes = ends - starts
     parts = []
@@ -63,7 +72,3 @@ def _distinct_spans(reading: Reading, starts: Longs, ends: Longs) -> Spans:
         begins[starts[sizes == size]] = True
         parts.append(Spans.of_size(np.flatnonzero(begins), size, reading.terms))
     return Spans.concatenated(parts)
-
-
-def _in_addresses(reading: Reading) -> Mask:
-    return np.zeros(len(reading.terms), bool)

@@ -28,7 +28,7 @@ def describe(corpus: Corpus, vocabulary: Vocabulary, method: str = "auto", limit
         _best(evidence, precedence, ranking, limit)
         for ranking in (scores, by_composite_terms(evidence), by_semantic_strings(evidence))
     )
-    texts = _texts(evidence, np.concatenate([keys, terms, strings]))
+    texts = texts_of(evidence, np.concatenate([keys, terms, strings]))
     figures = scores[keys].astype(np.float64).round(6), phrases.counts[keys], phrases.firsts.terms[keys]
     keyphrases = list(map(KeyPhrase, texts[keys].tolist(), *(column.tolist() for column in figures)))
     return list(
@@ -65,7 +65,7 @@ def _best(evidence: Evidence, precedence: Longs, scores: Floats, limit: int) -> 
     return rows[top_rows(evidence.phrases.owners[rows], scores[rows], limit)]
 
 
-def _texts(evidence: Evidence, rows: Longs) -> NDArray[np.object_]:
+def texts_of(evidence: Evidence, rows: Longs) -> NDArray[np.object_]:
     """The spelling of each of the given rows, at its place: the collection's if it has one, else the document's."""
     phrases = evidence.phrases
     rows = np.flatnonzero(np.bincount(rows))

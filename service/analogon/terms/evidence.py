@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from analogon.arrays import Floats, Ints, Longs
+from analogon.arrays import Floats, Ints, Longs, Mask
 from analogon.languages.corpus import Corpus
 from analogon.terms import graph
 from analogon.terms.candidates import Candidates
@@ -41,7 +41,7 @@ class Evidence:
     @cached_property
     def whole_counts(self) -> Floats:
         """How often each is not part of a longer phrase."""
-        return self.phrases.count(self.candidates.whole[self.phrases.order]).astype(np.float32)
+        return self.phrases.count(self.candidates.whole[self.phrases.order])
 
     @cached_property
     def sizes(self) -> Floats:
@@ -49,7 +49,10 @@ class Evidence:
 
     @cached_property
     def rarities(self) -> Floats:
-        return self.rarities_of(self._vocabulary_rows)
+        """Inverse document frequencies, above 0. An unknown term counts as one document's."""
+        holders = np.maximum(self.in_collection(self.vocabulary.holders), 1)
+        rarities: Floats = np.log((max(self.vocabulary.documents, 1) + 1) / holders)
+        return rarities
 
     @cached_property
     def entropies(self) -> Floats:
@@ -58,15 +61,13 @@ class Evidence:
             return own_entropies(self.corpus, self.candidates.links, self.phrases.firsts)
         return self.in_collection(self.vocabulary.entropies)
 
+    def share(self, chosen: Mask) -> Floats:
+        """The share of each phrase's occurrences that are chosen."""
+        return self.phrases.count(chosen) / self.counts
+
     def in_collection(self, column: Ints | Floats) -> Floats:
         """A column of the vocabulary, with 0 for the phrases that it lacks."""
-        return _looked_up(column, self._vocabulary_rows)
-
-    def rarities_of(self, vocabulary_rows: Longs) -> Floats:
-        """Inverse document frequencies, above 0. An unknown term counts as one document's."""
-        holders = np.maximum(_looked_up(self.vocabulary.holders, vocabulary_rows), 1)
-        rarities: Floats = np.log((max(self.vocabulary.documents, 1) + 1) / holders)
-        return rarities
+        return looked_up(column, self._vocabulary_rows)
 
     def summed(self, of_nodes: Scores | Floats) -> Floats:
         """Each phrase's sum of a figure that is given for each word node."""
@@ -88,7 +89,8 @@ class Evidence:
         return self.vocabulary.rows(self.phrases.firsts.terms)
 
 
-def _looked_up(column: Ints | Floats, rows: Longs) -> Floats:
+def looked_up(column: Ints | Floats, rows: Ints | Longs) -> Floats:
+    """The values at the rows, and 0 for the row -1."""
     if not len(column):
         return np.zeros(len(rows), np.float32)
     values: Floats = column[rows].astype(np.float32) * (rows >= 0)

@@ -1,12 +1,11 @@
 """Occurrences gathered into each document's distinct words or phrases."""
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from analogon.arrays import Ints, Longs, Mask
+from analogon.arrays import Floats, Ints, Longs, Mask
 from analogon.terms.grouping import heads, run_sizes, stably_sorted
 from analogon.terms.spans import Spans
 
@@ -28,6 +27,10 @@ class Phrases:
     """Where each row's occurrences begin."""
     order: Longs
     """Where each occurrence was in the spans given."""
+    repeats: Longs
+    """The occurrences after each row's first. Most rows have none."""
+    repeated: Longs
+    """The row of each of those."""
 
     @classmethod
     def of(cls, spans: Spans, token_owners: Ints) -> Self:
@@ -37,16 +40,17 @@ class Phrases:
         owners = token_owners[occurrences.starts]
         first = heads(terms, owners)
         offsets = np.flatnonzero(first)
-        return cls(occurrences[offsets], owners[offsets], run_sizes(first), occurrences, offsets, order)
+        repeats = np.flatnonzero(~first)
+        repeated = repeats - np.arange(1, len(repeats) + 1)
+        return cls(
+            occurrences[offsets], owners[offsets], run_sizes(first), occurrences, offsets, order, repeats, repeated
+        )
 
     def __len__(self) -> int:
         return len(self.owners)
 
-    @property
-    def rows(self) -> Longs:
-        """The row of each occurrence."""
-        return np.repeat(np.arange(len(self)), self.counts)
-
-    def count(self, chosen: Mask) -> NDArray[Any]:
+    def count(self, chosen: Mask) -> Floats:
         """How many of each row's occurrences are chosen."""
-        return np.diff(np.cumsum(chosen, dtype=np.int32)[self.offsets + self.counts - 1], prepend=np.int32(0))
+        counts = chosen[self.offsets].astype(np.float32)
+        np.add.at(counts, self.repeated[chosen[self.repeats]], np.float32(1))
+        return counts
