@@ -45,16 +45,17 @@ def import_paths(
     collection: Collection, paths: Sequence[Path], options: ImportOptions, on_progress: OnProgress = _ignore
 ) -> Job:
     """Files and folders on this machine. Only those that changed since they were last imported are read."""
-    with _receiving(collection, options.replace, on_progress) as receiver:
+    with receiving(collection, options.replace, on_progress) as receiver:
         listed = list(list_files(paths, options.reading))
         files = [file for file in listed if isinstance(file, InputFile)]
         ledger = Ledger(collection)
         unchanged = {} if options.replace else ledger.unchanged(files)
         receiver.counts["unchanged"] += sum(len(reading.revisions) for reading in unchanged.values())
         if options.prune:
-            unreadable = [item.source for item in listed if isinstance(item, Rejection)]
+            # A file that was skipped may have been imported by name, or with other options: it is not gone.
+            unread = [item.source for item in listed if not isinstance(item, InputFile)]
             roots, present = [source_of(path) for path in paths], {file.source for file in files}
-            receiver.vanished_sources = ledger.vanished(roots, present, unreadable)
+            receiver.vanished_sources = ledger.vanished(roots, present, unread)
         to_read = [item for item in listed if item.source not in unchanged]
         ledger.readings |= _read(collection, receiver, to_read, options.reading)
         if options.prune:
@@ -68,7 +69,7 @@ def import_files(
     collection: Collection, files: Iterable[InputFile], options: ImportOptions, on_progress: OnProgress = _ignore
 ) -> Job:
     """Uploads and standard input, which are always read."""
-    with _receiving(collection, options.replace, on_progress) as receiver:
+    with receiving(collection, options.replace, on_progress) as receiver:
         _read(collection, receiver, files, options.reading)
     return receiver.job
 
@@ -81,7 +82,7 @@ def import_items(
     kind: str = "import",
     on_progress: OnProgress = _ignore,
 ) -> Job:
-    with _receiving(collection, replace, on_progress, kind) as receiver:
+    with receiving(collection, replace, on_progress, kind) as receiver:
         for item in items:
             receiver.take(item)
     return receiver.job
@@ -122,9 +123,7 @@ def _prune(collection: Collection, ledger: Ledger, files: Sequence[InputFile], r
 
 
 @contextmanager
-def _receiving(
-    collection: Collection, force: bool, on_progress: OnProgress, kind: str = "import"
-) -> Iterator[Receiver]:
+def receiving(collection: Collection, force: bool, on_progress: OnProgress, kind: str = "import") -> Iterator[Receiver]:
     """An import's job while this process reads the input. Leaving the block hands it to the runner."""
     library, store = collection.library, collection.store
     library.runner.check()

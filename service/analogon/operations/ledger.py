@@ -53,10 +53,11 @@ class Ledger:
             )
         }
 
-    def vanished(self, roots: Sequence[str], present: set[str], unreadable: Sequence[str]) -> set[str]:
+    def vanished(self, roots: Sequence[str], present: set[str], unread: Sequence[str]) -> set[str]:
         """The files under the roots that were read once and are not there now."""
+        looked_in, passed_over = set(map(PurePath, roots)), set(map(PurePath, unread))
         absent = (source for source in self.readings if source not in present)
-        return {source for source in absent if _is_under(source, roots) and not _is_under(source, unreadable)}
+        return {source for source in absent if _is_under(source, looked_in) and not _is_under(source, passed_over)}
 
     def stored_keys(self, sources: Iterable[str]) -> Iterator[int]:
         ordered = sorted(sources)
@@ -71,5 +72,6 @@ class Ledger:
             blobs.delete(name)
 
 
-def _is_under(source: str, folders: Sequence[str]) -> bool:
-    return any(PurePath(source).is_relative_to(folder) for folder in folders)
+def _is_under(source: str, paths: set[PurePath]) -> bool:
+    file = PurePath(source)
+    return not paths.isdisjoint((file, *file.parents))

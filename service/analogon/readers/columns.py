@@ -68,10 +68,10 @@ def is_usual_name(name: str) -> bool:
     return plain in _TEXT or plain in _TITLE or plain in _ID
 
 
-def names_text(names: Iterable[str], options: ReadOptions) -> bool:
-    """Whether one of the names is that of a text column."""
-    wanted = {plain_name(name) for name in options.text_columns} or _TEXT
-    return any(plain_name(name) in wanted for name in names)
+def names_text(names: Iterable[str], options: ReadOptions, surely: bool = False) -> bool:
+    """Whether one of the names is that of a text column. `surely` leaves out such names as "message"."""
+    ranks = {plain_name(name): 0 for name in options.text_columns} or _TEXT
+    return any(ranks.get(plain_name(name), _LOOSE + 1) <= _LOOSE - surely for name in names)
 
 
 def quoted(names: Iterable[str]) -> str:

@@ -1,6 +1,8 @@
 """What a reader finds in a file that is one document."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import accumulate
 from typing import Any
 
 from analogon.documents import Document
@@ -44,3 +46,11 @@ def headline(text: str) -> str:
     line, gap, _ = text[: _LONGEST_HEADLINE + 2].partition("\n\n")
     line = line.strip()
     return line if gap and "\n" not in line and not line.endswith(tuple(".,:;。，：；،")) else ""
+
+
+def paged(pages: Iterable[str]) -> tuple[str, tuple[int, ...]]:
+    """The pages as one text, and where each begins in it."""
+    texts = list(pages)
+    text = "".join(texts).rstrip()
+    starts = accumulate(map(len, texts[:-1]), initial=0)
+    return text, tuple(min(start, len(text)) for start in starts)

@@ -21,6 +21,8 @@ def explained(label: str) -> Iterator[None]:
 def _reason(error: BaseException, label: str) -> str:
     if isinstance(error, UnicodeDecodeError):
         return f"The text is not valid {error.encoding}. Give --encoding, or save the file as UTF-8."
+    if isinstance(error, ImportError):
+        return f"The reader of {label} is not installed whole ({error}). Install Analogon again."
     if isinstance(error, OSError) and error.strerror:
         return f"{error.strerror}."
     detail = " ".join(str(error).split())[:200].rstrip(".") or type(error).__name__

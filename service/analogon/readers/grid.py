@@ -10,7 +10,7 @@ from analogon.readers.columns import is_usual_name, names_text
 from analogon.readers.items import ReadOptions
 from analogon.readers.table import Record, Table
 from analogon.readers.values import as_text
-from analogon.writers.layout import is_export, record_from_cells
+from analogon.writers.layout import is_export, record_from_cells, unguarded
 
 Line = tuple[int, Sequence[Any] | str]
 """A line or row number, with its cells or the reason why they cannot be read. A blank cell is the empty string."""
@@ -20,9 +20,9 @@ _LONGEST_NAME = 60
 
 
 def grid_table(
-    lines: Callable[[], Iterator[Line]], options: ReadOptions, sheet: str = "", point_is_decimal: bool = True
+    lines: Callable[[], Iterator[Line]], options: ReadOptions, sheet: str = "", delimiter: str | None = None
 ) -> Table | None:
-    """None when all cells are blank."""
+    """A sheet of a workbook, or a file with a delimiter. None when all cells are blank."""
     filled = ((line, cells) for line, cells in lines() if not isinstance(cells, str) and _filled(cells))
     first = list(islice(filled, HEADER_WITHIN))
     if not first:
@@ -43,8 +43,8 @@ def grid_table(
     names = _names(header_cells, max(width, len(header_cells)))
     records = partial(_records, lines, names, header_line, header_cells)
     if is_export(names):
-        return Table(partial(_exported, records), sheet=sheet)
-    return Table(records, True, sheet, point_is_decimal, tuple(notes))
+        return Table(partial(_exported, records, unguarded if delimiter else str), sheet=sheet)
+    return Table(records, is_grid=True, sheet=sheet, point_is_decimal=delimiter != ";", notes=tuple(notes))
 
 
 def _filled(cells: Sequence[Any]) -> list[Any]:
@@ -117,9 +117,9 @@ def _is_filled(cell: Any) -> bool:
     return cell != "" and not (type(cell) is str and cell.isspace())
 
 
-def _exported(records: Callable[[], Iterator[Record]]) -> Iterator[Record]:
+def _exported(records: Callable[[], Iterator[Record]], restore: Callable[[str], str]) -> Iterator[Record]:
     for line, cells in records():
         if isinstance(cells, str):
             yield line, cells
         else:
-            yield line, record_from_cells({name: as_text(cell) for name, cell in cells.items()})
+            yield line, record_from_cells({name: restore(as_text(cell)) for name, cell in cells.items()})

@@ -15,6 +15,7 @@ from analogon.readers.records import build_document
 from analogon.readers.table import Table, names_in, rows_of, take_sample
 from analogon.readers.values import as_text
 from analogon.settings import Settings
+from analogon.writers.layout import is_export
 
 _LONG_PROSE = 200
 
@@ -102,6 +103,8 @@ def _spell_out(fields: dict[str, Any], columns: Columns) -> None:
 
 
 def _notes_on(columns: Columns, table: Table, rows: list[dict[str, Any]]) -> Iterator[str]:
+    if rows and is_export(rows[0]):
+        return
     if table.is_grid or not columns.taken <= {"id", "title", "text"}:
         yield f"Took {columns}."
     if unused := prose_columns([name for name in names_in(rows) if name not in columns.taken], rows, _LONG_PROSE):

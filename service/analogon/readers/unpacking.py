@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
+from typing import Any
 
 from analogon.documents import Rejection
 from analogon.errors import InvalidInputError
@@ -25,7 +26,8 @@ _LEAST_BYTES = 4096
 class Member:
     name: str
     """Its path in the container. Empty for the only content of a compressed file."""
-    open: Callable[[], IO[bytes]]
+    open: Callable[[], AbstractContextManager[Any]]
+    """Gives a binary stream."""
     size: int = 0
     """As far as the container states it."""
 

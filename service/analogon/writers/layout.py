@@ -10,6 +10,7 @@ DERIVED_FIELDS = (
     "keyphrases",
     "composite_terms",
     "semantic_strings",
+    "summary",
     "cluster",
     "cluster_label",
     "duplicate_of",

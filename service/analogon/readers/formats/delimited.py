@@ -35,7 +35,7 @@ def tables(path: Path, options: ReadOptions, settings: Settings) -> Iterator[Tab
     # The limit is the whole process's, so it is set wide, and rows are bounded as they are read.
     csv.field_size_limit(_LARGEST_FIELD)
     lines = partial(_lines, path, encoding, delimiter, bool(hint), settings)
-    if table := grid_table(lines, options, point_is_decimal=delimiter != ";"):
+    if table := grid_table(lines, options, delimiter=delimiter):
         yield table
 
 

@@ -7,7 +7,7 @@ from lxml import etree
 
 from analogon.readers.decoding import decode
 from analogon.readers.extract import Extract
-from analogon.readers.formats.markup import Element, Layout, text_of, texts_at
+from analogon.readers.formats.markup import Element, Layout, first_text, text_of
 from analogon.readers.items import ReadOptions
 from analogon.settings import Settings
 
@@ -37,7 +37,7 @@ def extract(path: Path, options: ReadOptions, settings: Settings) -> Extract:
         (tag.get("name") or tag.get("property") or tag.get("itemprop") or "").lower(): tag.get("content", "")
         for tag in page.iter("meta")
     }
-    title = meta.get("og:title") or next(iter(texts_at(page, "head/title") or texts_at(page, ".//h1")), "")
+    title = meta.get("og:title") or first_text(page, "head/title", ".//h1")
     dates = (meta.get(name) for name in ("article:published_time", "datepublished", "date", "dc.date", "created"))
     metadata = {"author": meta.get("author") or meta.get("dc.creator"), "date": next(filter(None, dates), None)}
     return Extract(text_of(_main_part(page), _LAYOUT), title, metadata)

@@ -2,7 +2,8 @@
 
 import io
 import json
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import IO, Any
@@ -10,6 +11,7 @@ from typing import IO, Any
 import msgspec
 
 from analogon.errors import InvalidInputError
+from analogon.readers.formats import json_list
 from analogon.readers.items import ReadOptions
 from analogon.readers.records import NOT_AN_OBJECT, too_long
 from analogon.readers.table import Record, Table
@@ -17,22 +19,32 @@ from analogon.readers.values import TOO_DEEP, storable
 from analogon.settings import Settings
 
 _BUFFER_BYTES = 1 << 18
-_BYTES_AN_ESCAPE = len(r"\u0416")
+_STARTS_A_LIST = re.compile(r"[\s\ufeff]*(?:\[\s*\{|\{[ \t]*\n)")
+_STARTS_LINES = re.compile(r"[\s\ufeff]*\{.*\}[ \t]*\n\s*\S")
 
 
-def tables(path: Path, options: ReadOptions, settings: Settings) -> Iterator[Table]:
-    yield Table(partial(_records, path, json_encoding(path, options), settings))
+def tables_of_lines(path: Path, options: ReadOptions, settings: Settings) -> Iterator[Table]:
+    yield _table(path, options, settings, is_lines=lambda start: not _STARTS_A_LIST.match(start))
 
 
-def json_encoding(path: Path, options: ReadOptions) -> str:
-    """JSON is Unicode by its standard, which also spares the commonest input the start-up of a detector."""
+def tables_of_json(path: Path, options: ReadOptions, settings: Settings) -> Iterator[Table]:
+    yield _table(path, options, settings, is_lines=lambda start: bool(_STARTS_LINES.match(start)))
+
+
+def _table(path: Path, options: ReadOptions, settings: Settings, is_lines: Callable[[str], bool]) -> Table:
+    """The two suffixes are often mixed up, so the start of the file has the last word."""
     with path.open("rb") as stream:
-        return options.encoding or json.detect_encoding(stream.read(4))
+        start = stream.read(_BUFFER_BYTES)
+    # JSON is Unicode by its standard, which also spares the commonest input the start-up of a detector.
+    encoding = options.encoding or json.detect_encoding(start)
+    if is_lines(start.decode(encoding, "ignore").replace("\r", "")):
+        return Table(partial(_records, path, encoding, settings))
+    return Table(partial(json_list.records, path, encoding, options, settings))
 
 
 def _records(path: Path, encoding: str, settings: Settings) -> Iterator[Record]:
     decode = msgspec.json.Decoder(dict[str, Any]).decode
-    longest = _BYTES_AN_ESCAPE * settings.max_document_characters + _BUFFER_BYTES
+    longest = json_list.CHARACTERS_AN_ESCAPE * settings.max_document_characters + _BUFFER_BYTES
     with path.open("rb", _BUFFER_BYTES) as binary:
         stream: IO[Any] = binary if encoding == "utf-8" else io.TextIOWrapper(binary, encoding)
         for number, line in enumerate(iter(partial(stream.readline, longest), stream.read(0)), 1):

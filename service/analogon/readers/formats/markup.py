@@ -59,3 +59,7 @@ def texts_at(root: Element, path: str) -> list[str]:
     """The text of each element that an ElementPath expression finds."""
     texts = (" ".join("".join(map(str, element.itertext())).split()) for element in root.iterfind(path))
     return [text for text in texts if text]
+
+
+def first_text(root: Element, *paths: str) -> str:
+    return next((text for path in paths for text in texts_at(root, path)), "")

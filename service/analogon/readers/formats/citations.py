@@ -1,0 +1,94 @@
+"""Exports of reference managers and catalogues: RIS and BibTeX. The abstract is the text."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import rispy
+from bibtexparser.entrypoint import parse_string
+from bibtexparser.model import DuplicateBlockKeyBlock, Entry
+from pylatexenc.latex2text import LatexNodes2Text
+
+from analogon.readers.dates import parse_date
+from analogon.readers.decoding import decode
+from analogon.readers.items import ReadOptions
+from analogon.readers.table import Record, Table
+from analogon.settings import Settings
+
+_RIS_NAMES = {
+    "type_of_reference": "type",
+    "primary_title": "title",
+    "notes_abstract": "abstract",
+    "authors": "author",
+    "first_authors": "author",
+    "publication_year": "year",
+    "journal_name": "journal",
+    # Catalogues number each export from 1, so this does not tell one paper from another.
+    "id": "reference_id",
+}
+_RIS_START = re.compile(r"^(?=TY  -)", re.MULTILINE)
+_YEAR = re.compile(r"\d{4}")
+_LATEX = re.compile(r"[\\{}~$]|--")
+_BARE_SIGN = re.compile(r"(?<!\\)[%&#]")
+_VERBATIM = {"url", "doi", "file", "eprint"}
+_TO_TEXT = LatexNodes2Text()
+
+
+def ris_tables(path: Path, options: ReadOptions, settings: Settings) -> Iterator[Table]:
+    yield Table(partial(_ris_records, decode(path.read_bytes(), options.encoding)))
+
+
+def bibtex_tables(path: Path, options: ReadOptions, settings: Settings) -> Iterator[Table]:
+    yield Table(partial(_bibtex_records, decode(path.read_bytes(), options.encoding)))
+
+
+def _ris_records(source: str) -> Iterator[Record]:
+    """One reference at a time, since rispy neither numbers them nor tells of one that is cut short."""
+    parser = rispy.RisParser(skip_unknown_tags=True, enforce_list_tags=False)
+    before, *references = _RIS_START.split(source)
+    line = 1 + before.count("\n")
+    for reference in references:
+        entries = parser.parse(re.sub(r"\n\s*\n", "\n", reference))
+        if entries:
+            yield line, _record({_RIS_NAMES.get(name, name): value for name, value in entries[0].items()})
+        else:
+            yield line, "The reference is cut short: it has no ER line."
+        line += reference.count("\n")
+
+
+def _bibtex_records(source: str) -> Iterator[Record]:
+    library = parse_string(source)
+    failed = {id(block) for block in library.failed_blocks}
+    for block in library.blocks:
+        line = (block.start_line or 0) + 1
+        if isinstance(block, Entry):
+            fields: dict[str, Any] = {field.key.lower(): _plain(field.key, str(field.value)) for field in block.fields}
+            if "author" in fields:
+                fields["author"] = fields["author"].split(" and ")
+            yield line, _record(fields | {"id": block.key, "type": block.entry_type})
+        elif isinstance(block, DuplicateBlockKeyBlock):
+            yield line, f"An earlier entry has the key “{block.key}” too."
+        elif id(block) in failed:
+            yield line, "The entry is not valid BibTeX. Look for an unclosed brace or a repeated field."
+
+
+def _plain(name: str, value: str) -> str:
+    if name.lower() not in _VERBATIM and _LATEX.search(value):
+        # Exports leave % unescaped, and LaTeX would take the rest of the abstract for a comment.
+        value = _TO_TEXT.latex_to_text(_BARE_SIGN.sub(r"\\\g<0>", value))
+    return " ".join(value.split())
+
+
+def _record(fields: dict[str, Any]) -> dict[str, Any]:
+    title, abstract = (_one_text(fields.pop(name, "")) for name in ("title", "abstract"))
+    if year := _YEAR.search(str(fields.get("year") or fields.get("date"))):
+        fields["year"] = int(year[0])
+    if isinstance(date := fields.get("date"), str) and _YEAR.match(date):
+        fields["date"] = parse_date(date.rstrip("/"), "dmy") or date
+    return {"title": title, "text": abstract} | {name: value for name, value in fields.items() if value}
+
+
+def _one_text(value: str | list[str]) -> str:
+    return value if isinstance(value, str) else "\n\n".join(value)
