@@ -46,7 +46,7 @@ class Receiver:
             self._waiting.append(item)
             self._waiting_characters += len(item.document.text)
             if len(self._waiting) >= READ_CHUNK or self._waiting_characters >= LARGEST_BATCH:
-                self._admit_waiting()
+                self.admit_waiting()
                 self._report_progress()
         elif isinstance(item, Skipped):
             self.counts["skipped"] += 1
@@ -57,14 +57,14 @@ class Receiver:
 
     def keep_original(self, document: Document, path: Path) -> None:
         """Store the file of a document that was just taken, if that is going to be written."""
-        self._admit_waiting()
+        self.admit_waiting()
         key = document.key
         if key in self._staged and self._digests[key] == document.digest:
             self._collection.store.blobs.put(original_name(self._collection, key), path.read_bytes())
             self._replaced.discard(key)
 
     def flush(self) -> None:
-        self._admit_waiting()
+        self.admit_waiting()
         self._writer.flush()
 
     def close(self, stage: str) -> None:
@@ -76,7 +76,7 @@ class Receiver:
         keep_remarks(store.blobs, self.job, "input", self._remarks)
         self.job = self._change(lambda job: replace(job, stage=stage, parts={}, total=0, report=Report(**self.counts)))
 
-    def _admit_waiting(self) -> None:
+    def admit_waiting(self) -> None:
         waiting, self._waiting, self._waiting_characters = self._waiting, [], 0
         if waiting:
             keys = [found.document.key for found in waiting]

@@ -20,11 +20,18 @@ STANDARD_INPUT = Path("-")
 @click.argument("paths", nargs=-1, type=click.Path(path_type=Path, readable=False, allow_dash=True))
 @click.option("--replace", is_flag=True, help="Overwrite documents with the same ids from other sources.")
 @click.option("--prune", is_flag=True, help="Remove documents whose files or rows are gone from these paths.")
+@click.option("--from-index", metavar="NAME", help="Import this index, alias or pattern on the search engine instead.")
 @with_reading
 @json_option
 @with_collection
 def index(
-    collection: "Collection", paths: tuple[Path, ...], replace: bool, prune: bool, reading: "ReadOptions", as_json: bool
+    collection: "Collection",
+    paths: tuple[Path, ...],
+    replace: bool,
+    prune: bool,
+    from_index: str | None,
+    reading: "ReadOptions",
+    as_json: bool,
 ) -> None:
     """Import files and folders; '-' reads standard input.
 
@@ -33,11 +40,15 @@ def index(
     from analogon.operations.importing import ImportOptions, import_files, import_paths
     from analogon.readers.listing import standard_input
 
-    if not paths or (STANDARD_INPUT in paths and len(paths) > 1):
-        raise click.UsageError("Name files and folders, or only '-' for standard input.")
+    if bool(paths) == bool(from_index) or (STANDARD_INPUT in paths and len(paths) > 1):
+        raise click.UsageError("Name files and folders, or only '-' for standard input, or only --from-index.")
     options = ImportOptions(reading, replace, prune)
     with watching(collection) as progress:
-        if STANDARD_INPUT in paths:
+        if from_index:
+            from analogon.operations.from_index import import_index
+
+            job = import_index(collection, from_index, options, progress)
+        elif STANDARD_INPUT in paths:
             with standard_input(sys.stdin.buffer) as file:
                 job = import_files(collection, [file], options, progress)
         else:

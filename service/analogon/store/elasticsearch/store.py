@@ -31,6 +31,9 @@ class ElasticsearchStore:
         alias = Alias(self.connection, f"{self._prefix}.documents.{collection}", self._documents)
         return self._indexes.setdefault(collection, ElasticsearchIndex(alias))
 
+    def owns(self, index: str) -> bool:
+        return index.startswith(tuple(f"{self._prefix}.{kind}." for kind in ("documents", "records", "blobs")))
+
     def check(self) -> str:
         version = self.connection.call("GET", "/").get("version", {})
         product = "OpenSearch" if version.get("distribution") == "opensearch" else "Elasticsearch"
