@@ -10,17 +10,20 @@ from importlib.resources import files
 import msgspec
 import numpy as np
 
-from analogon.arrays import Floats, Mask
+from analogon.arrays import Floats
 from analogon.terms.evidence import Evidence
 from analogon.terms.features import features
+from analogon.terms.nesting import outranked_shares, second_names
 
 Weights = dict[str, dict[str, float]]
 """For each kind of text, the weight of each feature."""
 
-_SHORT, _LONG = 200, 600
+_SHORT_TO_LONG = (200, 600)
 """In tokens. A text between the two is partly of each kind."""
-_ECHO = 3.0
-"""Taken from the log-odds of a phrase that occurs only inside better ones."""
+_ARTICLE_TO_PAPER = (1200, 2400)
+"""The long training texts are news, whose liking for names and opening lines is not carried over to papers."""
+_ECHO = 1.2
+"""Taken from the log-odds of a phrase that only repeats a better one; twice that in a long text, with more to choose from."""
 _LOWEST = -13.0
 
 
@@ -37,7 +40,8 @@ def auto(evidence: Evidence, weights: Weights | None = None) -> Floats:
     scores = np.zeros(len(owners), np.float32)
     for kind, total in sums.items():
         scores += shares[kind][owners] * total
-    scores -= np.float32(_ECHO) * _echoes(evidence, scores)
+    echoes = (outranked_shares(evidence, scores) == 1) | second_names(evidence, scores)
+    scores -= np.float32(_ECHO) * (1 + shares["long"][owners]) * echoes
     best = np.full(len(evidence.corpus), -np.inf, np.float32)
     np.maximum.at(best, owners, scores)
     odds: Floats = np.exp(np.maximum(scores - best[owners], _LOWEST))
@@ -47,36 +51,21 @@ def auto(evidence: Evidence, weights: Weights | None = None) -> Floats:
 def kinds_of_text(evidence: Evidence) -> dict[str, Floats]:
     """How far each document is of each kind, from 0 to 1."""
     corpus = evidence.corpus
-    sizes = np.clip(np.diff(corpus.bounds), _SHORT, _LONG)
-    long = (np.log(sizes / _SHORT) / np.log(_LONG / _SHORT)).astype(np.float32)
+    sizes = np.diff(corpus.bounds)
+    long, paper = (np.interp(sizes, ends, (0, 1)).astype(np.float32) for ends in (_SHORT_TO_LONG, _ARTICLE_TO_PAPER))
     languages = np.array(corpus.languages, str)
     return {
         "any": np.ones_like(long),
         "short": 1 - long,
         "long": long,
+        "article": long - paper,
         "short English": (languages == "en") * (1 - long),
         "short Chinese": (languages == "zh") * (1 - long),
-        "long Russian": (languages == "ru") * long,
+        "Chinese": (languages == "zh").astype(np.float32),
+        "Russian article": (languages == "ru") * (long - paper),
     }
 
 
 @cache
 def fitted_weights() -> Weights:
     return msgspec.json.decode(files(__package__).joinpath("weights.json").read_bytes(), type=Weights)
-
-
-def _echoes(evidence: Evidence, scores: Floats) -> Mask:
-    """Whether each phrase stands inside a better one wherever it occurs."""
-    phrases, spans = evidence.phrases, evidence.phrases.occurrences
-    own = np.repeat(scores, phrases.counts)
-    free = np.zeros(len(spans), bool)
-    # For each start, the best score of the spans of the size at hand and of all that lie around them.
-    best = np.full(len(evidence.corpus.words), -np.inf, np.float32)
-    for size in range(int(spans.sizes.max(initial=0)), 0, -1):
-        best[1:] = np.maximum(best[1:], best[:-1])
-        rows = np.flatnonzero(spans.sizes == size)
-        around = best[spans.starts[rows]]
-        free[rows] = own[rows] > around
-        best[spans.starts[rows]] = np.maximum(around, own[rows])
-    echoes: Mask = phrases.count(free) == 0
-    return echoes

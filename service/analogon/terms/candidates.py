@@ -20,9 +20,9 @@ class Candidates:
 
     spans: Spans
     cut_left: Mask
-    """Whether a longer candidate around each span starts before it."""
+    """Whether another candidate runs across the start of each span."""
     cut_right: Mask
-    """Whether a longer one starts with it."""
+    """Whether one runs across its end."""
     links: Mask
     """For each token, whether it may extend a semantic string."""
 
@@ -38,16 +38,22 @@ class Candidates:
         unusable = np.append(0, np.cumsum(~usable, dtype=np.int32))
         inside = np.zeros(len(compound), bool)
         inside[ranges(protected.starts + 1, protected.sizes - 1)] = True
-        kept = (unusable[starts] == unusable[ends]) & ~inside[starts] & ~inside[ends]
+        # A Chinese verb of one character belongs to the sentence, unless it is inside a term.
+        loose = (corpus.tags == Tag.VERB.value) & (corpus.ends - corpus.starts == 1)
+        kept = (
+            (unusable[starts] == unusable[ends]) & ~inside[starts] & ~inside[ends] & ~loose[starts] & ~loose[ends - 1]
+        )
         starts, ends = np.append(starts[kept], protected.starts), np.append(ends[kept], protected.ends)
 
         spans = _distinct_spans(reading, starts, ends)
         ends = spans.ends
         reach = np.zeros(len(compound), np.int64)
         np.maximum.at(reach, spans.starts + 1, ends)
+        # Whether some candidate holds both a token and the one before it.
+        bound = np.maximum.accumulate(reach) > np.arange(len(reach))
         countable = (reading.content | compound[:-1] | compound[1:]) & usable
         links = countable & np.roll(countable, 1) & (corpus.gaps < Gap.PUNCTUATION.value) & may_extend(corpus)
-        return cls(spans, np.maximum.accumulate(reach)[spans.starts] >= ends, reach[spans.starts + 1] > ends, links)
+        return cls(spans, bound[spans.starts], bound[ends], links)
 
     @property
     def whole(self) -> Mask:

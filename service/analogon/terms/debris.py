@@ -4,37 +4,47 @@ import re
 
 import numpy as np
 
-from analogon.arrays import Mask
+from analogon.arrays import Longs, Mask
 from analogon.languages.corpus import Corpus, Gap, Grammar
-from analogon.terms.grouping import ranges
+from analogon.terms.grouping import heads, ranges, run_sizes
 
 _MIN_JOINTS = 2
 """As in "ann@example.org"; "input/output" has one."""
+_MIN_LINKS = 5
+"""Joints and hyphens together, as in the path of a web page."""
 _BESIDE = 4
-_CODE = re.compile(r"(?=.*\d)[!-~]{9}|[!-~]{30}|(?:\D+\d+){3}")
+_LONGEST_WORD = 30
+_CODE = re.compile(rf"(?=.*\d)[!-~]{{9}}|[!-~]{{{_LONGEST_WORD}}}|(?:\D+\d+){{3}}")
 """Long with a digit, very long, or changing often between letters and digits."""
 
 
 def debris(corpus: Corpus) -> Mask:
-    lexicon = corpus.lexicon
-    codes = [not (len(word) < 30 and word.isalpha()) and _CODE.match(word) is not None for word in lexicon.spellings]
+    codes = [
+        not (word.isalpha() and len(word) < _LONGEST_WORD) and _CODE.match(word) is not None
+        for word in corpus.lexicon.spellings
+    ]
     found: Mask = np.array(codes, bool)[corpus.words]
-
-    # A joint is one punctuation mark with no space around it. In Chinese that is how any list is written.
-    at = np.flatnonzero(corpus.gaps == Gap.PUNCTUATION.value)
-    at = at[corpus.starts[at] - corpus.ends[at - 1] == 1]
-    grammars = lexicon.grammars[corpus.words[np.stack([at - 1, at])]]
-    words = np.array(
-        [word[0].isalpha() for word in map(lexicon.spellings.__getitem__, corpus.words[at].tolist())], bool
-    )
-    chinese = np.array([language == "zh" for language in corpus.languages], bool)
-    at = at[(grammars <= Grammar.ENGLISH.value).all(axis=0) & words & ~chinese[np.searchsorted(corpus.bounds, at) - 1]]
-
-    more = _MIN_JOINTS - 1
-    chained = np.flatnonzero(at[more:] - at[:-more] == more)
-    firsts, lasts = at[chained] - 1, at[chained + more]
+    firsts, lasts = _addresses(corpus)
     bounds = np.append(np.flatnonzero(corpus.gaps >= Gap.SENTENCE.value), len(found))
     sentences = np.searchsorted(bounds, firsts, side="right")
     starts = np.maximum(firsts - _BESIDE, bounds[sentences - 1])
     found[ranges(starts, np.minimum(lasts + 1 + _BESIDE, bounds[sentences]) - starts)] = True
     return found
+
+
+def _addresses(corpus: Corpus) -> tuple[Longs, Longs]:
+    """The first and last tokens of chains of words that have a punctuation mark, and no space, between them."""
+    at = np.flatnonzero((corpus.gaps == Gap.PUNCTUATION.value) | (corpus.gaps == Gap.HYPHEN.value))
+    at = at[corpus.starts[at] - corpus.ends[at - 1] == 1]
+    grammars = corpus.lexicon.grammars[corpus.words[np.stack([at - 1, at])]]
+    at = at[(grammars <= Grammar.ENGLISH.value).all(axis=0)]
+    words = np.array([corpus.lexicon.spellings[word][0].isalpha() for word in corpus.words[at].tolist()], bool)
+    # In Chinese any list is written without spaces.
+    spaced = np.array([language != "zh" for language in corpus.languages], bool)
+    joints = words & (corpus.gaps[at] == Gap.PUNCTUATION.value) & spaced[np.searchsorted(corpus.bounds, at) - 1]
+
+    first = heads(at - np.arange(len(at)))
+    offsets, sizes = np.flatnonzero(first), run_sizes(first)
+    joint_counts, word_counts = (np.add.reduceat(flags, offsets, dtype=np.int32) for flags in (joints, words))
+    chosen = (joint_counts >= _MIN_JOINTS) | (word_counts >= _MIN_LINKS)
+    return at[offsets[chosen]] - 1, at[offsets[chosen]] + sizes[chosen] - 1

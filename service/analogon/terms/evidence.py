@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from analogon.arrays import Floats, Ints, Longs, Mask
-from analogon.languages.corpus import Corpus
+from analogon.languages.corpus import Corpus, Gap
 from analogon.terms import graph
 from analogon.terms.candidates import Candidates
 from analogon.terms.iteration import Scores
@@ -46,6 +46,12 @@ class Evidence:
     @cached_property
     def sizes(self) -> Floats:
         return self.phrases.firsts.sizes.astype(np.float32)
+
+    @cached_property
+    def word_counts(self) -> Floats:
+        """Unlike `sizes`, these count a hyphenated compound once."""
+        spans, hyphens = self.phrases.firsts, np.cumsum(self.corpus.gaps == Gap.HYPHEN.value, dtype=np.int32)
+        return self.sizes - (hyphens[spans.ends - 1] - hyphens[spans.starts]).astype(np.float32)
 
     @cached_property
     def rarities(self) -> Floats:

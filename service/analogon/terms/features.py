@@ -44,10 +44,8 @@ def _of_use(evidence: Evidence) -> Features:
 def _of_shape(evidence: Evidence) -> Features:
     corpus, spans = evidence.corpus, evidence.phrases.firsts
     firsts, lasts, single = spans.starts, spans.ends - 1, spans.sizes == 1
-    hyphens = np.cumsum(corpus.gaps == Gap.HYPHEN.value, dtype=np.int32)
-    words = evidence.sizes - (hyphens[lasts] - hyphens[firsts]).astype(np.float32)
-    yield "words", np.log(words)
-    yield "four words", words >= 4
+    yield "words", np.log(evidence.word_counts)
+    yield "four words", evidence.word_counts >= 4
 
     characters = (corpus.ends[lasts] - corpus.starts[firsts]).astype(np.float32)
     last_words = corpus.words[lasts]
@@ -61,6 +59,8 @@ def _of_shape(evidence: Evidence) -> Features:
     opening, name = np.where(single, 0, corpus.tags[firsts]), corpus.tags[lasts] == Tag.PROPER_NOUN.value
     yield "name", name & single
     yield "ends in a name", name
+    yield "ends in a verb", corpus.tags[lasts] == Tag.VERB.value
+    yield "opens with a verb", opening == Tag.VERB.value
     yield "opens with a name", opening == Tag.PROPER_NOUN.value
     yield "opens with an adjective", opening == Tag.ADJECTIVE.value
     yield "opens with a verbal noun", opening == Tag.VERBAL_NOUN.value

@@ -9,6 +9,7 @@ from analogon.errors import InvalidInputError
 from analogon.terms import composite_terms, graph
 from analogon.terms.auto import auto
 from analogon.terms.evidence import Evidence
+from analogon.terms.nesting import outranked_shares
 from analogon.terms.semantic_strings import fusion_weights
 from analogon.terms.textrank import textrank
 
@@ -16,15 +17,17 @@ Method = Callable[[Evidence], Floats]
 
 
 def by_composite_terms(evidence: Evidence) -> Floats:
-    return _by_frequency(evidence, evidence.sizes > 1, composite_terms.kept_phrases)
+    """A piece of a longer term is left out unless it recurs apart from it."""
+    stands = (evidence.whole_counts > 0) | ((evidence.counts > 1) & (outranked_shares(evidence, evidence.counts) < 1))
+    return _by_frequency(evidence, (evidence.word_counts > 1) & stands, composite_terms.kept_phrases)
 
 
 def by_words(evidence: Evidence) -> Floats:
-    return _by_frequency(evidence, evidence.sizes == 1, composite_terms.kept_words)
+    return _by_frequency(evidence, evidence.word_counts == 1, composite_terms.kept_words)
 
 
 def by_semantic_strings(evidence: Evidence) -> Floats:
-    return fusion_weights(evidence.entropies, by_tfidf(evidence), evidence.sizes)
+    return fusion_weights(evidence.entropies * (evidence.word_counts > 1), by_tfidf(evidence), evidence.sizes)
 
 
 def by_graph(evidence: Evidence) -> Floats:

@@ -9,12 +9,13 @@ import numpy as np
 import xxhash
 
 from analogon.arrays import Codes, Hashes, Ints, Longs, Mask
-from analogon.languages.corpus import Corpus, Gap, joined
+from analogon.languages.corpus import Corpus, Gap, Grammar, Tag, joined
 from analogon.languages.display import display
 from analogon.terms.grouping import heads, mixed, numbered, ranges
 from analogon.terms.spans import Spans
 
-_PLAIN_VOTES = 8
+_PLAIN_VOTES = 4
+_VOTES_BY_ENDING = (81, 27, 9, 3, 1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,9 +84,21 @@ def forms_of(corpus: Corpus, spans: Spans) -> Hashes:
 
 
 def votes_of(corpus: Corpus, title: Mask, spans: Spans) -> Ints:
-    """A title or the start of a sentence says little of how a phrase is written elsewhere."""
+    """How much each occurrence counts toward the spelling of its term.
+
+    A title or the start of a sentence says little of its capitals. And the endings of a Russian name or an Uyghur word
+    cannot be undone for sure, so each letter of an ending costs two thirds of the votes.
+    """
+    lexicon, lasts = corpus.lexicon, spans.ends - 1
+    endings = np.fromiter(map(len, lexicon.spellings), np.int32) - np.fromiter(map(len, lexicon.lemmas), np.int32)
+    grammars = lexicon.grammars[corpus.words]
+    unsure = (grammars == Grammar.UYGHUR.value) | (
+        (grammars == Grammar.RUSSIAN.value) & (corpus.tags == Tag.PROPER_NOUN.value)
+    )
+    by_ending = np.array(_VOTES_BY_ENDING, np.int32).take(endings, mode="clip")
+    votes = np.where(unsure, by_ending[corpus.words], np.int32(_VOTES_BY_ENDING[0]))[lasts]
     capitalised = title | (corpus.gaps >= Gap.SENTENCE.value)
-    return np.where(capitalised[spans.starts], np.int32(1), np.int32(_PLAIN_VOTES))
+    return np.where(capitalised[spans.starts], votes, votes * _PLAIN_VOTES)
 
 
 def winners(groups: Longs, forms: Hashes, votes: Ints) -> Longs:

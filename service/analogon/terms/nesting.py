@@ -1,0 +1,38 @@
+"""Phrases inside other phrases, which would say the same thing twice in a list."""
+
+import numpy as np
+
+from analogon.arrays import Floats, Mask
+from analogon.languages.corpus import Tag
+from analogon.terms.evidence import Evidence
+
+
+def outranked_shares(evidence: Evidence, scores: Floats) -> Floats:
+    """The share of each phrase's occurrences that stand inside a phrase with as high a score."""
+    phrases, spans = evidence.phrases, evidence.phrases.occurrences
+    own = np.repeat(scores, phrases.counts)
+    nested = np.zeros(len(spans), bool)
+    # For each start, the best score of the spans of the size at hand and of all that lie around them.
+    best = np.full(len(evidence.corpus.words), -np.inf, np.float32)
+    for size in range(int(spans.sizes.max(initial=0)), 0, -1):
+        best[1:] = np.maximum(best[1:], best[:-1])
+        rows = np.flatnonzero(spans.sizes == size)
+        around = best[spans.starts[rows]]
+        nested[rows] = own[rows] <= around
+        best[spans.starts[rows]] = np.maximum(around, own[rows])
+    return evidence.share(nested)
+
+
+def second_names(evidence: Evidence, scores: Floats) -> Mask:
+    """Of names that end alike, such as "Marie Curie" and "Curie", all but the one with the highest score."""
+    spans, tags = evidence.phrases.firsts, evidence.corpus.tags
+    names = np.flatnonzero(
+        (tags[spans.starts] == Tag.PROPER_NOUN.value) & (tags[spans.ends - 1] == Tag.PROPER_NOUN.value)
+    )
+    nodes = evidence.nodes.of_tokens[spans.ends[names] - 1]
+    names, nodes = names[nodes >= 0], nodes[nodes >= 0]
+    best = np.full(len(evidence.nodes.rows), -np.inf, np.float32)
+    np.maximum.at(best, nodes, scores[names])
+    seconds = np.zeros(len(scores), bool)
+    seconds[names] = scores[names] < best[nodes]
+    return seconds
