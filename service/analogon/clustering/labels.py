@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from analogon.arrays import Ints
+from analogon.arrays import Floats, Ints
 from analogon.clustering.phrases import PhraseTable
 from analogon.clustering.tree import Tree
 
@@ -31,9 +32,8 @@ class Name:
     texts: list[str]
     label_size: int
 
-    @property
-    def label(self) -> str:
-        return ", ".join(self.texts[: self.label_size])
+    def label_for(self, cluster: int) -> str:
+        return ", ".join(self.texts[: self.label_size]) or f"Cluster {cluster}"
 
     def without(self, terms: Set[int]) -> "Name":
         if terms.isdisjoint(self.terms):
@@ -42,12 +42,15 @@ class Name:
         return Name([self.terms[place] for place in kept], [self.texts[place] for place in kept], self.label_size)
 
 
+NAMELESS = Name([], [], 0)
+
+
 def name_clusters(tree: Tree, table: PhraseTable, spell: Speller, earlier: Mapping[int, Name]) -> list[Name]:
     """A node keeps its `earlier` label while every phrase of it is still among its best."""
     ranked = _ranked_phrases(tree, table)
     needed = np.unique(np.concatenate([np.empty(0, np.int32), *ranked]))
     texts = dict(zip(table.terms[needed].tolist(), spell(needed), strict=True))
-    candidates = [table.terms[columns].tolist() for columns in ranked]
+    candidates = [[term for term in table.terms[columns].tolist() if texts[term]] for columns in ranked]
     kept = {
         node: label
         for node, name in earlier.items()
@@ -65,6 +68,13 @@ def name_clusters(tree: Tree, table: PhraseTable, spell: Speller, earlier: Mappi
     return names
 
 
+def distinction(counts: ArrayLike, size: ArrayLike, whole_counts: ArrayLike, whole_size: ArrayLike) -> Floats:
+    """How well phrases that so many documents of a part have, and so many of the whole, tell the part from the rest."""
+    inside = np.divide(counts, size)
+    outside = (np.subtract(whole_counts, counts).clip(0) + 0.5) / (np.subtract(whole_size, size) + 1)
+    return np.asarray(inside * np.log1p(inside / outside), np.float32)
+
+
 def _ranked_phrases(tree: Tree, table: PhraseTable) -> list[Ints]:
     members, uses = tree.members(), table.matrix()
     counts = members @ uses
@@ -78,9 +88,7 @@ def _ranked_phrases(tree: Tree, table: PhraseTable) -> list[Ints]:
         np.searchsorted(cells, np.maximum(parents, 0) * len(table.terms) + counts.indices) % max(len(cells), 1)
     ]
     around = np.where(parents >= 0, in_parent, everywhere[counts.indices])
-    inside = counts.data / sizes[nodes]
-    outside = (around - counts.data + 0.5) / (sizes[parents] - sizes[nodes] + 1)
-    scores = inside * np.log1p(inside / outside)
+    scores = distinction(counts.data, sizes[nodes], around, sizes[parents])
     order = counts.indices[np.lexsort((-scores, nodes))]
     return [order[start:end][:CANDIDATES] for start, end in pairwise(counts.indptr.tolist())]
 

@@ -7,7 +7,7 @@ import numpy as np
 from analogon.arrays import Ints, Keys, Longs
 from analogon.clustering.identity import changes_between, forebears
 from analogon.clustering.labels import Name, name_clusters
-from analogon.clustering.phrases import PhraseTable
+from analogon.clustering.phrases import PhraseLists, PhraseTable, text_of
 from analogon.clustering.top_level import top_level
 from analogon.clustering.tree import UNSORTED, Tree, grow_tree
 from analogon.model.model import Model, dates_of
@@ -40,7 +40,7 @@ def build_model(
     signatures = [profile.signature for profile in profiles]
     bags, languages = [profile.bag for profile in profiles], [profile.language for profile in profiles]
     space = build_space(bags, duplicate_groups(signatures), languages)
-    phrases = PhraseTable.of([profile.keyphrases for profile in profiles])
+    phrases = PhraseLists.of([profile.keyphrases for profile in profiles]).table()
 
     has_terms = np.array([len(bag.terms) > 0 for bag in bags], np.bool_)
     counted = np.flatnonzero(has_terms & (space.originals == np.arange(len(keys))))
@@ -58,10 +58,12 @@ def build_model(
     ids[newcomers] = first_id + np.arange(newcomers.sum())
 
     def spell(columns: Ints) -> list[str]:
-        return [profiles[row].keyphrases[place].text for row, place in phrases.first_uses(columns)]
+        uses = zip(phrases.terms[columns].tolist(), phrases.first_holders(columns).tolist(), strict=True)
+        return [text_of(term, profiles[row].keyphrases) for term, row in uses]
 
     names = dict(zip(ids.tolist(), name_clusters(once, phrases, spell, earlier), strict=True))
     changes = changes_between(_top_ids(previous.model, keys), _tops(tree, ids), _top_sizes(previous.model))
+    changes = changes if len(previous.model.keys) else []
     former = {change.cluster: previous.name(change.cluster) for change in changes if change.cluster not in names}
     return Model(
         keys,

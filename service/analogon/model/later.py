@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from analogon.arrays import Ints, Keys, Longs
+from analogon.clustering.phrases import PhraseLists
 from analogon.clustering.tree import UNSORTED, voted
 from analogon.model.model import Dates, Model, dates_of
 from analogon.model.profile import Profile
-from analogon.terms.description import KeyPhrase
 from analogon.terms.signatures import SignatureIndex
 from analogon.vectors.space import Vectors
 
@@ -23,7 +23,7 @@ class Later:
     dates: Dates
     vectors: Vectors
     leaves: Ints
-    keyphrases: tuple[tuple[KeyPhrase, ...], ...]
+    phrases: PhraseLists
     signatures: tuple[SignatureIndex, ...]
     """Of consecutive stretches of rows, each over twice as long as the next, so that adding one sorts few."""
     duplicates: Longs
@@ -32,7 +32,8 @@ class Later:
     @classmethod
     def none(cls, model: Model) -> "Later":
         vectors, pairs = model.space.embed([]), np.empty((2, 0), np.int64)
-        return cls(model.keys[:0], model.revisions[:0], model.dates[:0], vectors, model.tree.leaves[:0], (), (), pairs)
+        leaves, phrases = model.tree.leaves[:0], PhraseLists.of([])
+        return cls(model.keys[:0], model.revisions[:0], model.dates[:0], vectors, leaves, phrases, (), pairs)
 
     def extended(self, model: Model, profiles: Sequence[Profile]) -> "Later":
         vectors = model.space.embed([profile.bag for profile in profiles])
@@ -51,7 +52,7 @@ class Later:
             np.append(self.dates, dates_of(profiles)),
             self.vectors.joined(vectors),
             np.append(self.leaves, _placed(model, vectors, profiles)),
-            (*self.keyphrases, *(profile.keyphrases for profile in profiles)),
+            self.phrases.joined(PhraseLists.of([profile.keyphrases for profile in profiles])),
             tuple(indexes),
             np.concatenate(pairs, axis=1),
         )

@@ -1,4 +1,4 @@
-"""One run's result. It is never changed once built, but for forgetting the phrases of deleted documents."""
+"""One run's result. It is never changed once built."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from analogon.arrays import Keys, Longs
 from analogon.clustering.identity import Change
 from analogon.clustering.labels import Name
-from analogon.clustering.phrases import PhraseTable
+from analogon.clustering.phrases import PhraseLists, PhraseTable
 from analogon.clustering.tree import Tree
 from analogon.model.profile import Profile
 from analogon.terms.signatures import SignatureIndex
@@ -46,4 +46,6 @@ def empty_model() -> Model:
     """What stands in for a model until a collection has one."""
     none, no_nodes = np.empty(0, np.int64), np.empty(0, np.int32)
     space, tree = build_space([], no_nodes, []), Tree(no_nodes, no_nodes)
-    return Model(none, none, dates_of([]), SignatureIndex.of([]), space, PhraseTable.of([]), tree, none, 1, {}, [])
+    return Model(
+        none, none, dates_of([]), SignatureIndex.of([]), space, PhraseLists.of([]).table(), tree, none, 1, {}, []
+    )

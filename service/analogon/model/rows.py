@@ -1,17 +1,21 @@
 """A collection's present documents as rows: the model's, then the later ones."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from analogon.arrays import Floats, Ints, Keys, Longs, Mask
+from analogon.arrays import Floats, Hashes, Ints, Keys, Longs, Mask
+from analogon.clustering.labels import Name
 from analogon.clustering.phrases import PhraseTable
 from analogon.model.later import Later
 from analogon.model.model import Dates, Model
 from analogon.model.profile import Profile
-from analogon.terms.grouping import components
+from analogon.terms.grouping import components, rows_in
+
+CLOSEST = 5
+UNFAMILIAR_SHARE = 0.05
 
 
 @dataclass(frozen=True)
@@ -99,19 +103,45 @@ class Rows:
         return np.where(self.live, leaves[deciding], -1)
 
     @cached_property
-    def phrases(self) -> PhraseTable:
-        if not len(self.later.keys):
-            return self.model.phrases
-        return self.model.phrases.joined(PhraseTable.of(self.later.keyphrases))
+    def distinct(self) -> Ints:
+        """The live rows that stand for their duplicates or have none, rising."""
+        return np.flatnonzero(self.originals == np.arange(len(self.live))).astype(np.int32)
 
     @cached_property
-    def lost_phrases(self) -> frozenset[int]:
-        """The model's key phrases that no present document has."""
+    def unfamiliar(self) -> Mask:
+        """The later rows that are less like their neighbours than nearly all of the model's own are."""
+        own, later = (
+            table[:, :CLOSEST].sum(axis=1) for table in (self.model.space.similarities, self.later.vectors.similarities)
+        )
+        least = np.quantile(own, UNFAMILIAR_SHARE) if len(own) else np.inf
+        return np.append(np.zeros(len(own), np.bool_), (later < least) | (later == 0))
+
+    def phrases(self, rows: Ints) -> PhraseTable:
+        """Of these rows, which must be rising."""
+        size = len(self.model.keys)
+        return (
+            self.model.phrases.lists(rows[rows < size])
+            .joined(self.later.phrases.take(rows[rows >= size] - size))
+            .table()
+        )
+
+    def uses(self, terms: Hashes) -> Longs:
+        """How many present documents have each of these key phrases."""
+        table, later = self._uses
+        own = np.append(table, 0)[rows_in(self.model.phrases.terms, terms)]
+        return np.asarray(own + np.searchsorted(later, terms, side="right") - np.searchsorted(later, terms), np.int64)
+
+    def unused(self, names: Iterable[Name]) -> set[int]:
+        """The phrases of these names that no present document has."""
+        terms = np.array([term for name in names for term in name.terms], np.uint64)
+        return set(terms[self.uses(terms) == 0].tolist())
+
+    @cached_property
+    def _uses(self) -> tuple[Longs, Hashes]:
         table, size = self.model.phrases, len(self.model.keys)
-        lost = set(table.only_in(~self.live[:size]).tolist())
-        for row in np.flatnonzero(self.live[size:]).tolist() if lost else ():
-            lost.difference_update(phrase.term for phrase in self.later.keyphrases[row])
-        return frozenset(lost)
+        dead = table.matrix()[np.flatnonzero(~self.live[:size])].indices
+        later = self.later.phrases.take(np.flatnonzero(self.live[size:]).astype(np.int32))
+        return table.counts() - np.bincount(dead, minlength=len(table.terms)), np.sort(later.terms)
 
     def dense(self, rows: Ints) -> Floats:
         own, later = self.model.space.dense, self.later.vectors.dense

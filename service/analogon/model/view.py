@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from analogon.arrays import Ints, Keys, Longs
-from analogon.clustering.labels import Name
+from analogon.clustering.labels import NAMELESS, Name
 from analogon.clustering.tree import UNSORTED
 from analogon.model.edits import Edits
 from analogon.model.model import Model, empty_model
@@ -121,17 +121,32 @@ class View:
         path = self.outline.paths[self.outline.node(cluster)]
         return [self._cluster(node) for node in path[path >= 0][:-1].tolist()]
 
+    def parts(self, cluster: int, rows: Ints) -> Longs:
+        """For rows within a cluster, the id of the sub-cluster that each is in, or else the cluster's own."""
+        node = self.outline.node(cluster)
+        below = int((self.outline.paths[node] >= 0).sum())
+        nodes = np.pad(self.outline.paths, ((0, 0), (0, 1)), constant_values=-1)[self.leaves[rows], below]
+        return self.model.ids[np.where((nodes < 0) | self.outline.hidden[nodes], node, nodes)]
+
+    def hidden(self) -> list[int]:
+        """The ids of the hidden clusters that have documents."""
+        return [int(self.model.ids[node]) for node in np.flatnonzero(self.outline.hidden) if self._sizes[node]]
+
     def label(self, cluster: int) -> str:
-        """Quicker than `cluster`. It also knows the former clusters in the model's changes."""
+        """Quicker than `cluster`."""
         if cluster in self.outline.labels:
             return self.outline.labels[cluster]
         if cluster in self.model.ids[UNSORTED : UNSORTED + 1]:
             return UNSORTED_LABEL
-        return self.name(cluster).label or f"Cluster {cluster}"
+        return self.name(cluster).label_for(cluster)
 
     def name(self, cluster: int) -> Name:
         """The model's phrases for a cluster, less those that only deleted documents had."""
-        return self.model.names.get(cluster, Name([], [], 0)).without(self.rows.lost_phrases)
+        return self.model.names.get(cluster, NAMELESS).without(self._lost_phrases)
+
+    @cached_property
+    def _lost_phrases(self) -> set[int]:
+        return set() if self.rows.live[: len(self.model.keys)].all() else self.rows.unused(self.model.names.values())
 
     def originals(self, keys: Keys | Sequence[int]) -> Keys:
         """The document that stands for each one's duplicates; itself, if it has none."""

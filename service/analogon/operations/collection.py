@@ -10,10 +10,10 @@ import numpy as np
 from analogon.arrays import Keys
 from analogon.errors import NotFoundError
 from analogon.model.edits import Edits
-from analogon.model.model import Model
 from analogon.model.profile import Profile
 from analogon.model.view import View
 from analogon.operations.artifacts import Artifacts
+from analogon.operations.kept_models import load_model
 from analogon.operations.state import STATES, CollectionState, ModelInfo
 from analogon.store import values
 from analogon.store.protocol import Selection
@@ -108,7 +108,7 @@ class Collection:
 
     def _opened(self, state: CollectionState) -> _Snapshot:
         self.artifacts.trim_cache(state.artifacts)
-        view = View.of(self.artifacts.load(state.model.version, Model) if state.model else None)
+        view = View.of(load_model(self.artifacts, state.model) if state.model else None)
         return _Snapshot(state.model, state.model.cursor if state.model else "", view, Edits(), view)
 
     def _caught_up(self, cursor: str, view: View) -> tuple[str, View]:

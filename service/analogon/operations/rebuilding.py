@@ -13,6 +13,7 @@ from analogon.model.building import build_model
 from analogon.model.options import ClusterOptions
 from analogon.operations.batches import Batches, BatchWriter, Origin, Staged
 from analogon.operations.collection import Collection, fetched
+from analogon.operations.kept_models import forget_deleted, save_model
 from analogon.operations.receiving import STAGED_KEYS
 from analogon.operations.state import CollectionState, ModelInfo, TermSettings, VocabularyInfo
 from analogon.terms.rules import WordRules
@@ -76,7 +77,7 @@ def publish_model(collection: Collection, job: Job, *, vocabulary_applied: bool)
     profiles = collection.profiles(np.sort(stored.keys))
     fresh = bool(job.options.get("fresh"))
     model = build_model(profiles, previous, options, state.next_cluster_id, fresh=fresh)
-    info = ModelInfo(collection.artifacts.save(model), time.time(), len(profiles), options, stored.cursor)
+    info = ModelInfo(*save_model(collection.artifacts, model), time.time(), len(profiles), options, stored.cursor)
 
     def publish(now: CollectionState) -> CollectionState:
         # Another run of this same part, or a cancellation, may have come first.
@@ -93,6 +94,9 @@ def publish_model(collection: Collection, job: Job, *, vocabulary_applied: bool)
     published = collection.change_state(publish)
     if published.model == info:
         collection.artifacts.keep_only(published.artifacts)
+        meanwhile = collection.index.changes(stored.cursor)
+        if len(meanwhile.keys) or len(meanwhile.deleted):
+            forget_deleted(collection)
 
 
 def _term_settings(collection: Collection) -> TermSettings:

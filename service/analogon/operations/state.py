@@ -6,6 +6,7 @@ from analogon.model.options import ClusterOptions
 from analogon.terms.rules import WordRules
 
 STATES = "collections/"
+WATCHED = "watched/"
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +30,8 @@ class VocabularyInfo:
 @dataclass(frozen=True, slots=True)
 class ModelInfo:
     version: str
+    summary: str
+    """The version of its names and changes, which are stored apart."""
     built: float
     documents: int
     options: ClusterOptions
@@ -52,4 +55,5 @@ class CollectionState:
     @property
     def artifacts(self) -> set[str]:
         """The versions of everything that it points to."""
-        return {info.version for info in (self.vocabulary, *self.history) if info}
+        summaries = {info.summary for info in self.history}
+        return summaries | {info.version for info in (self.vocabulary, *self.history) if info}

@@ -9,19 +9,21 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from analogon.documents import Rejection
-from analogon.errors import ConflictError
+from analogon.errors import ConflictError, InvalidInputError
 from analogon.jobs.local import LocalRunner
 from analogon.jobs.records import Job, Report, take_lock
-from analogon.jobs.steps import Runner, Step
+from analogon.jobs.steps import Outcome, Runner, Step
 from analogon.operations import rebuilding
 from analogon.operations.batches import Batches, Origin, Staged
 from analogon.operations.collection import Collection
+from analogon.operations.kept_models import forget_deleted
 from analogon.operations.library import Library
 from analogon.operations.reports import Remarks, keep_remarks
 from analogon.operations.writing import clash, write_batch
 from analogon.settings import Settings
 from analogon.store.protocol import Store
 
+MOST_CRASHES = 3
 WHOLE = "all"
 """The one part of a stage that cannot be shared out."""
 
@@ -64,40 +66,54 @@ class Indexing:
             return Step(job.stage)
         return self._following(collection, job)
 
-    def run_part(self, job: Job, part: str) -> Report:
-        collection, batches = self.library.collection(job.collection), Batches(self.store.blobs, job)
-        match job.stage:
-            case Stage.COLLECTING:
-                rebuilding.collect(collection, batches, beside_received="received" in _origins(job))
-            case Stage.ANALYSING:
-                batches.analyse(part)
-            case Stage.LEARNING:
-                rebuilding.learn_terms(collection, batches, _origins(job))
-            case Stage.INDEXING:
-                force = bool(job.options.get("replace")) or part.startswith("stored")
-                clashes = write_batch(collection, batches.get(part), batches.corpus(part), force=force)
-                return self._rejected(job, part, [(one, clash(one.document, one.place, one.line)) for one in clashes])
-            case Stage.CLUSTERING:
-                rebuilding.publish_model(collection, job, vocabulary_applied=_rebuilds(job))
-        return Report()
-
-    def split_part(self, job: Job, part: str) -> tuple[dict[str, int], Report]:
+    def run_part(self, job: Job, part: str) -> Outcome:
+        crashes = job.crashes.get(part, 0)
         if part == WHOLE:
-            raise ConflictError("Its process was killed twice, most likely for want of memory. Free some and retry.")
+            if crashes >= MOST_CRASHES:
+                raise ConflictError("Its process kept being killed, most likely for want of memory. Free some and retry.")
+            self._run_whole(job)
+            return Outcome()
+        if crashes >= (MOST_CRASHES if job.parts[part] == 1 else 1):
+            return self._isolate(job, part, "it killed the process that analysed it, each time")
+        try:
+            return self._run_batch(job, part)
+        except InvalidInputError as error:
+            return self._isolate(job, part, str(error))
+
+    def is_urgent(self, job: Job) -> bool:
+        return not job.parts or not (_rebuilds(job) or job.kind == "recluster")
+
+    def _run_whole(self, job: Job) -> None:
+        collection, batches = self.library.collection(job.collection), Batches(self.store.blobs, job)
+        if job.stage == Stage.COLLECTING:
+            rebuilding.collect(collection, batches, beside_received="received" in _origins(job))
+        elif job.stage == Stage.LEARNING:
+            rebuilding.learn_terms(collection, batches, _origins(job))
+        else:
+            rebuilding.publish_model(collection, job, vocabulary_applied=_rebuilds(job))
+
+    def _run_batch(self, job: Job, part: str) -> Outcome:
         batches = Batches(self.store.blobs, job)
+        if job.stage == Stage.ANALYSING:
+            batches.analyse(part)
+            return Outcome()
+        force = bool(job.options.get("replace")) or part.startswith("stored")
+        collection = self.library.collection(job.collection)
+        clashes = write_batch(collection, batches.get(part), batches.corpus(part), force=force)
+        return self._rejected(job, part, [(one, clash(one.document, one.place, one.line)) for one in clashes])
+
+    def _isolate(self, job: Job, part: str, cause: str) -> Outcome:
+        """Divide a batch that cannot be done until the document at fault is alone, and reject only that."""
+        batches, rejected = Batches(self.store.blobs, job), []
         if job.parts[part] > 1:
-            return batches.split(part), Report()
-        reason = "analysing the document {!r} killed the process each time"
-        culprits = [
-            (
-                one,
-                Rejection(one.place or one.document.source, reason.format(one.document.id), one.line, one.document.id),
-            )
-            for one in batches.get(part)
-        ]
-        report = self._rejected(job, part, culprits)
+            return Outcome(pieces=batches.split(part))
+        for staged in batches.get(part):
+            document = staged.document
+            reason = f"the document {document.id!r} could not be indexed: {cause}"
+            rejected.append((staged, Rejection(staged.place or document.source, reason, staged.line, document.id)))
+        outcome = self._rejected(job, part, rejected)
         batches.delete(part)
-        return {}, report
+        return outcome
 
     def _begin_import(self, collection: Collection, job: Job) -> Step | None:
         received = Batches(self.store.blobs, job).sizes("received")
@@ -111,6 +127,8 @@ class Indexing:
         return Step(Stage.ANALYSING, received, {"origins": ["received"]})
 
     def _begin_rebuild(self, collection: Collection, job: Job) -> Step | None:
+        if job.report.replaced:
+            forget_deleted(collection)
         is_asked_for = job.kind == "recluster"
         if not (is_asked_for or rebuilding.is_due(collection)):
             return None
@@ -131,12 +149,12 @@ class Indexing:
             return Step(Stage.CLUSTERING, {WHOLE: collection.size()})
         return Step(Stage.INDEXING, batches)
 
-    def _rejected(self, job: Job, part: str, rejected: list[tuple[Staged, Rejection]]) -> Report:
+    def _rejected(self, job: Job, part: str, rejected: list[tuple[Staged, Rejection]]) -> Outcome:
         """Take back the outcome that these documents were given on arrival."""
         keep_remarks(self.store.blobs, job, part, Remarks([rejection for _, rejection in rejected]))
         arrived = [staged for staged, _ in rejected if part.startswith("received")]
         added = sum(staged.replaces is None for staged in arrived)
-        return Report(added=-added, replaced=added - len(arrived), rejected=len(rejected))
+        return Outcome(Report(added=-added, replaced=added - len(arrived), rejected=len(rejected)))
 
 
 def open_workflow(settings: Settings) -> Indexing:
@@ -144,6 +162,10 @@ def open_workflow(settings: Settings) -> Indexing:
 
 
 def open_runner(library: Library) -> Runner:
+    if library.settings.redis_url:
+        from analogon.jobs.broker import WorkerRunner
+
+        return WorkerRunner(Indexing(library))
     return LocalRunner(Indexing(library), open_workflow, spare_this_process=library.serving)
 
 

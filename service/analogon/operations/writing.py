@@ -8,6 +8,7 @@ from analogon.languages.corpus import Corpus
 from analogon.model.profile import Profile
 from analogon.operations.batches import Staged
 from analogon.operations.collection import READ_CHUNK, Collection
+from analogon.operations.kept_models import forget_deleted
 from analogon.searching.indexing import postings_of
 from analogon.store.metadata import date_of
 from analogon.store.protocol import Entry, Head, Index, Tombstone
@@ -63,6 +64,8 @@ def erase(collection: Collection, keys: Sequence[int]) -> set[int]:
     for start in range(0, len(keys), READ_CHUNK):
         _put(collection.index, keys[start : start + READ_CHUNK], decide)
     drop_originals(collection, erased)
+    if erased:
+        forget_deleted(collection)
     return erased
 
 

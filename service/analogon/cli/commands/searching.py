@@ -50,7 +50,7 @@ def search(
         return
     for hit in results.hits:
         _show_heading(hit)
-        click.echo(f"    {f'p. {hit.page}: ' if hit.page else ''}{_emphasised(hit.snippet)}")
+        click.echo(f"    {f'p. {hit.page}: ' if hit.page else ''}{emphasised(hit.snippet)}")
     if results.partial:
         say("No document has all of the words; these have some of them.")
     say(f"{counted(results.total, 'hit')}." if results.total or collection.size() else _is_empty(collection))
@@ -93,7 +93,7 @@ def _show_heading(hit: "SearchHit | SimilarHit") -> None:
     show(f"{hit.id}  {hit.title}{f'  (and {hit.copies} like it)' if hit.copies else ''}")
 
 
-def _emphasised(snippet: str) -> str:
+def emphasised(snippet: str) -> str:
     pieces = [printable(html.unescape(piece)) for piece in re.split("</?mark>", snippet)]
     return "".join(click.style(piece, bold=True) if place % 2 else piece for place, piece in enumerate(pieces))
 

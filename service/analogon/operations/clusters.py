@@ -1,0 +1,121 @@
+"""The tree of clusters, one cluster, and the clusters of a search."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from analogon.arrays import Keys
+from analogon.clustering.labels import name_clusters
+from analogon.clustering.top_level import top_level_of_vectors
+from analogon.clustering.tree import UNSORTED, Tree
+from analogon.model.view import UNSORTED_LABEL, Cluster, View
+from analogon.operations.collection import Collection
+from analogon.operations.filters import Filters
+from analogon.operations.listing import DocumentRef, check_page, document_refs, speller
+from analogon.operations.search import rank
+
+GROUPED_HITS = 1000
+FEW_DOCUMENTS = 10
+
+
+@dataclass(frozen=True, slots=True)
+class ClusterRef:
+    id: int
+    label: str
+
+
+@dataclass(frozen=True, slots=True)
+class ClusterList:
+    clusters: list[Cluster]
+    note: str | None
+    """Why there is little to show."""
+    hidden: list[ClusterRef]
+    new: list[int]
+    """The ids of the top-level clusters that the last run added to an earlier one's."""
+
+
+@dataclass(frozen=True, slots=True)
+class ClusterDetails(Cluster):
+    ancestors: list[ClusterRef]
+    """From the top down."""
+    hidden: bool
+    renamed: bool
+    documents: list[DocumentRef]
+    """Most typical first, one for each group of duplicates."""
+    total: int
+    """Of those, over all pages."""
+
+
+@dataclass(frozen=True, slots=True)
+class HitCluster:
+    label: str
+    size: int
+    terms: list[str]
+    documents: list[DocumentRef]
+    """Best match first."""
+
+
+@dataclass(frozen=True, slots=True)
+class HitClusters:
+    hits: int
+    """How many were grouped."""
+    clusters: list[HitCluster]
+
+
+def list_clusters(collection: Collection) -> ClusterList:
+    view = collection.view()
+    clusters, changes = view.clusters(), view.model.changes
+    hidden = [ClusterRef(cluster, view.label(cluster)) for cluster in view.hidden()]
+    new = [change.cluster for change in changes if change.kind == "new"]
+    return ClusterList(clusters, _note(view, len(clusters) + len(hidden)), hidden, new)
+
+
+def get_cluster(collection: Collection, cluster_id: int, *, limit: int = 10, offset: int = 0) -> ClusterDetails:
+    check_page(limit, offset)
+    view = collection.view()
+    cluster, members = view.cluster(cluster_id), view.members(cluster_id)
+    members = members[view.originals(members) == members]
+    return ClusterDetails(
+        *(cluster.id, cluster.label, cluster.size, cluster.terms, cluster.children),
+        ancestors=[ClusterRef(above.id, above.label) for above in view.ancestors(cluster.id)],
+        hidden=cluster.id in view.hidden(),
+        renamed=cluster.id in view.outline.labels,
+        documents=document_refs(collection, view, members[offset : offset + limit]),
+        total=len(members),
+    )
+
+
+def cluster_hits(collection: Collection, query: str, filters: Filters | None = None) -> HitClusters:
+    """Group the best hits of a search by subject. Nothing is stored, so these clusters have no ids."""
+    view = collection.view()
+    ranked: Keys = rank(collection, view, query, filters or Filters(), GROUPED_HITS).best.keys
+    found = view.rows.find(ranked)
+    ranked, found = ranked[found >= 0], found[found >= 0]
+    rows = np.sort(found)
+    nodes = top_level_of_vectors(view.rows.dense(rows)) + 1
+    tree = Tree(np.full(nodes.max(initial=UNSORTED) + 1, -1, np.int32), nodes)
+    table = view.rows.phrases(rows)
+    names = name_clusters(tree, table, speller(collection, view.rows.keys[rows], table), {})
+    node_of_hit, clusters = nodes[np.searchsorted(rows, found)], []
+    for node in [*range(UNSORTED + 1, len(names)), UNSORTED]:
+        if documents := document_refs(collection, view, ranked[node_of_hit == node]):
+            label = UNSORTED_LABEL if node == UNSORTED else names[node].label_for(node)
+            clusters.append(HitCluster(label, len(documents), names[node].texts, documents))
+    return HitClusters(sum(cluster.size for cluster in clusters), clusters)
+
+
+def _note(view: View, clusters: int) -> str | None:
+    if not len(view.keys):
+        return "The collection has no documents. Import some with `analogon index PATH`."
+    if not len(view.model.keys):
+        return "The documents have not been clustered yet. If no import is under way, run `analogon recluster`."
+    distinct = int((view.leaves[view.rows.distinct] >= 0).sum())
+    if not distinct:
+        return "The documents have no words that could tell subjects apart."
+    if distinct < FEW_DOCUMENTS <= len(view.keys):
+        return "Nearly all the documents are duplicates or have no words, which leaves too few to show subjects."
+    if distinct < FEW_DOCUMENTS:
+        return f"There are too few documents to show subjects; that takes at least {FEW_DOCUMENTS}."
+    if clusters < 2:
+        return "The documents do not fall into separate subjects. `analogon recluster --grain 2` looks for finer ones."
+    return None

@@ -1,0 +1,59 @@
+"""Storing a model so that a deleted document's text can be taken out of it.
+
+A model's only text is its clusters' names. They are kept in a small blob of their own, which no disk caches and
+which is rewritten when a phrase loses its last document.
+"""
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from analogon.arrays import pack, unpack
+from analogon.clustering.identity import Change
+from analogon.clustering.labels import Name
+from analogon.clustering.tree import UNSORTED
+from analogon.model.model import Model
+from analogon.operations.artifacts import Artifacts
+from analogon.operations.state import ModelInfo
+
+if TYPE_CHECKING:
+    from analogon.operations.collection import Collection
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    """All that the history shows of a model."""
+
+    names: dict[int, Name]
+    changes: list[Change]
+    clusters: int
+
+
+def save_model(artifacts: Artifacts, model: Model) -> tuple[str, str]:
+    """The versions of the model and of its summary."""
+    summary = Summary(model.names, model.changes, int((model.tree.parents[UNSORTED + 1 :] < 0).sum()))
+    return artifacts.save(replace(model, names={}, changes=[])), artifacts.save(summary)
+
+
+def load_model(artifacts: Artifacts, info: ModelInfo) -> Model:
+    summary = load_summary(artifacts, info)
+    return replace(artifacts.load(info.version, Model), names=summary.names, changes=summary.changes)
+
+
+def load_summary(artifacts: Artifacts, info: ModelInfo) -> Summary:
+    """Empty for a model that has just stopped being kept."""
+    data = artifacts.blobs.get(artifacts.prefix + info.summary)
+    return unpack(data, Summary) if data else Summary({}, [], 0)
+
+
+def forget_deleted(collection: "Collection") -> None:
+    """Take the phrases that no document has any more out of every kept model."""
+    artifacts = collection.artifacts
+    for info in collection.state().history:
+        # Looking again after a write catches what it put back of a deletion that ran at the same time.
+        while True:
+            summary = load_summary(artifacts, info)
+            lost = collection.view().rows.unused(summary.names.values())
+            if not lost:
+                break
+            names = {cluster: name.without(lost) for cluster, name in summary.names.items()}
+            artifacts.blobs.put(artifacts.prefix + info.summary, pack(replace(summary, names=names)))

@@ -1,0 +1,58 @@
+"""What the reports on clusters share: their scope, paging, and the text that a model's numbers stand for."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from analogon.arrays import Ints, Keys
+from analogon.clustering.labels import Speller
+from analogon.clustering.phrases import PhraseTable, text_of
+from analogon.errors import InvalidInputError
+from analogon.model.view import Cluster, View
+from analogon.operations.collection import Collection, fetched
+
+MAX_PAGE = 1000
+
+
+@dataclass(frozen=True, slots=True)
+class DocumentRef:
+    id: str
+    title: str
+    copies: int
+    """Other documents that are near-duplicates of this one."""
+
+
+def check_page(limit: int, offset: int) -> None:
+    if offset < 0 or not 0 <= limit <= MAX_PAGE:
+        raise InvalidInputError(f"The limit must be from 0 to {MAX_PAGE:,}, and the offset 0 or more.")
+
+
+def clusters_under(view: View, within: int | None, *, copies: bool = False) -> tuple[list[Cluster], Ints, Ints]:
+    """The top level, or a cluster's children, or else itself; their rows, rising; the place of each row's cluster."""
+    whole = None if within is None else view.cluster(within)
+    clusters = view.clusters() if whole is None else list(whole.children or [whole])
+    owners = np.full(len(view.rows.live), -1, np.int32)
+    for place, cluster in enumerate(clusters):
+        owners[view.member_rows(cluster.id)] = place
+    rows = np.arange(len(owners), dtype=np.int32) if copies else view.rows.distinct
+    rows = rows[owners[rows] >= 0]
+    return clusters, rows, owners[rows]
+
+
+def document_refs(collection: Collection, view: View, keys: Keys) -> list[DocumentRef]:
+    """In the order of the keys, without those that are gone."""
+    copies = dict(zip(keys.tolist(), view.copies(keys).tolist(), strict=True))
+    heads = fetched(collection.index.heads, keys)
+    return [DocumentRef(head.id, head.title, copies[head.key]) for head in heads if not head.deleted]
+
+
+def speller(collection: Collection, keys: Keys, table: PhraseTable) -> Speller:
+    """Spells the phrases of a table of these documents as one of them does."""
+
+    def spell(columns: Ints) -> list[str]:
+        holders = keys[table.first_holders(columns)]
+        phrases = {profile.key: profile.keyphrases for profile in collection.profiles(np.unique(holders))}
+        uses = zip(table.terms[columns].tolist(), holders.tolist(), strict=True)
+        return [text_of(term, phrases.get(key, ())) for term, key in uses]
+
+    return spell
