@@ -2,9 +2,12 @@
 
 import struct
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from itertools import repeat
 
 import numpy as np
+from numpy.typing import NDArray
 
 from analogon.arrays import Codes, Ints, Longs
 from analogon.documents import Document
@@ -13,18 +16,25 @@ from analogon.languages.characters import Kind
 from analogon.languages.corpus import Corpus, Grammar, Lexicon, term_of
 from analogon.languages.detection import SCRIPTS, UNDETERMINED, detect, writing_systems
 from analogon.languages.gaps import gaps_of
-from analogon.languages.tokens import Tokens, tokenise
+from analogon.languages.tokens import tokenise
 from analogon.languages.words import Context, Word
 
-_READERS: dict[str, tuple[Grammar, Callable[[str], Word]]] = {
+Reader = Callable[[str], Word]
+
+_READERS: dict[str, tuple[Grammar, Reader]] = {
     "en": (Grammar.ENGLISH, english.read),
     "ru": (Grammar.RUSSIAN, russian.read),
     "zh": (Grammar.CHINESE, chinese.read),
     "ug": (Grammar.UYGHUR, uyghur.read),
 }
+_SECOND_READINGS = (
+    (russian.hidden_nouns, russian.read_as_noun),
+    (russian.hidden_prepositions, russian.read_as_preposition),
+)
+"""Which Russian words their neighbours show to have been misread, and how to read them instead."""
 _CONTEXT_RULES: dict[Grammar, Callable[[Context], Codes]] = {
     Grammar.ENGLISH: english.retag,
-    Grammar.RUSSIAN: russian.retag,
+    Grammar.UYGHUR: uyghur.retag,
 }
 _CACHED_WORDS = 1 << 18
 
@@ -35,33 +45,59 @@ _COLUMNS = np.dtype(
 )
 
 
+@dataclass(frozen=True, slots=True)
+class _Rows:
+    """A lexicon in the making."""
+
+    spellings: list[str]
+    entries: list[tuple[str, bytes, bytes]]
+
+    def add(self, spellings: list[str], grammar: Grammar, read: Reader) -> None:
+        self.spellings.extend(spellings)
+        self.entries.extend(map(_entry, spellings, repeat(grammar.value), repeat(read)))
+
+    def columns(self) -> NDArray[np.void]:
+        return np.frombuffer(b"".join([entry[1] for entry in self.entries]), _COLUMNS)
+
+    def lexicon(self, columns: NDArray[np.void]) -> Lexicon:
+        return Lexicon(
+            spellings=self.spellings,
+            lemmas=[entry[0] for entry in self.entries],
+            terms=columns["term"].copy(),
+            stop=columns["stop"].copy(),
+            grammars=columns["grammar"].copy(),
+            traits=columns["traits"].copy(),
+            reading_counts=columns["readings"].copy(),
+            readings=np.frombuffer(b"".join([entry[2] for entry in self.entries]), "<u8"),
+        )
+
+
 def analyse(documents: Sequence[Document]) -> Corpus:
-    """A document's stated language wins over the detected one. Words in other scripts go to those scripts' analysers."""
+    """A stated language wins over the detected one. Words in other scripts go to those scripts' analysers."""
     tokens = tokenise([document.full_text for document in documents])
     bounds = np.append(np.searchsorted(tokens.starts, tokens.text_starts), len(tokens.starts)).astype(np.int32)
     text_starts = tokens.text_starts + np.array([document.text_start for document in documents], np.int64)
     scripts = writing_systems(tokens)
     detected, main_scripts = detect(tokens, scripts, bounds)
     languages = [document.language or found for document, found in zip(documents, detected, strict=True)]
-    lexicon, words, tags = _read_words(tokens, *_word_languages(scripts, bounds, languages, main_scripts))
+    rows, words = _read_words(
+        tokens.spellings, tokens.words, *_word_languages(scripts, bounds, languages, main_scripts)
+    )
     gaps = gaps_of(tokens)
+    _reread(rows, words, gaps)
+    columns = rows.columns()
     origins = np.repeat(tokens.text_starts, np.diff(bounds))
     return Corpus(
         languages=languages,
         bounds=bounds,
         title_sizes=(np.searchsorted(tokens.starts, text_starts) - bounds[:-1]).astype(np.int32),
-        lexicon=lexicon,
+        lexicon=rows.lexicon(columns),
         words=words,
         starts=(tokens.starts - origins).astype(np.int32),
         ends=(tokens.ends - origins).astype(np.int32),
-        tags=_tags_in_context(lexicon, words, tags, gaps),
+        tags=_tags_in_context(columns, words, gaps),
         gaps=gaps,
     )
-
-
-def context_of(grammar: Grammar, lexicon: Lexicon, words: Ints, tags: Codes, gaps: Codes) -> Context:
-    own = (lexicon.grammars == grammar.value)[words]
-    return Context(tags * own, lexicon.traits[words] * own, gaps)
 
 
 def _word_languages(scripts: Codes, bounds: Ints, languages: list[str], main_scripts: Codes) -> tuple[list[str], Longs]:
@@ -78,49 +114,51 @@ def _word_languages(scripts: Codes, bounds: Ints, languages: list[str], main_scr
     return names, table[np.repeat(np.arange(len(languages)), np.diff(bounds)), scripts]
 
 
-def _read_words(tokens: Tokens, languages: list[str], choices: Longs) -> tuple[Lexicon, Ints, Codes]:
-    """The lexicon, and each token's row in it and tag."""
-    size = len(tokens.spellings)
-    pairs = choices * size + tokens.words
-    used = np.zeros(len(languages) * size, np.bool_)
+def _read_words(spellings: list[str], words: Ints, languages: list[str], choices: Longs) -> tuple[_Rows, Ints]:
+    """One row for each distinct pair of a spelling and a language, and each token's row."""
+    pairs = choices * len(spellings) + words
+    used = np.zeros(len(languages) * len(spellings), np.bool_)
     used[pairs] = True
-    words = (np.cumsum(used, dtype=np.int32) - 1)[pairs]
-    spellings: list[str] = []
-    entries: list[tuple[str, bytes, bytes]] = []
-    for language, present in zip(languages, used.reshape(len(languages), size), strict=True):
-        own = [tokens.spellings[row] for row in np.flatnonzero(present).tolist()]
-        spellings += own
-        entries += map(_entry, own, [language] * len(own))
-    columns = np.frombuffer(b"".join([entry[1] for entry in entries]), _COLUMNS)
-    lexicon = Lexicon(
-        spellings=spellings,
-        lemmas=[entry[0] for entry in entries],
-        terms=columns["term"].copy(),
-        stop=columns["stop"].copy(),
-        grammars=columns["grammar"].copy(),
-        traits=columns["traits"].copy(),
-        reading_counts=columns["readings"].copy(),
-        readings=np.frombuffer(b"".join([entry[2] for entry in entries]), "<u8"),
-    )
-    return lexicon, words, columns["tag"][words]
+    rows = _Rows([], [])
+    for language, present in zip(languages, used.reshape(len(languages), len(spellings)), strict=True):
+        rows.add([spellings[row] for row in np.flatnonzero(present).tolist()], *_reader(language))
+    return rows, (np.cumsum(used, dtype=np.int32) - 1)[pairs]
+
+
+def _reread(rows: _Rows, words: Ints, gaps: Codes) -> None:
+    columns = rows.columns()
+    if not (columns["grammar"] == Grammar.RUSSIAN.value).any():
+        return
+    context = _context(Grammar.RUSSIAN, columns, words, gaps)
+    for misread, read in _SECOND_READINGS:
+        at = misread(context)
+        distinct, places = np.unique(words[at], return_inverse=True)
+        words[at] = len(rows.spellings) + places
+        rows.add([rows.spellings[row] for row in distinct.tolist()], Grammar.RUSSIAN, read)
+
+
+def _tags_in_context(columns: NDArray[np.void], words: Ints, gaps: Codes) -> Codes:
+    tags: Codes = columns["tag"][words]
+    for grammar, retag in _CONTEXT_RULES.items():
+        own = columns["grammar"] == grammar.value
+        if own.any():
+            tags = np.where(own[words], retag(_context(grammar, columns, words, gaps)), tags)
+    return tags
+
+
+def _context(grammar: Grammar, columns: NDArray[np.void], words: Ints, gaps: Codes) -> Context:
+    own = columns["grammar"] == grammar.value
+    return Context((columns["tag"] * own)[words], (columns["traits"] * own)[words], gaps)
+
+
+@lru_cache(maxsize=256)
+def _reader(language: str) -> tuple[Grammar, Reader]:
+    return _READERS.get(language) or (Grammar.PLAIN, partial(plain.read, language=language))
 
 
 @lru_cache(maxsize=_CACHED_WORDS)
-def _entry(spelling: str, language: str) -> tuple[str, bytes, bytes]:
+def _entry(spelling: str, grammar: int, read: Reader) -> tuple[str, bytes, bytes]:
     """A word's lemma, its record and the terms of its further readings."""
-    if language in _READERS:
-        grammar, read = _READERS[language]
-        word = read(spelling)
-    else:
-        grammar, word = Grammar.PLAIN, plain.read(spelling, language)
-    record = _RECORD.pack(term_of(word.lemma), word.traits, word.tag, grammar, word.stop, len(word.readings))
-    readings = b"".join([term_of(lemma).to_bytes(8, "little") for lemma in word.readings]) if word.readings else b""
-    return word.lemma, record, readings
-
-
-def _tags_in_context(lexicon: Lexicon, words: Ints, tags: Codes, gaps: Codes) -> Codes:
-    for grammar, retag in _CONTEXT_RULES.items():
-        own = lexicon.grammars == grammar.value
-        if own.any():
-            tags = np.where(own[words], retag(context_of(grammar, lexicon, words, tags, gaps)), tags)
-    return tags
+    lemma, tag, stop, traits, readings = read(spelling)
+    record = _RECORD.pack(term_of(lemma), traits, tag, grammar, stop, len(readings))
+    return lemma, record, b"".join([term_of(other).to_bytes(8, "little") for other in readings]) if readings else b""

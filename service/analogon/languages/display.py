@@ -29,6 +29,8 @@ def _display(spellings: tuple[str, ...], gaps: tuple[int, ...]) -> str:
         words = russian_display.dictionary_form(words, gaps)
     elif Kind.ARABIC in scripts:
         words = [uyghur.normalise(word) if kind_of(word[0]) == Kind.ARABIC else word for word in words]
+        if kind_of(spellings[-1][0]) == Kind.ARABIC:
+            words[-1] = uyghur.without_case(words[-1], in_phrase=len(words) > 1)
     elif Kind.LATIN in scripts:
         words = _english(words, gaps[0] >= Gap.SENTENCE)
     separators = ["", *({Gap.NONE.value: "", Gap.HYPHEN.value: "-"}.get(gap, " ") for gap in gaps[1:])]

@@ -11,9 +11,9 @@ from itertools import product
 import numpy as np
 
 from analogon.arrays import Ints, Mask
-from analogon.languages import russian
-from analogon.languages.analysis import context_of
+from analogon.languages import russian, uyghur
 from analogon.languages.corpus import Corpus, Gap, Grammar, Tag
+from analogon.languages.words import Context
 
 MAX_WORDS = 4
 """In a composite term. A hyphenated compound counts as one word, with the tag of its last part."""
@@ -28,7 +28,9 @@ PATTERNS = {
     Grammar.CHINESE: "[ANPGV]*[NPG]|[ANPG]+V",
     Grammar.UYGHUR: "[ANPG]*[NPG]",
 }
-"""Regular expressions over the letters above. A term follows the grammar of its first word that has one."""
+"""Regular expressions over the letters above. A term follows the grammar of its first word."""
+_GOVERNMENT = {Grammar.RUSSIAN: russian.governed, Grammar.UYGHUR: uyghur.governed}
+"""What a pattern of tags cannot say: the cases that words must be in."""
 NEVER_APPENDED = {
     Grammar.PLAIN: (),
     Grammar.ENGLISH: (Tag.VERB, Tag.ADVERB),
@@ -77,12 +79,15 @@ def may_extend(corpus: Corpus) -> Mask:
 def _bound(corpus: Corpus, firsts: Ints, lasts: Ints) -> Mask:
     """Whether each word can belong to one phrase with the word before it."""
     bound: Mask = corpus.gaps[firsts] <= Gap.SPACE.value
-    is_russian = corpus.lexicon.grammars[corpus.words[lasts]] == Grammar.RUSSIAN.value
-    if is_russian.any():
-        context = context_of(
-            Grammar.RUSSIAN, corpus.lexicon, corpus.words[lasts], corpus.tags[lasts], corpus.gaps[firsts]
-        )
-        bound &= russian.governed(context) | ~is_russian
+    grammars = corpus.lexicon.grammars[corpus.words[lasts]]
+    for grammar, governed in _GOVERNMENT.items():
+        own = grammars == grammar.value
+        if own.any():
+            traits = corpus.lexicon.traits[corpus.words[lasts]] * own
+            bound &= governed(Context(corpus.tags[lasts], traits, corpus.gaps[firsts])) | ~own
+    # Chinese joins a word of another script only where they are written together.
+    is_chinese = grammars == Grammar.CHINESE.value
+    bound[1:] &= (is_chinese[1:] == is_chinese[:-1]) | (corpus.gaps[firsts[1:]] == Gap.NONE.value)
     return bound
 
 

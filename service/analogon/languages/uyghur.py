@@ -1,52 +1,42 @@
-"""Uyghur in the Arabic script: normalisation, and a suffix stemmer that undoes vowel weakening.
-
-The rules are written in a Latin transcription with one letter for each Arabic one, which is easier to read in
-code: c is ch, x is kh, ş is sh, ğ is gh, ŋ is ng, and ' is the hamza that carries a syllable's first vowel.
-"""
+"""Uyghur in the Arabic script: normalisation, stop words, and the rules that bind a noun phrase."""
 
 import re
 from functools import cache
 
+from analogon.arrays import Codes, Mask
 from analogon.languages.characters import fold
 from analogon.languages.corpus import Tag
-from analogon.languages.words import Word, word_list
+from analogon.languages.uyghur_stems import TO_ARABIC, TO_LATIN, analyse, transcribed
+from analogon.languages.words import Context, Word, word_list
 
-_ARABIC = "ئاەبپتجچخدرزژسشغفقكگڭلمنھوۇۆۈۋېىي"
-_LATIN = "'aebptjcxdrzžsşğfqkgŋlmnhouöüwéiy"
-_TO_LATIN = str.maketrans(_ARABIC, _LATIN)
-_TO_ARABIC = str.maketrans(_LATIN, _ARABIC)
+_HAS_CASE = 1
+_IS_OBJECT = 2
+_CAN_BE_NOUN = 4
 
 # The glyphs of heh are shared: isolated and final they draw the vowel e, initial and medial the consonant h.
 _GLYPHS = str.maketrans({"\ufee9": "ە", "\ufeea": "ە", "\ufeeb": "ھ", "\ufeec": "ھ"})
 _BORROWED_LETTERS = str.maketrans("یکہة", "ىكەە")
 _HEH_AS_CONSONANT = re.compile("^ه|ه(?=[اەوۇۆۈېىه])|(?<=[اەوۇۆۈېى])ه")
-
-_V = "[aeéiouöü]"
-_VOWEL = re.compile(_V)
-_NOUN_SUFFIX = re.compile(
-    r"(?:niŋ|ni|[dt]in|[dt]iki|[dt]ek|[ğqgk]ice|ğa|ge|da|de|(?<=[ptcxsşfqkbdgğ])(?:qa|ke|ta|te)|l[ae]r|liri|(?<=[aeiouöü])si"
-    r"|i?miz|i?ŋiz|mu)$"
-)
-_VERB_SUFFIX = re.compile(r"(?:[iy]du|[iy]diğan|i?watqan|[ğq]an|[gk]en|[iuü]p|[iuü]ş|maq|mek)$")
-_LAST_VOWEL = re.compile(rf"({_V}.*)[ae](?=[^aeéiouöü]+$)")
+_NORMAL = re.compile("[ئاەبپتجچخدرزژسشغفقكگڭلمنھوۇۆۈۋېىي]+")
 
 
 def normalise(spelling: str) -> str:
+    """Presentation forms, and the Arabic and Persian letters that stand in on other keyboards, as Uyghur letters."""
+    if _NORMAL.fullmatch(spelling):
+        return spelling
     word = fold(spelling.translate(_GLYPHS)).translate(_BORROWED_LETTERS)
-    return _HEH_AS_CONSONANT.sub("ھ", word).replace("ه", "ە") if "ه" in word else word
+    return _HEH_AS_CONSONANT.sub("ھ", word).replace("ه", "ە")
 
 
 def read(spelling: str) -> Word:
     word = normalise(spelling)
-    if word in _stop_words():
-        return Word(word, Tag.FUNCTION, stop=True)
-    stem, tag = word.translate(_TO_LATIN), Tag.NOUN
-    while (suffix := _NOUN_SUFFIX.search(stem, 3)) and _VOWEL.search(stem, 0, suffix.start()):
-        stem = stem[: suffix.start()]
-    if suffix := _VERB_SUFFIX.search(stem, 3):
-        stem, tag = stem[: suffix.start()], Tag.VERB
-    stem = _LAST_VOWEL.sub(r"\1i", stem[:-1] if len(stem) > 3 and stem[-1] in "aei" else stem)
-    return Word(stem.translate(_TO_ARABIC), tag)
+    stem = analyse(word.translate(TO_LATIN))
+    lemma, readings = stem.lemma.translate(TO_ARABIC), tuple(other.translate(TO_ARABIC) for other in stem.readings)
+    if len(word) < 2 or word in word_list("uyghur_stop"):
+        return Word(lemma, Tag.FUNCTION, True, 0, readings)
+    traits = _HAS_CASE * bool(stem.case) | _IS_OBJECT * (stem.case in ("ni", "ğa", "ge", "qa", "ke"))
+    traits |= _CAN_BE_NOUN * (stem.lemma.endswith(("q", "k")) and word not in word_list("uyghur_adjectives"))
+    return Word(lemma, stem.tag, stem.lemma in _light_verbs(), traits, readings)
 
 
 def variants(spelling: str) -> list[str]:
@@ -54,6 +44,30 @@ def variants(spelling: str) -> list[str]:
     return [word.lemma, *word.readings]
 
 
+def retag(context: Context) -> Codes:
+    """The suffix -liq makes both adjectives and abstract nouns; with no noun after it, it made a noun."""
+    before_noun = context.following(context.tagged(Tag.NOUN, Tag.VERBAL_NOUN, Tag.ADJECTIVE))
+    tags = context.tags.copy()
+    tags[context.tagged(Tag.ADJECTIVE) & context.has(_CAN_BE_NOUN) & ~before_noun] = Tag.NOUN
+    return tags
+
+
+def governed(context: Context) -> Mask:
+    """A case suffix closes a noun phrase, unless it marks the object of a verbal noun."""
+    verbal = context.tagged(Tag.VERBAL_NOUN) & context.previous(context.has(_IS_OBJECT))
+    result: Mask = verbal | ~context.previous(context.has(_HAS_CASE))
+    return result
+
+
+def without_case(spelling: str, in_phrase: bool) -> str:
+    word = normalise(spelling)
+    stem = analyse(word.translate(TO_LATIN))
+    if not stem.case or word in word_list("uyghur_stop"):
+        return word
+    # An i before the case is a weakened vowel or a possessive. The head of a phrase nearly always has the latter.
+    return stem.bare.translate(TO_ARABIC) or (word[: -len(stem.case)] if in_phrase else word)
+
+
 @cache
-def _stop_words() -> frozenset[str]:
-    return word_list("uyghur_stop")
+def _light_verbs() -> frozenset[str]:
+    return frozenset(f"{stem}-" for stem in transcribed("uyghur_light_verbs"))
