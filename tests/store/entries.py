@@ -51,3 +51,19 @@ def asking(*wanted, without=(), partial=False, **filters):
 
 def keys_of(*ids):
     return sorted(map(key_of, ids))
+
+
+class Follower:
+    """Knows a collection from `changes` alone."""
+
+    def __init__(self, index):
+        self.index, self.cursor, self.known = index, "", {}
+
+    def revisions(self):
+        changes = self.index.changes(self.cursor)
+        self.cursor = changes.cursor
+        self.known = {} if changes.complete else self.known
+        self.known |= dict(zip(changes.keys.tolist(), changes.revisions.tolist(), strict=True))
+        for key in changes.deleted.tolist():
+            self.known.pop(key, None)
+        return self.known

@@ -16,3 +16,9 @@ def settings_for(kind, folder):
         url = services.engine_url()
         with services.engine_prefix(url) as prefix:
             yield Settings(data=str(folder), elasticsearch_url=url, elasticsearch_prefix=prefix)
+
+
+def variables_of(settings):
+    """The environment that makes a command use the same store and collection."""
+    names = ("data", "collection", "elasticsearch_url", "elasticsearch_prefix")
+    return {f"ANALOGON_{name.upper()}": getattr(settings, name) or "" for name in names}

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from analogon.documents import key_of
 from analogon.store.opening import open_store
 from analogon.store.protocol import Head, Keyword, Range, Tombstone
-from tests.store.entries import asking, entry, keys_of, same
+from tests.store.entries import Follower, asking, entry, keys_of, same
 
 A, B = key_of("a"), key_of("b")
 
@@ -21,22 +21,6 @@ json_values = st.recursive(
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(), inner, max_size=3),
     max_leaves=8,
 )
-
-
-class Follower:
-    """Knows a collection from `changes` alone."""
-
-    def __init__(self, index):
-        self.index, self.cursor, self.known = index, "", {}
-
-    def revisions(self):
-        changes = self.index.changes(self.cursor)
-        self.cursor = changes.cursor
-        self.known = {} if changes.complete else self.known
-        self.known |= dict(zip(changes.keys.tolist(), changes.revisions.tolist(), strict=True))
-        for key in changes.deleted.tolist():
-            self.known.pop(key, None)
-        return self.known
 
 
 def assert_empty(index):

@@ -1,16 +1,18 @@
 """An index behind an alias: made by the first write, and empty to readers until then."""
 
 import json
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import partial
 from importlib.resources import files
-from typing import Any
+from typing import Any, TypeVar
 
 from analogon.store.elasticsearch.connection import INDEX_MISSING, RETRY_SECONDS, Connection, RefusedError, path, pauses
 from analogon.store.protocol import FORMAT_VERSION
 from analogon.store.versions import refuse_newer
 
 Json = dict[str, Any]
+T = TypeVar("T")
 
 _IDS_AT_ONCE = 500
 _PAGE = 1000
@@ -62,15 +64,23 @@ class Alias:
         """Refuse a newer format, asking only until the index has been seen once."""
         self._checked = self._checked or bool(self.versions())
 
-    def create(self, live: bool = True) -> None:
-        aliases: Json = {own_alias(self.newest_index): {}}
-        if live:
-            aliases[self.name] = {"is_write_index": True}
+    def create_index(self) -> None:
+        """Make the newest index, without moving the alias to it."""
+        body = self.definition | {"aliases": {own_alias(self.newest_index): {}}}
         try:
-            self.connection.call("PUT", path(self.newest_index), self.definition | {"aliases": aliases})
+            self.connection.call("PUT", path(self.newest_index), body)
         except RefusedError as error:
             if error.kind != "resource_already_exists_exception":
                 raise
+
+    def point_to_newest(self, *other_actions: Json) -> None:
+        add = {"index": self.newest_index, "alias": self.name, "is_write_index": True}
+        self.connection.call("POST", "/_aliases", {"actions": [{"add": add}, *other_actions]})
+
+    def create(self) -> None:
+        if not self.versions():
+            self.create_index()
+            self.point_to_newest()
 
     def remove(self) -> None:
         """Also an index that a remapping had only begun. Elasticsearch refuses to delete by wildcard."""
@@ -89,15 +99,12 @@ class Alias:
         found = []
         for start in range(0, len(ids), _IDS_AT_ONCE):
             body = {"ids": ids[start : start + _IDS_AT_ONCE]}
-            with unless_missing():
-                found += fetched(self.connection, self.name, body, _source_includes=",".join(fields))
+            found += _read(partial(fetched, self.connection, self.name, body, _source_includes=",".join(fields))) or []
         return found
 
     def search(self, body: Json, **parameters: str) -> Json | None:
         self.check()
-        with unless_missing():
-            return search(self.connection, self.name, body, **parameters)
-        return None
+        return _read(partial(search, self.connection, self.name, body, **parameters))
 
     def scan(self, query: Json, unique_field: str, **options: Any) -> Iterator[Json]:
         """Every hit, in order of a field that no two documents share."""
@@ -108,6 +115,15 @@ class Alias:
             if len(hits) < body["size"]:
                 return
             body["search_after"] = hits[-1]["sort"]
+
+
+def _read(request: Callable[[], T]) -> T | None:
+    """None when there is no index. A first refusal may only mean that the alias moved under the request."""
+    with suppress(RefusedError):
+        return request()
+    with unless_missing():
+        return request()
+    return None
 
 
 def search(connection: Connection, index: str, body: Json, **parameters: str) -> Json:

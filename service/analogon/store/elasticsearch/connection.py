@@ -85,7 +85,7 @@ class Connection:
             return RefusedError(f"The search engine at {self.address} did not accept the credentials. {advice}", status)
         if status == 413:
             return InvalidInputError("A document is too large for the search engine (its http.max_content_length).")
-        if "too_many" in kind and "clauses" in kind:
+        if "maxClauseCount" in reason or kind.endswith("_clauses"):
             return InvalidInputError("The query has too many words for the search engine. Shorten it.")
         return RefusedError(f"The search engine at {self.address} answered {status}: {kind} {reason}", status, kind)
 
@@ -139,14 +139,15 @@ class Connection:
         return answer.result()
 
     def _cause(self, error: TransportError) -> str:
-        detail = error.errors[0] if error.errors else type(error).__name__
+        detail: BaseException = error
+        while detail.__cause__:
+            detail = detail.__cause__
         if isinstance(error, TlsError):
             return f"could not be reached over TLS: {detail}. Check the URL and ANALOGON_ELASTICSEARCH_CA_FILE."
         if isinstance(error, ConnectionTimeout):
             return f"took more than {self.timeout:g} s (ANALOGON_ELASTICSEARCH_TIMEOUT) over a request."
         if isinstance(error, UnreachableError):
-            cause = getattr(detail, "__cause__", None) or detail
-            return f"cannot be reached: {cause}. Check that it is running, and ANALOGON_ELASTICSEARCH_URL."
+            return f"cannot be reached: {detail}. Check that it is running, and ANALOGON_ELASTICSEARCH_URL."
         return "did not answer in JSON. Check ANALOGON_ELASTICSEARCH_URL."
 
 

@@ -26,7 +26,7 @@ def remap(alias: Alias) -> bool:
     """Says whether the collection had an older mapping."""
     if not (index := outdated_index(alias)):
         return False
-    alias.create(live=False)
+    alias.create_index()
     # If the old index vanishes, another process has finished the move or dropped the collection.
     with unless_missing():
         cursor = ""
@@ -38,8 +38,7 @@ def remap(alias: Alias) -> bool:
         if not alias.connection.call("PUT", path(index, "_block", "write"))["acknowledged"]:
             raise alias.connection.not_ready(index)
         _copy(alias, index, cursor)
-        add = {"index": alias.newest_index, "alias": alias.name, "is_write_index": True}
-        alias.connection.call("POST", "/_aliases", {"actions": [{"add": add}, {"remove_index": {"index": index}}]})
+        alias.point_to_newest({"remove_index": {"index": index}})
     return True
 
 

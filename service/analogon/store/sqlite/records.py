@@ -34,6 +34,7 @@ class SqliteRecords:
     def delete(self, name: str) -> None:
         with self.database.writing() as connection:
             connection.execute("DELETE FROM records WHERE name = ?", (name,))
+        self.database.scrub()
 
     def scan(self, prefix: str) -> Iterator[tuple[str, Record]]:
         with self.database.reading() as connection:
