@@ -10,7 +10,7 @@ import msgspec
 from analogon.errors import AnalogonError, InvalidInputError
 from analogon.jobs.records import Job
 from analogon.model.view import Cluster
-from analogon.operations import documents, importing, jobs
+from analogon.operations import categories, importing, jobs
 from analogon.operations.collection import Collection
 from analogon.operations.exporting import export_records
 from analogon.operations.filters import Filters
@@ -64,14 +64,27 @@ class Analogon:
         self._finished(jobs.recluster(self.collection, chosen, fresh=fresh))
         return self.clusters()
 
+    def learn(
+        self, examples: Mapping[str, str | Iterable[str]], *, replace: bool = False, method: str | None = None
+    ) -> categories.Learning:
+        """Teach categories by example: for each document's id, one category or several."""
+        given = [
+            categories.Example(document_id, (names,) if isinstance(names, str) else tuple(names))
+            for document_id, names in examples.items()
+        ]
+        return categories.learn(self.collection, given, replace=replace, method=method)
+
+    def categories_of(self, document_id: str) -> categories.DocumentCategories:
+        return categories.categories_of(self.collection, document_id)
+
     def get(self, document_id: str) -> DocumentRecord:
-        return documents.get_document(self.collection, document_id)
+        return get_document(self.collection, document_id)
 
     def documents(self, query: str = "", **filters: Any) -> Iterator[DocumentRecord]:
         return export_records(self.collection, query, _filters(filters))
 
-    def delete(self, *ids: str) -> documents.Deletion:
-        return documents.delete_documents(self.collection, ids)
+    def delete(self, *ids: str) -> Deletion:
+        return delete_documents(self.collection, ids)
 
     def _finished(self, job: Job) -> jobs.JobDetails:
         details = jobs.job_details(self.collection, jobs.wait(self.collection, job).id)
