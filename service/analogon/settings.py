@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 from dotenv import dotenv_values
@@ -30,12 +30,19 @@ class Settings:
     elasticsearch_prefix: str = "analogon"
     redis_url: str | None = field(default=None, repr=False)
     admin_password: str | None = field(default=None, repr=False)
+    url_prefix: str = ""
+    trusted_proxy: str | None = None
+    log_format: Literal["json", "text"] | None = None
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
 
     max_file_mb: int = 500
     max_document_characters: int = 20_000_000
     max_archive_depth: int = 3
     max_unpacked_mb: int = 5000
     max_parse_seconds: float = 120
+    max_body_mb: int = 100
+    max_upload_mb: int = 2000
+    max_parse_memory_mb: int = 800
 
     @property
     def folder(self) -> Path:

@@ -8,6 +8,7 @@ import click
 
 if TYPE_CHECKING:
     from analogon.operations.library import Library
+    from analogon.settings import Settings
 
 Command = Callable[..., Any]
 
@@ -16,12 +17,16 @@ COLLECTION_HELP = "The collection to work on.  [default: ANALOGON_COLLECTION, or
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the body that the API returns.")
 
 
-def open_library(collection: str | None, *, serving: bool = False) -> "Library":
-    from analogon.operations.library import Library
+def current_settings(collection: str | None) -> "Settings":
     from analogon.settings import load_settings
 
-    named = collection or click.get_current_context().meta.get("collection")
-    return Library(load_settings(collection=named), serving=serving)
+    return load_settings(collection=collection or click.get_current_context().meta.get("collection"))
+
+
+def open_library(collection: str | None, *, serving: bool = False) -> "Library":
+    from analogon.operations.library import Library
+
+    return Library(current_settings(collection), serving=serving)
 
 
 collection_option = click.option("--collection", metavar="NAME", help=COLLECTION_HELP)

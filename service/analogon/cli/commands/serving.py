@@ -1,0 +1,95 @@
+"""`up` and `serve`: the web interface and the API."""
+
+import signal
+import sys
+import threading
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from analogon.cli.options import collection_option, current_settings, option_group, with_reading
+from analogon.cli.output import say, show
+from analogon.cli.progress import follow, tell, watching
+from analogon.errors import AnalogonError
+
+if TYPE_CHECKING:
+    from socket import socket
+
+    from analogon.operations.collection import Collection
+    from analogon.operations.library import Library
+    from analogon.readers.items import ReadOptions
+
+with_address = option_group(
+    "address",
+    lambda host, port: (host, port),
+    click.Option(
+        ["--host"], default="127.0.0.1", show_default=True, help="Any but loopback needs ANALOGON_ADMIN_PASSWORD."
+    ),
+    click.Option(
+        ["--port"], type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes a free one."
+    ),
+)
+
+
+@click.command()
+@with_address
+@collection_option
+def serve(address: tuple[str, int], collection: str | None) -> None:
+    """Serve the web interface and the API."""
+    library, listener = _begin(address, collection)
+    from analogon.web import server
+
+    server.serve(library, listener)
+
+
+@click.command()
+@click.argument("paths", nargs=-1, type=click.Path(exists=True, readable=False, path_type=Path))
+@with_address
+@click.option("--replace", is_flag=True, help="Overwrite documents with the same ids from other sources.")
+@with_reading
+@collection_option
+def up(
+    paths: tuple[Path, ...], address: tuple[str, int], replace: bool, reading: "ReadOptions", collection: str | None
+) -> None:
+    """Serve the web interface at once, and import files and folders meanwhile."""
+    library, listener = _begin(address, collection)
+    from analogon.web import server
+
+    if paths:
+        arguments = (library.collection(), paths, reading, replace)
+        threading.Thread(target=_import, args=arguments, name="import", daemon=True).start()
+    server.serve(library, listener)
+
+
+def _begin(address: tuple[str, int], collection: str | None) -> tuple["Library", "socket"]:
+    """The address is out before the slow imports begin."""
+    from analogon.logs import configure_logging
+    from analogon.web.listening import address_of, listen
+
+    settings = current_settings(collection)
+    listener = listen(*address, settings)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    show(address_of(listener, settings))
+    say("Open that address in a browser. Ctrl+C stops the server.")
+    configure_logging(settings)
+    from analogon.operations.library import Library, checked_name
+
+    checked_name(settings.collection)
+    return Library(settings, serving=True), listener
+
+
+def _import(collection: "Collection", paths: tuple[Path, ...], reading: "ReadOptions", replace: bool) -> None:
+    from analogon.operations.importing import ImportOptions, import_paths
+    from analogon.web.server import warm_up
+
+    try:
+        with watching(collection) as progress:
+            job = import_paths(collection, paths, ImportOptions(reading, replace), progress)
+        tell(follow(collection, job))
+    except AnalogonError as error:
+        say(f"The import failed. {error}")
+    warm_up(collection)
+
+
+COMMANDS = [up, serve]

@@ -1,0 +1,1 @@
+"""The web server: the JSON API, the pages, and who may use them."""

@@ -1,0 +1,32 @@
+"""What a request works on."""
+
+from flask import current_app, request
+
+from analogon.errors import InvalidInputError, NotFoundError
+from analogon.operations.collection import Collection
+from analogon.operations.library import Library
+
+API_ROOT = "/api/v1"
+LIBRARY = "analogon.library"
+
+
+def current_library() -> Library:
+    library: Library = current_app.extensions[LIBRARY]
+    return library
+
+
+def named_collection(name: str, *, create: bool = False) -> Collection:
+    """One that does not exist is not found, unless the settings name it or the caller is about to make it."""
+    library = current_library()
+    try:
+        collection = library.collection(name)
+    except InvalidInputError as error:
+        if create:
+            raise
+        raise NotFoundError(str(error)) from error
+    return collection if create or collection.name == library.settings.collection.lower() else collection.require()
+
+
+def is_api_call() -> bool:
+    """Whether a program is asking, which wants a status and never a page or a redirect."""
+    return request.path.startswith("/api/") or request.path in ("/healthz", "/readyz", "/metrics")

@@ -1,0 +1,111 @@
+"""The checks that every request passes before its view, and the headers on every answer."""
+
+from urllib.parse import urlsplit
+
+from flask import Flask, Response, abort, current_app, g, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+from flask_wtf.csrf import CSRFError, CSRFProtect
+from werkzeug.datastructures import WWWAuthenticate
+from werkzeug.exceptions import Unauthorized
+
+from analogon.web.context import is_api_call
+from analogon.web.limits import limit_body
+from analogon.web.listening import is_loopback
+from analogon.web.rules import Access, access_of
+from analogon.web.visitors import Visitor, current_visitor, load_cookie_key, sign_in_is_on
+
+SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
+HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; connect-src 'self'; "
+        "manifest-src 'self'; img-src 'self' data: blob:; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+}
+
+
+def install(app: Flask) -> None:
+    # A token lasts as long as its session, so that a page left open still works. Origins are compared here.
+    app.config.update(WTF_CSRF_CHECK_DEFAULT=False, WTF_CSRF_TIME_LIMIT=None, WTF_CSRF_SSL_STRICT=False)
+    CSRFProtect(app)
+    app.before_request(_admit)
+    app.after_request(_with_headers)
+
+
+def _admit() -> ResponseReturnValue | None:
+    if not sign_in_is_on():
+        _refuse_strangers()
+    if request.method not in SAFE_METHODS:
+        _refuse_other_sites()
+    # An address that leads nowhere gets its 404 only once the visitor is known.
+    access = access_of(current_app.view_functions[request.endpoint]) if request.endpoint else Access.READER
+    if access is None:
+        abort(403, "This route does not say who may use it, so nobody may.")
+    g.access = access
+    limit_body(access)
+    if access is Access.PUBLIC and (is_api_call() or request.endpoint == "static"):
+        return None
+    g.visitor = visitor = current_visitor()
+    if not is_api_call():
+        load_cookie_key(current_app)
+    if access is not Access.PUBLIC and not visitor.is_authenticated:
+        return _ask_to_sign_in()
+    if access is Access.ADMIN and not visitor.is_admin:
+        abort(403, "Only an admin may do this.")
+    if _needs_form_token(access, visitor):
+        _check_form_token()
+    return None
+
+
+def _refuse_strangers() -> None:
+    """With no password, a page that got its own name to resolve to this machine must not be served."""
+    if not is_loopback(request.remote_addr or ""):
+        abort(403, "Only this machine is served. Set ANALOGON_ADMIN_PASSWORD to serve others.")
+    if not is_loopback(_host_name()):
+        abort(403, "Only localhost is served. Set ANALOGON_ADMIN_PASSWORD to serve other host names.")
+
+
+def _host_name() -> str:
+    try:
+        return urlsplit(f"//{request.host}").hostname or ""
+    except ValueError:
+        return ""
+
+
+def _refuse_other_sites() -> None:
+    """Browsers say where a request comes from, in one header or the other. Other clients send neither."""
+    site, origin = request.headers.get("Sec-Fetch-Site"), request.origin
+    is_own = site in ("same-origin", "none") if site else origin is None or origin.partition("://")[2] == request.host
+    if not is_own:
+        abort(403, "Requests from other sites may not change anything here.")
+
+
+def _ask_to_sign_in() -> ResponseReturnValue:
+    if is_api_call() or request.method not in SAFE_METHODS:
+        advice = "Sign in, or send an API token as 'Authorization: Bearer TOKEN'."
+        raise Unauthorized(advice, www_authenticate=WWWAuthenticate("bearer", {"realm": "Analogon"}))
+    here = urlsplit(request.url)._replace(scheme="", netloc="").geturl()
+    return redirect(url_for("session.sign_in", next=here))
+
+
+def _needs_form_token(access: Access, visitor: Visitor) -> bool:
+    """Every form does. An API call does only when it writes on the strength of a cookie."""
+    if request.method in SAFE_METHODS or request.endpoint is None:
+        return False
+    return not is_api_call() or (access is Access.ADMIN and visitor.ticket is not None)
+
+
+def _check_form_token() -> None:
+    try:
+        current_app.extensions["csrf"].protect()
+    except CSRFError:
+        abort(403, "The request lacks this session's CSRF token. Reload the page and try again.")
+
+
+def _with_headers(response: Response) -> Response:
+    response.headers.update(HEADERS)
+    response.headers.setdefault("Cache-Control", "private, no-cache")
+    return response

@@ -1,0 +1,61 @@
+"""Failures as RFC 9457 problem details for programs, and as a page for people."""
+
+import logging
+from dataclasses import dataclass
+from http import HTTPStatus
+
+import msgspec
+from flask import Response, current_app, render_template, request
+from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
+
+from analogon.errors import AnalogonError, ConflictError, NotFoundError, UnavailableError
+from analogon.web.context import is_api_call
+from analogon.web.limits import too_large
+
+logger = logging.getLogger(__name__)
+
+PROBLEM_JSON = "application/problem+json"
+RETRY_SECONDS = 5
+_STATUSES: dict[type[AnalogonError], int] = {NotFoundError: 404, ConflictError: 409, UnavailableError: 503}
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """RFC 9457 problem details."""
+
+    status: int
+    title: str
+    detail: str
+    """What went wrong, and what to do about it."""
+    type: str = "about:blank"
+
+
+def answer_failure(error: Exception) -> Response:
+    status, detail = _explained(error)
+    problem = Problem(status, HTTPStatus(status).phrase, detail)
+    response = Response(msgspec.json.encode(problem), status, content_type=PROBLEM_JSON)
+    if not is_api_call():
+        response = _page(problem) or response
+    if isinstance(error, HTTPException):
+        response.headers.extend([header for header in error.get_headers() if header[0] != "Content-Type"])
+    if status == HTTPStatus.SERVICE_UNAVAILABLE:
+        response.headers["Retry-After"] = str(RETRY_SECONDS)
+    return response
+
+
+def _explained(error: Exception) -> tuple[int, str]:
+    if isinstance(error, AnalogonError):
+        return next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 400), str(error)
+    if isinstance(error, RequestEntityTooLarge):
+        return 413, too_large()
+    if isinstance(error, HTTPException) and error.code:
+        return error.code, error.description or error.name
+    logger.error("A request failed", exc_info=error, extra={"route": request.endpoint})
+    return 500, "Something went wrong in Analogon itself. The server's log has the details."
+
+
+def _page(problem: Problem) -> Response | None:
+    try:
+        return current_app.make_response((render_template("error.html", problem=problem), problem.status))
+    except UnavailableError:
+        return None

@@ -1,0 +1,84 @@
+"""Typed values from query strings and forms, and filters back into a query string."""
+
+from dataclasses import fields
+from functools import cache
+from typing import Any, TypeVar
+
+import msgspec
+from werkzeug.datastructures import MultiDict
+
+from analogon.errors import InvalidInputError
+from analogon.operations.filters import Filters
+
+T = TypeVar("T")
+
+LISTED_FILTERS = tuple(field.name for field in fields(Filters) if field.name not in ("metadata", "ranges"))
+METADATA, LOW, HIGH = "metadata", "min", "max"
+"""Each is followed by a dot and a metadata name."""
+
+
+def converted(value: Any, kind: type[T], *, strict: bool = True) -> T:
+    try:
+        return msgspec.convert(value, kind, strict=strict)
+    except msgspec.ValidationError as error:
+        problem, found, place = str(error).partition(" - at `$")
+        subject = f"{place.strip('.`')!r} is not valid" if found else "The request is not valid"
+        raise InvalidInputError(f"{subject}. {problem}.") from error
+
+
+def parsed(arguments: MultiDict[str, str], kind: type[T]) -> T:
+    """The dataclass whose fields the arguments name. A blank value leaves the default; other names are passed over."""
+    given: dict[str, Any] = {}
+    for name, is_repeatable in _fields_of(kind).items():  # type: ignore[arg-type]
+        if values := _values(arguments, name):
+            if len(values) > 1 and not is_repeatable:
+                raise InvalidInputError(f"Give {name!r} only once.")
+            given[name] = values if is_repeatable else values[0]
+    return converted(given, kind, strict=False)
+
+
+def filters_from(arguments: MultiDict[str, str]) -> Filters:
+    given: dict[str, Any] = {"metadata": {}, "ranges": {}}
+    for name in arguments:
+        if is_filter(name) and (values := _values(arguments, name)):
+            kind, _, field = name.partition(".")
+            if kind == METADATA:
+                given["metadata"][field] = values
+            elif field:
+                given["ranges"].setdefault(field, {})[kind] = values[-1]
+            else:
+                given[name] = values
+    return converted(given, Filters, strict=False)
+
+
+def query_of(filters: Filters) -> dict[str, list[str]]:
+    """The arguments that `filters_from` reads back as these filters."""
+    arguments = {name: getattr(filters, name) for name in LISTED_FILTERS}
+    arguments |= {f"{METADATA}.{name}": values for name, values in filters.metadata.items()}
+    for name, bounds in filters.ranges.items():
+        for end, bound in ((LOW, bounds.min), (HIGH, bounds.max)):
+            arguments[f"{end}.{name}"] = () if bound is None else (bound,)
+    return {name: [str(value) for value in values] for name, values in arguments.items() if values}
+
+
+def is_filter(name: str) -> bool:
+    kind, _, field = name.partition(".")
+    return name in LISTED_FILTERS or (kind in (METADATA, LOW, HIGH) and bool(field))
+
+
+def _values(arguments: MultiDict[str, str], name: str) -> list[str]:
+    return [value for value in arguments.getlist(name) if value]
+
+
+@cache
+def _fields_of(kind: type) -> dict[str, bool]:
+    """Whether each takes several values."""
+    info = msgspec.inspect.type_info(kind)
+    assert isinstance(info, msgspec.inspect.DataclassType)
+    return {field.name: _is_repeatable(field.type) for field in info.fields}
+
+
+def _is_repeatable(info: msgspec.inspect.Type) -> bool:
+    if isinstance(info, msgspec.inspect.Metadata):
+        return _is_repeatable(info.type)
+    return isinstance(info, msgspec.inspect.CollectionType)

@@ -1,0 +1,67 @@
+"""Serving the application on waitress."""
+
+import logging
+import socket
+import threading
+from contextlib import suppress
+from typing import Any
+
+import waitress
+
+from analogon.errors import AnalogonError
+from analogon.operations.collection import Collection
+from analogon.operations.library import Library
+from analogon.operations.scheduling import start_in_background
+from analogon.operations.search import search
+from analogon.operations.similar import similar
+from analogon.settings import Settings
+from analogon.web.app import create_app
+from analogon.web.limits import MAX_HEADER_BYTES, MEGABYTE
+
+THREADS = 16
+CONNECTIONS = 400
+"""Windows can wait on 512 sockets."""
+WARM_UP_TEXTS = ("A railway line opens", "Открыта железная дорога", "鐵路開通了", "تۆمۈر يول ئېچىلدى")
+
+
+def serve(library: Library, listener: socket.socket) -> None:
+    """Until KeyboardInterrupt, after which requests under way get five seconds to end."""
+    warm = threading.Event()
+    # Waitress warns whenever a request has to wait for a thread, which is ordinary under load.
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    server = waitress.create_server(create_app(library, warm), sockets=[listener], **_options(library.settings))
+    threading.Thread(target=_start_up, args=(library, warm), name="start-up", daemon=True).start()
+    start_in_background(library)
+    server.run()
+
+
+def warm_up(collection: Collection) -> None:
+    """Load the model and every language's dictionaries by using them. An outage is left for requests to report."""
+    with suppress(AnalogonError):
+        for text in WARM_UP_TEXTS:
+            search(collection, text)
+            similar(collection, text=text)
+
+
+def _start_up(library: Library, warm: threading.Event) -> None:
+    try:
+        warm_up(library.collection())
+    finally:
+        warm.set()
+
+
+def _options(settings: Settings) -> dict[str, Any]:
+    options = {
+        "ident": "Analogon",
+        "threads": THREADS,
+        "connection_limit": CONNECTIONS,
+        "asyncore_use_poll": True,
+        "max_request_header_size": MAX_HEADER_BYTES,
+        # A little over the application's own limits, so that those explain themselves.
+        "max_request_body_size": (max(settings.max_upload_mb, settings.max_body_mb) + 100) * MEGABYTE,
+        "url_prefix": settings.url_prefix,
+    }
+    if settings.trusted_proxy:
+        options["trusted_proxy"] = settings.trusted_proxy
+        options["trusted_proxy_headers"] = "x-forwarded-for x-forwarded-host x-forwarded-proto"
+    return options
