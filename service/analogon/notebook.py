@@ -12,6 +12,7 @@ from analogon.jobs.records import Job
 from analogon.model.view import Cluster
 from analogon.operations import categories, importing, jobs
 from analogon.operations.collection import Collection
+from analogon.operations.documents import Deletion, delete_documents, get_document
 from analogon.operations.exporting import export_records
 from analogon.operations.filters import Filters
 from analogon.operations.library import Library
