@@ -9,7 +9,6 @@ that no weight is spent on how many keys a document has.
 
 import argparse
 import json
-import lzma
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -19,10 +18,10 @@ from pathlib import Path
 
 import numpy as np
 import Stemmer
+from data_sets import documents_of, name_of, records_of
 from scipy.sparse import csr_array
 from scipy.special import expit
 
-from analogon.documents import Document
 from analogon.languages.analysis import analyse
 from analogon.terms.auto import auto, fitted_weights, kinds_of_text
 from analogon.terms.describing import texts_of
@@ -57,11 +56,10 @@ def normalised(phrase, language):
 
 
 def parts_of(path: Path) -> Iterator[Part]:
-    with lzma.open(path, "rt", encoding="utf-8") as file:
-        records = [json.loads(line) for line in file]
+    records = records_of(path)
     language, pieces = path.name[:2], max(1, round(len(records) / COLLECTION_SIZE))
     for piece in (records[start::pieces] for start in range(pieces)):
-        corpus = analyse([Document(record["id"], record["text"], record["title"]) for record in piece])
+        corpus = analyse(documents_of(piece))
         evidence = Evidence(corpus, build_vocabulary([corpus]))
         keys = [{normalised(key, language) for key in record["keywords"]} for record in piece]
         key_counts = np.array([len(wanted) for wanted in keys])
@@ -71,7 +69,7 @@ def parts_of(path: Path) -> Iterator[Part]:
             key = normalised(texts[row], language)
             right[row] = key in keys[owner]
             keys[owner].discard(key)
-        yield Part(path.name.partition(".")[0], evidence, right, key_counts, 1000 / len(records))
+        yield Part(name_of(path), evidence, right, key_counts, 1000 / len(records))
 
 
 def examples(part: Part, columns):

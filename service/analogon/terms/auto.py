@@ -23,7 +23,7 @@ _SHORT_TO_LONG = (200, 600)
 _ARTICLE_TO_PAPER = (1200, 2400)
 """The long training texts are news, whose liking for names and opening lines is not carried over to papers."""
 _ECHO = 1.2
-"""Taken from the log-odds of a phrase that only repeats a better one; twice that in a long text, with more to choose from."""
+"""Taken from the log-odds of a phrase that only repeats a better one; twice that in a long text."""
 _LOWEST = -13.0
 
 

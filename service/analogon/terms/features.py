@@ -37,6 +37,7 @@ def _of_use(evidence: Evidence) -> Features:
     yield "in title", evidence.reading.title[starts]
     yield "whole in title", evidence.reading.title[starts] & candidates.whole[phrases.order[phrases.offsets]]
     yield "opening word of a phrase", (evidence.sizes == 1) * evidence.share(candidates.cut_right[phrases.order])
+    yield "closing part of a phrase", evidence.share(candidates.cut_left[phrases.order])
     yield "semantic string", evidence.entropies > 0
     yield "entropy", np.minimum(evidence.entropies, 2)
 
@@ -45,7 +46,6 @@ def _of_shape(evidence: Evidence) -> Features:
     corpus, spans = evidence.corpus, evidence.phrases.firsts
     firsts, lasts, single = spans.starts, spans.ends - 1, spans.sizes == 1
     yield "words", np.log(evidence.word_counts)
-    yield "four words", evidence.word_counts >= 4
 
     characters = (corpus.ends[lasts] - corpus.starts[firsts]).astype(np.float32)
     last_words = corpus.words[lasts]
@@ -53,14 +53,14 @@ def _of_shape(evidence: Evidence) -> Features:
     letters = np.log(np.where(han, characters * _LETTERS_PER_HAN, characters))
     yield "letters to 24", np.minimum(letters, np.float32(np.log(24)))
     yield "letters past 15", np.maximum(letters - np.float32(np.log(15)), 0)
+    yield "Han", han
     yield "two characters", characters <= 2
     yield "acronym", single & np.fromiter(map(str.isupper, corpus.lexicon.spellings), bool)[last_words]
 
     opening, name = np.where(single, 0, corpus.tags[firsts]), corpus.tags[lasts] == Tag.PROPER_NOUN.value
     yield "name", name & single
     yield "ends in a name", name
-    yield "ends in a verb", corpus.tags[lasts] == Tag.VERB.value
-    yield "opens with a verb", opening == Tag.VERB.value
+    yield "verb at an end", (opening == Tag.VERB.value) | (corpus.tags[lasts] == Tag.VERB.value)
     yield "opens with a name", opening == Tag.PROPER_NOUN.value
     yield "opens with an adjective", opening == Tag.ADJECTIVE.value
     yield "opens with a verbal noun", opening == Tag.VERBAL_NOUN.value
@@ -77,7 +77,6 @@ def _of_neighbours(evidence: Evidence) -> Features:
     yield "after a noun", evidence.share((before == Tag.NOUN.value) | (before == Tag.PROPER_NOUN.value))
     yield "before a noun", evidence.share((after == Tag.NOUN.value) | (after == Tag.PROPER_NOUN.value))
     yield "after a function word", evidence.share((before == Tag.PREPOSITION.value) | (before == Tag.FUNCTION.value))
-    yield "opens a sentence", evidence.share(gap_before >= Gap.SENTENCE.value)
     yield "set off", evidence.share((gap_before == Gap.PUNCTUATION.value) & (gap_after >= Gap.PUNCTUATION.value))
 
 
@@ -92,6 +91,7 @@ def _of_collection(evidence: Evidence) -> Features:
     common = _scaled(evidence, others)
     yield "common", common
     yield "common squared", common**2 / 5
+    yield "common but used once", common / evidence.counts
     yield "very common", np.maximum(common - 4, 0)
     yield "repeated elsewhere", _repetition(counts, others)
     yield "in other titles", _scaled(evidence, titles)
@@ -115,6 +115,8 @@ def _of_words(evidence: Evidence) -> Features:
     yield "words in title", evidence.summed(np.minimum(own_titles, 1)) * per_word
     yield "words common", evidence.summed(common) * per_word
     yield "words repeated elsewhere", evidence.summed(_repetition(counts, others)) * per_word
+    whole = (3 * looked_up(vocabulary.whole_counts, rows) + 3) / (looked_up(vocabulary.counts, rows) + 3)
+    yield "words whole elsewhere", evidence.summed(np.log(whole)) * per_word
     yield "words in other titles", evidence.summed(np.log((10 * titles + 5) / (others + 5))) * per_word
 
     firsts = evidence.phrases.firsts.starts

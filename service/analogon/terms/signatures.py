@@ -33,8 +33,12 @@ _OWN_PASSAGE = 7
 """Word pairs in a row."""
 _TINY = 15
 """Texts with fewer words must be identical."""
-_SHORT = 40
+_BRIEF = 25
 """Texts with fewer words may differ only in one date or number."""
+_SHORT = 40
+"""Texts with fewer words may differ in that, or in stray words that are not both names or both numbers."""
+_NUMBER, _NAME = 1, 2
+"""The lowest bits of a word pair in the opening."""
 _LOOKUP_DEPTH = 8
 _CHUNK = 128
 
@@ -104,12 +108,12 @@ def _stacked(signatures: Sequence[Hashes] | Hashes) -> Hashes:
 
 
 def _nonzero_shorts(hashes: Hashes) -> Shorts:
-    shorts: Shorts = np.maximum((hashes >> np.uint64(8)).astype(np.uint16), 2)
+    shorts: Shorts = np.maximum((hashes >> np.uint64(8)).astype(np.uint16), 4)
     return shorts
 
 
 def _openings(corpus: Corpus, pairs: Hashes) -> Shorts:
-    """The first word pairs, padded with zeros; the lowest bit says that a pair holds a number.
+    """The first word pairs, padded with zeros.
 
     A title is passed over unless the text is short, as copies often get a headline of their own.
     """
@@ -120,7 +124,8 @@ def _openings(corpus: Corpus, pairs: Hashes) -> Shorts:
     numbers = corpus.tags == Tag.NUMBER.value
     has_number = numbers[tokens] | (numbers[tokens - 1] & (tokens > np.repeat(corpus.bounds[:-1], sizes)))
     openings = np.zeros((len(corpus), _OPENING), np.uint16)
-    openings[np.arange(_OPENING) < sizes[:, None]] = (_nonzero_shorts(pairs[tokens]) & 0xFFFE) | has_number
+    marks = np.where(has_number, _NUMBER, _NAME * (corpus.tags[tokens] == Tag.PROPER_NOUN.value))
+    openings[np.arange(_OPENING) < sizes[:, None]] = _nonzero_shorts(pairs[tokens]) >> 2 << 2 | marks
     return openings
 
 
@@ -159,11 +164,15 @@ def _open_as_copies(ours: Shorts, theirs: Shorts) -> Mask:
     our_own, their_own = _missing(ours, theirs), _missing(theirs, ours)
     our_places, our_longest = _changes(our_own)
     their_places, their_longest = _changes(their_own)
-    # One change in twenty words for a short text, rising to one in eight, so that chance does not part longer copies.
-    few = np.maximum(our_places, their_places) <= np.maximum(np.maximum(words // 20, (words - 30) // 6), 1)
-    in_numbers = ~((our_own & (ours & 1 == 0)) | (their_own & (theirs & 1 == 0))).any(axis=1)
+    places = np.maximum(our_places, their_places)
+    redated = (places <= 1) & ~((our_own & (ours & _NUMBER == 0)) | (their_own & (theirs & _NUMBER == 0))).any(axis=1)
+    marks = np.bitwise_or.reduce(ours * our_own, axis=1) & np.bitwise_or.reduce(theirs * their_own, axis=1)
+    filled_in = (marks & (_NUMBER | _NAME) != 0) | (np.minimum(our_longest, their_longest) > 3)
     scattered = np.minimum(our_longest, their_longest) < _OWN_PASSAGE
-    copies: Mask = (words >= _TINY) & few & (in_numbers | (scattered & (words >= _SHORT)))
+    # One change in twenty words for a short text, rising to one in eight, so that chance does not part longer copies.
+    few = places <= np.maximum((words + 10) // 20, (words - 30) // 6)
+    edited = few & np.where(words < _SHORT, (words >= _BRIEF) & ~filled_in, scattered)
+    copies: Mask = (words >= _TINY) & (redated | edited)
     return copies
 
 
