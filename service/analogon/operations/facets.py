@@ -7,6 +7,7 @@ import numpy as np
 from analogon.arrays import Keys
 from analogon.model.view import View
 from analogon.operations.collection import Collection
+from analogon.operations.sorting import sorting_of
 from analogon.store.protocol import Selection
 
 FACET_SIZE = 12
@@ -28,6 +29,7 @@ def facets_of(collection: Collection, view: View, selection: Selection, keys: Ke
     clusters = sorted(zip((-counts).tolist(), ids.tolist(), strict=True))
     facets = {
         "cluster": [FacetValue(cluster, view.label(cluster), -count) for count, cluster in clusters if cluster >= 0],
+        "category": [FacetValue(name, name, count) for name, count in sorting_of(collection, view).counts(keys)],
         "language": [],
         "keyphrase": [],
     }

@@ -10,6 +10,7 @@ from analogon.arrays import Keys
 from analogon.errors import InvalidInputError
 from analogon.model.view import View
 from analogon.operations.collection import Collection
+from analogon.operations.sorting import sorting_of
 from analogon.searching.parsing import parse_query
 from analogon.store.metadata import number_of
 from analogon.store.protocol import Keyword, Range, Selection
@@ -76,7 +77,10 @@ def is_everything(selection: Selection) -> bool:
 
 def _members(collection: Collection, view: View, filters: Filters) -> Keys | None:
     """The store knows neither clusters nor categories, so they become a list of keys."""
-    groups = [[view.members(cluster) for cluster in set(filters.cluster)]]
+    groups = [
+        [view.members(cluster) for cluster in set(filters.cluster)],
+        [sorting_of(collection, view).keys_in(category) for category in set(filters.category)],
+    ]
     unions = [np.unique(np.concatenate(group)) for group in groups if group]
     return reduce(np.intersect1d, unions) if unions else None
 

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass, replace
 
+from analogon.categories.methods import checked_method
 from analogon.model.options import ClusterOptions
 from analogon.operations.collection import Collection
+from analogon.operations.sorting import EXAMPLES, Examples
 from analogon.terms.methods import method_named
 
 
@@ -20,8 +22,10 @@ def get_preferences(collection: Collection) -> Preferences:
 
 
 def set_preferences(collection: Collection, chosen: Preferences) -> Preferences:
-    """Stored documents follow the new methods from the next reclustering on."""
+    """Stored documents follow the new methods from the next reclustering on, and the category method at once."""
     method_named(chosen.keyphrase_method)
+    if checked_method(chosen.category_method) != collection.state().category_method and collection.exists():
+        collection.update(EXAMPLES, Examples, lambda examples: replace(examples or Examples(), method=None))
     collection.library.collection(collection.name, create=True).change_state(
         lambda state: replace(
             state,

@@ -9,6 +9,7 @@ import numpy as np
 from analogon.model.view import View
 from analogon.operations.collection import Collection
 from analogon.operations.search import clusters_of
+from analogon.operations.sorting import sorting_of
 from analogon.operations.summaries import summary_of
 from analogon.store.protocol import Entry
 
@@ -30,6 +31,8 @@ class DocumentRecord:
     cluster_label: str | None
     duplicate_of: str | None
     category: str | None
+    categories: tuple[str, ...]
+    """Surest first, so `category` is the first of them."""
     suggested_category: str | None
 
 
@@ -38,7 +41,10 @@ def records_of(collection: Collection, view: View, entries: Sequence[Entry]) -> 
     originals = view.originals(keys)
     heads = collection.index.heads(np.unique(originals[originals != keys]).tolist())
     records = []
-    for entry, original, (cluster, label) in zip(entries, originals.tolist(), clusters_of(view, keys), strict=True):
+    places = zip(
+        originals.tolist(), clusters_of(view, keys), sorting_of(collection, view).categories_of(keys), strict=True
+    )
+    for entry, (original, (cluster, label), (categories, guess)) in zip(entries, places, strict=True):
         document, description = entry.document, entry.description
         records.append(
             DocumentRecord(
@@ -55,8 +61,9 @@ def records_of(collection: Collection, view: View, entries: Sequence[Entry]) -> 
                 cluster=cluster,
                 cluster_label=label,
                 duplicate_of=heads[original].id if original != entry.profile.key and original in heads else None,
-                category=None,
-                suggested_category=None,
+                category=categories[0] if categories else None,
+                categories=categories,
+                suggested_category=guess,
             )
         )
     return records

@@ -5,22 +5,23 @@ from itertools import pairwise
 import numpy as np
 
 from analogon.arrays import Floats, Hashes, Ints
-from analogon.languages.corpus import Corpus
+from analogon.languages.corpus import Corpus, Tag
 from analogon.terms.grouping import numbered
 from analogon.terms.vocabulary import Vocabulary
 from analogon.vectors.bag import Bag
 from analogon.vectors.recipe import RECIPE, Recipe
 
-_OPENING_TOKENS = 50
+_OPENING_TOKENS = 100
 
 
 def bags(corpus: Corpus, vocabulary: Vocabulary, recipe: Recipe = RECIPE) -> list[Bag]:
-    """The lemmas of each document's content words. Those of its title and its opening count for more."""
+    """The lemmas of each document's content words. Names, its title and its opening count for more."""
     tokens = np.flatnonzero(vocabulary.content(corpus))
     owners = corpus.owners[tokens]
     places = (tokens - (corpus.bounds[:-1] + corpus.title_sizes)[owners]).astype(np.float32)
-    fading = np.maximum(1 - places / (2 * _OPENING_TOKENS), 0)
+    fading = np.maximum(1 - places / _OPENING_TOKENS, 0)
     counts = np.where(places < 0, recipe.title_weight, 1 + (recipe.opening_weight - 1) * fading)
+    counts[corpus.tags[tokens] == Tag.PROPER_NOUN] *= recipe.name_weight
     return counted(len(corpus), owners, corpus.lexicon.terms[corpus.words[tokens]], counts)
 
 

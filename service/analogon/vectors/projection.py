@@ -77,4 +77,4 @@ def _orthonormal(columns: Floats) -> Floats:
     precise = columns.astype(np.float64)
     strengths, rotation = np.linalg.eigh(precise.T @ precise)
     kept = np.flatnonzero(strengths > strengths.max(initial=0) * _NOISE**2)[::-1]
-    return columns @ (rotation[:, kept] / np.sqrt(strengths[kept])).astype(np.float32)
+    return np.asarray(columns @ (rotation[:, kept] / np.sqrt(strengths[kept])).astype(np.float32))

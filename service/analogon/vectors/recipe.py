@@ -9,8 +9,11 @@ class Recipe:
     """What a word of the title counts for."""
     opening_weight: float = 2
     """What the first word of the text counts for. The excess over 1 fades along the text."""
+    name_weight: float = 1.5
+    """What a proper noun counts for."""
     dimensions: int = 96
     neighbours: int = 20
+    """A small collection has small subjects, and takes fewer: the square root of its size."""
     hub_correction: float = 0.5
     """A link is divided by this power of the crowding at each of its ends."""
     smoothing_rounds: int = 4

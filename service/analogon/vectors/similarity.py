@@ -9,14 +9,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from analogon.arrays import Floats, Ints, Longs, Mask
-from analogon.terms.grouping import ranges, rows_in
+from analogon.terms.grouping import rows_in
 from analogon.vectors.bag import Bag
 from analogon.vectors.space import Space, Vectors, candidates
-from analogon.vectors.weighting import Weighted
 
 _UNLIKE_WEIGHT = 0.5
-_FIRM_LIKENESS = 0.5
-"""A seed whose nearest are this close, relative to the typical document's, is surely on a subject of the Space."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,29 +58,20 @@ def highest(scores: Floats, count: int) -> Longs:
 def _compared(space: Space, later: Vectors, seed: Bag, allowed: Mask) -> tuple[Floats, Floats]:
     """A seed's dense vector, and every row's score against it."""
     weighted = space.weights.weigh([seed])
-    matrix = weighted.matrix()
-    own = matrix.data @ space.finder.by_term.matrix[matrix.indices]
+    own = weighted.weights @ space.postings(weighted.terms)
     nearest = highest(own, candidates(space.recipe))
     padding = 0, candidates(space.recipe) - len(nearest)
     found = np.pad(nearest.astype(np.int32), padding, constant_values=-1)[None], np.pad(own[nearest], padding)[None]
-    dense = space.place(matrix, found)[1][0]
+    placed = space.place(weighted, found)
+    dense = placed.dense[0]
 
-    cosines = np.concatenate([own[space.originals], _later_cosines(later, weighted)])
+    cosines = np.concatenate([own[space.originals], weighted.weights @ later.postings(weighted.terms)])
     subject = np.concatenate([np.einsum("ij,j->i", vectors, dense) for vectors in (space.dense, later.dense)])
-    if space.typical_crowding:
-        subject *= min(1, found[1][0, : space.recipe.neighbours].mean() / (_FIRM_LIKENESS * space.typical_crowding))
+    subject *= space.firmness(placed.crowding)
     if len(later):
         _allow_for_novelty(subject, cosines * allowed, allowed, space)
     share = space.recipe.sparse_share
     return dense, np.minimum(share * cosines + (1 - share) * np.maximum(subject, cosines), 1) * (cosines > 0)
-
-
-def _later_cosines(later: Vectors, seed: Weighted) -> Floats:
-    starts = np.searchsorted(later.terms, seed.terms)
-    sizes = np.searchsorted(later.terms, seed.terms, side="right") - starts
-    entries = ranges(starts, sizes)
-    products = later.weights[entries] * np.repeat(seed.weights, sizes)
-    return np.bincount(later.owners[entries], products, len(later)).astype(np.float32)
 
 
 def _allow_for_novelty(subject: Floats, cosines: Floats, allowed: Mask, space: Space) -> None:
@@ -93,7 +81,7 @@ def _allow_for_novelty(subject: Floats, cosines: Floats, allowed: Mask, space: S
     document that is near takes the dense cosine's place.
     """
     nearest = highest(cosines, space.recipe.neighbours)
-    expected = np.count_nonzero(allowed[len(space) :]) / max(np.count_nonzero(allowed), 1)
+    expected = int(np.count_nonzero(allowed[len(space) :])) / max(int(np.count_nonzero(allowed)), 1)
     if not len(nearest) or expected == 1:
         return
     chance = expected + np.sqrt(expected * (1 - expected) / len(nearest))

@@ -1,21 +1,24 @@
 """The vectors of a collection, and of documents that come after it was built."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from math import isqrt
 
 import numpy as np
 
 from analogon.arrays import Floats, Hashes, Ints, Mask
-from analogon.terms.grouping import stably_sorted
+from analogon.terms.grouping import ranges, rows_in, stably_sorted
 from analogon.vectors.bag import Bag
 from analogon.vectors.neighbours import Finder, Table, best_of
 from analogon.vectors.projection import Projection, fit_projection
 from analogon.vectors.recipe import RECIPE, Recipe
-from analogon.vectors.sparse import Matrix, Sparse, edges, unit_rows
-from analogon.vectors.weighting import Weights, fit_weights
+from analogon.vectors.sparse import Matrix, Sparse, edges, owners_of, unit_rows
+from analogon.vectors.weighting import Weighted, Weights, fit_weights
 
 _CANDIDATES_PER_NEIGHBOUR = 1.5
 _CROWDING_FLOOR = 0.1
+_FIRM_CROWDING = 0.6
+_FEWEST_NEIGHBOURS = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +28,7 @@ class Vectors:
     dense: Floats
     neighbours: Ints
     similarities: Floats
+    crowding: Floats
     terms: Hashes
     """Every term of every document, in rising order. It weighs `weights` in the document `owners`."""
     owners: Ints
@@ -39,6 +43,7 @@ class Vectors:
             np.concatenate([self.dense, other.dense]),
             np.concatenate([self.neighbours, other.neighbours]),
             np.concatenate([self.similarities, other.similarities]),
+            np.concatenate([self.crowding, other.crowding]),
             np.insert(self.terms, places, other.terms),
             np.insert(self.owners, places, other.owners + len(self)),
             np.insert(self.weights, places, other.weights),
@@ -51,9 +56,15 @@ class Vectors:
         renumbered[rows] = np.arange(len(dense))
         owners = renumbered[self.owners]
         kept = owners >= 0
-        return Vectors(
-            dense, self.neighbours[rows], self.similarities[rows], self.terms[kept], owners[kept], self.weights[kept]
-        )
+        links = self.neighbours[rows], self.similarities[rows], self.crowding[rows]
+        return Vectors(dense, *links, self.terms[kept], owners[kept], self.weights[kept])
+
+    def postings(self, terms: Hashes) -> Matrix:
+        """The weights of these terms (rows) in the documents (columns)."""
+        starts = np.searchsorted(self.terms, terms)
+        sizes = np.searchsorted(self.terms, terms, side="right") - starts
+        entries, bounds = ranges(starts, sizes), np.append(0, np.cumsum(sizes)).astype(np.int32)
+        return Sparse(bounds, self.owners[entries], self.weights[entries], len(self)).matrix
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,21 +110,40 @@ class Space:
     def embed(self, bags: Sequence[Bag]) -> Vectors:
         """Each result depends on its bag and this Space alone."""
         weighted = self.weights.weigh(bags)
-        matrix = weighted.matrix()
-        links, dense = self.place(matrix, self.finder.nearest(matrix, candidates(self.recipe)))
-        terms, order = stably_sorted(weighted.terms)
-        return Vectors(dense, *links, terms, weighted.owners[order], weighted.weights[order])
+        return self.place(weighted, self.finder.nearest(weighted.matrix(), candidates(self.recipe)))
 
-    def place(self, matrix: Matrix, found: Table) -> tuple[Table, Floats]:
-        """The links and the dense vectors of weighted documents, given their nearest by cosine."""
+    def place(self, weighted: Weighted, found: Table) -> Vectors:
+        """Embed documents whose nearest by cosine are known."""
         links = _links(found, self.crowding, self.typical_crowding, self.recipe)
-        return links, _drawn(self.projection.project(matrix), edges(*links, len(self)) @ self.dense, self.recipe)
+        surroundings = edges(*links, len(self)) @ self.dense
+        dense = _drawn(self.projection.project(weighted.matrix()), surroundings, self.recipe)
+        terms, order = stably_sorted(weighted.terms)
+        crowding = _crowding(found[1], self.recipe)
+        return Vectors(dense, *links, crowding, terms, weighted.owners[order], weighted.weights[order])
+
+    def take(self, rows: Ints) -> Vectors:
+        """Its own documents in the form of embedded ones."""
+        sparse = Sparse.of(self.sparse.matrix[rows])
+        terms, order = stably_sorted(self.terms[sparse.columns])
+        links = self.neighbours[rows], self.similarities[rows], self.crowding[rows]
+        return Vectors(self.dense[rows], *links, terms, owners_of(sparse.bounds)[order], sparse.values[order])
+
+    def postings(self, terms: Hashes) -> Matrix:
+        """The weights of these terms (rows) in the documents (columns). A copy's column is empty."""
+        columns = rows_in(self.terms, terms)
+        known = Sparse.of(self.finder.by_term.matrix[columns[columns >= 0]])
+        return replace(known, bounds=known.bounds[np.append(0, np.cumsum(columns >= 0))]).matrix
+
+    def firmness(self, crowding: Floats) -> Floats:
+        """From 0 to 1: how far a dense vector can be believed. That of a document with nothing near is an accident."""
+        return np.asarray(np.minimum(crowding / (_FIRM_CROWDING * (self.typical_crowding or 1)), 1), np.float32)
 
 
 def build_space(bags: Sequence[Bag], groups: Ints, languages: Sequence[str], recipe: Recipe = RECIPE) -> Space:
     """Rows are in the order given. Those with the same number in `groups` are duplicates."""
-    _, firsts, group_of = np.unique(groups, return_index=True, return_inverse=True)
-    originals, firsts = firsts[group_of].astype(np.int32), np.sort(firsts).astype(np.int32)
+    _, earliest, group_of = np.unique(groups, return_index=True, return_inverse=True)
+    originals, firsts = earliest[group_of].astype(np.int32), np.sort(earliest).astype(np.int32)
+    recipe = replace(recipe, neighbours=min(recipe.neighbours, max(isqrt(len(firsts)), _FEWEST_NEIGHBOURS)))
     spoken = np.unique(np.array(languages, str)[firsts], return_inverse=True)[1].astype(np.int32)
     weights = fit_weights([bags[row] for row in firsts], spoken)
     matrix = weights.weigh(bags).matrix()
@@ -154,7 +184,7 @@ def _links(found: Table, crowding: Floats, typical: float, recipe: Recipe) -> Ta
         (ends / typical + _CROWDING_FLOOR) / (1 + _CROWDING_FLOOR)
         for ends in (_crowding(cosines, recipe)[:, None], crowding[rows])
     )
-    return best_of(rows, cosines / (own * theirs) ** recipe.hub_correction, recipe.neighbours)
+    return best_of(rows, (cosines / (own * theirs) ** recipe.hub_correction).astype(np.float32), recipe.neighbours)
 
 
 def _graph(neighbours: Ints, similarities: Floats) -> Matrix:

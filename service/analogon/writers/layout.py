@@ -15,6 +15,7 @@ DERIVED_FIELDS = (
     "cluster_label",
     "duplicate_of",
     "category",
+    "categories",
     "suggested_category",
 )
 OWN_FIELDS = ("id", "title", "text", "language")

@@ -1,0 +1,55 @@
+"""What words say of categories: how like its examples a document is worded, and which of its words decided."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from analogon.arrays import Floats, Hashes
+from analogon.categories.labels import Labels, membership
+from analogon.vectors.bag import Bag
+from analogon.vectors.similarity import highest
+from analogon.vectors.space import Space, Vectors
+from analogon.vectors.sparse import Matrix
+
+_LONE_EXAMPLE_COSINE = 0.08
+"""About what two documents on one subject have. It stands in where no class has two examples."""
+
+
+@dataclass(frozen=True, slots=True)
+class Wording:
+    """The mean sparse vector of each class's examples."""
+
+    terms: Hashes
+    means: Matrix
+    """Classes by terms, scaled so that a typical member's product with its class is 1."""
+
+    @classmethod
+    def of(cls, examples: Vectors, labels: Labels) -> Self:
+        terms, sizes, classes = np.unique(examples.terms), labels.sizes, labels.classes
+        matrix = examples.postings(terms).T.tocsr()
+        sums = (membership(classes).T @ matrix).tocsr()
+        own = np.bincount(classes, matrix.multiply(matrix).sum(axis=1))
+        pairs, products = sizes * (sizes - 1.0), np.maximum(sums.multiply(sums).sum(axis=1) - own, 0)
+        mutual = products / np.maximum(pairs, 1)
+        pooled = float(mutual[pairs > 0].mean()) if (mutual > 1e-4).any() else _LONE_EXAMPLE_COSINE
+        typical = np.minimum((products + 2 * pooled) / (pairs + 2), 2 * pooled)
+        return cls(terms, sums.multiply((1 / (sizes * typical)).astype(np.float32)[:, None]).tocsr())
+
+    def likeness(self, documents: Space | Vectors) -> Matrix:
+        """Documents by classes."""
+        return (self.means @ documents.postings(self.terms)).T.tocsr()
+
+
+def deciding_terms(space: Space, later: Vectors, members: Floats, bag: Bag, limit: int) -> list[int]:
+    """The terms of a document that weigh most in it and most set a category apart from the whole collection.
+
+    `members` is the confidence in the category of each row: the Space's, then the later ones.
+    """
+    weighted = space.weights.weigh([bag])
+    members = members / max(members.sum(), 1)
+    others = (members == 0) / np.float32(max((members == 0).sum(), 1))
+    contrast = members - others
+    apart = space.postings(weighted.terms) @ contrast[: len(space)]
+    apart += later.postings(weighted.terms) @ contrast[len(space) :]
+    return [int(term) for term in weighted.terms[highest(weighted.weights * apart, limit)]]

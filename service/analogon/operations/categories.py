@@ -1,0 +1,262 @@
+"""Teaching categories by example, and asking about them."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from analogon.categories.advice import doubts, most_telling
+from analogon.categories.methods import AUTO, checked_method
+from analogon.documents import Rejection, key_of
+from analogon.errors import InvalidInputError, NotFoundError
+from analogon.operations.collection import Collection, fetched
+from analogon.operations.documents import get_entry, no_document
+from analogon.operations.sorting import EXAMPLES, Examples, reasons_for, sorting_of
+from analogon.readers.items import InputFile
+from analogon.readers.previewing import table_rows
+
+MAX_EXAMPLES = 20_000
+MAX_CLASSES = 300
+"""Categories, counting each combination that some example has as one more."""
+MAX_NAME_LENGTH = 200
+MAX_SUGGESTIONS = 100
+DECIDING_TERMS = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    id: str
+    categories: tuple[str, ...]
+    """None at all: the document belongs to no category."""
+
+
+@dataclass(frozen=True, slots=True)
+class Category:
+    name: str
+    examples: int
+    size: int
+
+
+@dataclass(frozen=True, slots=True)
+class Categories:
+    method: str
+    categories: list[Category]
+    """Largest first; ties by name."""
+    uncategorised: int
+
+
+@dataclass(frozen=True, slots=True)
+class Learning(Categories):
+    rejections: list[Rejection]
+    """The examples that were not taken."""
+
+
+@dataclass(frozen=True, slots=True)
+class Assignment:
+    name: str
+    confidence: float
+    terms: list[str]
+    """Those that decided it, heaviest first."""
+
+
+@dataclass(frozen=True, slots=True)
+class DocumentCategories:
+    id: str
+    title: str
+    categories: list[Assignment]
+    """Surest first. Empty when none fits."""
+    suggested: Assignment | None
+    """The best guess, sure or not."""
+    is_example: bool
+    """A user gave its categories, to it or to a duplicate of it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Suggestion:
+    """A document worth labelling."""
+
+    id: str
+    title: str
+    suggested_category: str | None
+    confidence: float
+
+
+def list_categories(collection: Collection) -> Categories:
+    sorting, examples = sorting_of(collection, collection.view()), _examples(collection)
+    shown = Counter(name for names in _present(collection, examples).values() for name in names)
+    return Categories(
+        examples.method or collection.state().category_method,
+        [Category(name, shown[name], size) for name, size in sorting.counts(sorting.keys)],
+        int(np.count_nonzero(~sorting.members.any(axis=1))),
+    )
+
+
+def list_examples(collection: Collection) -> list[Example]:
+    """In order of id."""
+    given = _examples(collection).categories
+    heads = fetched(collection.index.heads, np.array(list(given), np.int64))
+    return sorted((Example(head.id, given[head.key]) for head in heads if not head.deleted), key=lambda one: one.id)
+
+
+def learn(
+    collection: Collection, examples: Sequence[Example], *, replace: bool = False, method: str | None = None
+) -> Learning:
+    """Take these examples and score every document. They stand in place of earlier ones for the same documents.
+
+    `replace` first drops every earlier example and correction. `method` holds until the next learning.
+    """
+    return _learn(collection, [(example, "examples", None) for example in examples], replace, method)
+
+
+def learn_table(
+    collection: Collection, file: Path | InputFile, *, replace: bool = False, method: str | None = None
+) -> Learning:
+    """As `learn`, from the columns `id` and `category`. Several rows give a document several categories.
+
+    A row with no category is passed over, so that a table of all documents may be filled in only in part.
+    """
+    source = str(file) if isinstance(file, Path) else file.name
+    rows = table_rows(file, collection.library.settings, ("id", "category"))
+    placed = [(Example(row["id"], (row["category"],)), source, line) for line, row in rows if row["category"]]
+    if not placed:
+        raise InvalidInputError(f"No row of {source} has a category.")
+    return _learn(collection, placed, replace, method)
+
+
+def set_categories(collection: Collection, document_id: str, categories: Sequence[str]) -> DocumentCategories:
+    """Give one example or correction. No categories at all means that the document belongs to none."""
+    said = {_present_key(collection, document_id): _checked_names(categories)}
+    _change(collection, lambda examples: replace(examples, categories=examples.categories | said))
+    return categories_of(collection, document_id)
+
+
+def forget_example(collection: Collection, document_id: str) -> DocumentCategories:
+    """Leave a document's categories to the method again."""
+    key = _present_key(collection, document_id)
+    _change(collection, lambda old: replace(old, categories={k: v for k, v in old.categories.items() if k != key}))
+    return categories_of(collection, document_id)
+
+
+def rename_category(collection: Collection, name: str, new_name: str) -> Categories:
+    """The name of another category merges the two."""
+    return _replace_category(collection, name, _checked_names([new_name]))
+
+
+def delete_category(collection: Collection, name: str) -> Categories:
+    """Examples that had no other category are forgotten. No document is deleted."""
+    return _replace_category(collection, name, ())
+
+
+def categories_of(collection: Collection, document_id: str) -> DocumentCategories:
+    entry, view = get_entry(collection, document_id), collection.view()
+    sorting, title = sorting_of(collection, view), entry.document.title
+    row = int(sorting.rows([entry.profile.key])[0])
+    if row < 0 or not sorting.names:
+        return DocumentCategories(document_id, title, [], None, entry.profile.key in _examples(collection).categories)
+
+    def assignment(column: int) -> Assignment:
+        name, confidence = sorting.names[column], round(float(sorting.verdicts.confidences[row, column]), 3)
+        return Assignment(name, confidence, reasons_for(collection, view, entry, name, DECIDING_TERMS))
+
+    held = [assignment(column) for column in sorting.held(row)]
+    suggested = held[0] if held else assignment(int(sorting.verdicts.guesses[row]))
+    return DocumentCategories(document_id, title, held, suggested, bool(sorting.given[row]))
+
+
+def suggest_examples(collection: Collection, limit: int = 10) -> list[Suggestion]:
+    """The documents whose labels would help most, best first. Before any example, they span the collection."""
+    if not 1 <= limit <= MAX_SUGGESTIONS:
+        raise InvalidInputError(f"The limit must be from 1 to {MAX_SUGGESTIONS}.")
+    view = collection.view()
+    sorting, order = sorting_of(collection, view), view.rows.order
+    free = np.flatnonzero(~sorting.given & (view.rows.originals[order] == order))
+    doubt = doubts(sorting.verdicts.confidences[free])
+    chosen = most_telling(view.rows.dense(order[free]), doubt, limit)
+    keys = sorting.keys[free[chosen]]
+    heads, guesses = collection.index.heads(keys.tolist()), sorting.categories_of(keys)
+    return [
+        Suggestion(heads[key].id, heads[key].title, guess, round(1 - unsure, 3))
+        for key, (_, guess), unsure in zip(keys.tolist(), guesses, doubt[chosen].tolist(), strict=True)
+        if key in heads and not heads[key].deleted
+    ]
+
+
+def _learn(
+    collection: Collection, placed: Sequence[tuple[Example, str, int | None]], afresh: bool, method: str | None
+) -> Learning:
+    in_use = checked_method(method or collection.state().category_method)
+    is_present = collection.require().view().rows.find([key_of(example.id) for example, _, _ in placed]) >= 0
+    said: dict[int, tuple[str, ...]] = {}
+    rejections = []
+    for (example, source, line), present in zip(placed, is_present.tolist(), strict=True):
+        try:
+            if not present:
+                raise no_document(example.id)
+            key = key_of(example.id)
+            said[key] = _checked_names((*said.get(key, ()), *example.categories))
+        except (InvalidInputError, NotFoundError) as error:
+            rejections.append(Rejection(source, str(error), line, example.id))
+    if rejections and not said:
+        raise InvalidInputError(f"No example could be taken, so nothing has changed. The first: {rejections[0]}")
+
+    def learnt(examples: Examples) -> Examples:
+        categories = said if afresh else examples.categories | said
+        if in_use != AUTO and len(set(categories.values())) == 1:
+            raise InvalidInputError(f"{in_use} needs examples of two categories or more. Add some, or use {AUTO}.")
+        return Examples(categories, method)
+
+    _change(collection, learnt)
+    now = list_categories(collection)
+    return Learning(now.method, now.categories, now.uncategorised, rejections)
+
+
+def _replace_category(collection: Collection, name: str, heirs: tuple[str, ...]) -> Categories:
+    def replaced(examples: Examples) -> Examples:
+        touched = {key: {*names, *heirs} for key, names in examples.categories.items() if name in names}
+        if not touched:
+            raise NotFoundError(f"There is no category {name!r}.")
+        left = {key: tuple(sorted(names - ({name} - set(heirs)))) for key, names in touched.items()}
+        kept = {key: names for key, names in (examples.categories | left).items() if names or key not in touched}
+        return replace(examples, categories=kept)
+
+    _change(collection, replaced)
+    return list_categories(collection)
+
+
+def _change(collection: Collection, change: Callable[[Examples], Examples]) -> None:
+    def checked(examples: Examples | None) -> Examples:
+        changed = change(examples or Examples())
+        classes = set(changed.categories.values())
+        if len(changed.categories) > MAX_EXAMPLES:
+            raise InvalidInputError(f"A collection takes at most {MAX_EXAMPLES:,} examples. Give a sample of them.")
+        if len(classes | {(name,) for names in classes for name in names}) > MAX_CLASSES:
+            raise InvalidInputError(f"A collection takes at most {MAX_CLASSES} categories and combinations of them.")
+        return changed
+
+    collection.update(EXAMPLES, Examples, checked)
+
+
+def _examples(collection: Collection) -> Examples:
+    return collection.read(EXAMPLES, Examples) or Examples()
+
+
+def _present(collection: Collection, examples: Examples) -> Mapping[int, tuple[str, ...]]:
+    rows = collection.view().rows.find(list(examples.categories)).tolist()
+    return {key: names for (key, names), row in zip(examples.categories.items(), rows, strict=True) if row >= 0}
+
+
+def _present_key(collection: Collection, document_id: str) -> int:
+    if collection.view().rows.find([key_of(document_id)])[0] < 0:
+        raise no_document(document_id)
+    return key_of(document_id)
+
+
+def _checked_names(names: Iterable[str]) -> tuple[str, ...]:
+    cleaned = sorted({unicodedata.normalize("NFC", " ".join(name.split())) for name in names})
+    for name in cleaned:
+        if not 0 < len(name) <= MAX_NAME_LENGTH or any(unicodedata.category(one) in ("Cc", "Cs") for one in name):
+            raise InvalidInputError(f"A category's name must be 1 to {MAX_NAME_LENGTH} characters of text.")
+    return tuple(cleaned)
