@@ -30,7 +30,7 @@ class Command:
         records = map(json.loads, self("export", *arguments).stdout_bytes.splitlines())
         return {record["id"]: record for record in records}
 
-    def start(self, *arguments, **options):
+    def start(self, *arguments, program=(sys.executable, "-m", "analogon"), **options):
         """As a process of its own."""
-        words = [sys.executable, "-m", "analogon", *map(str, arguments)]
+        words = [*program, *map(str, arguments)]
         return subprocess.Popen(words, env=os.environ | self.settings, encoding="utf-8", **options)

@@ -12,8 +12,8 @@ from typing import Any
 
 from analogon.errors import AnalogonError, NotFoundError
 from analogon.jobs.leases import holding
-from analogon.jobs.records import Job, get_job
-from analogon.jobs.steps import Workflow, advance, count_crash, fail, run_part
+from analogon.jobs.records import Job, change_step, get_job
+from analogon.jobs.steps import Workflow, advance, fail, run_part
 from analogon.settings import Settings
 
 logger = logging.getLogger(__name__)
@@ -70,7 +70,7 @@ class LocalRunner:
 
     def _run_stage(self, job: Job, helpers: list["_Helper"]) -> Job:
         waiting: queue.SimpleQueue[str] = queue.SimpleQueue()
-        for part in sorted(job.parts, key=job.parts.__getitem__, reverse=True):
+        for part in job.free_parts:
             waiting.put(part)
         is_small = len(job.parts) == 1 and job.total <= SMALL_STAGE
         works_here = not job.crashes and (is_small or not self._spare_this_process)
@@ -102,7 +102,7 @@ class LocalRunner:
             return helper.run(self._open_workflow, self._workflow.settings, job, part)
         except BrokenExecutor:
             helper.close()
-            return count_crash(self._workflow.store, job, part)
+            return change_step(self._workflow.store, job, lambda now: now.crashed(part))
 
 
 class _Helper:

@@ -53,7 +53,7 @@ class Lease:
 
     @property
     def lapsed(self) -> bool:
-        return time.time() > self.until or (self.host == socket.gethostname() and not _is_alive(self.process))
+        return time.time() > self.until or (self.host == socket.gethostname() and not is_alive(self.process))
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +74,10 @@ class Job:
     total: int = 0
     crashes: dict[str, int] = field(default_factory=dict)
     """How often each part has taken its process down."""
+    claims: dict[str, Lease] = field(default_factory=dict)
+    """The parts that workers are doing."""
+    seconds: dict[str, float] = field(default_factory=dict)
+    """Spent in each stage that is over."""
     report: Report = field(default_factory=Report)
     lease: Lease | None = None
     """None while the job is the workers' to finish."""
@@ -83,6 +87,11 @@ class Job:
     @property
     def done(self) -> int:
         return self.total - sum(self.parts.values())
+
+    @property
+    def free_parts(self) -> list[str]:
+        """Largest first, so that the processes of a stage finish together."""
+        return sorted(self.parts.keys() - self.claims.keys(), key=lambda part: (-self.parts[part], part))
 
     @property
     def abandoned(self) -> bool:
@@ -97,6 +106,19 @@ class Job:
     def kept(self) -> str:
         """The prefix of the blobs that last as long as its record."""
         return f"jobs/{self.collection}/{self.id}/kept/"
+
+    def without(self, part: str) -> "Job":
+        parts, crashes, claims = (_without(table, part) for table in (self.parts, self.crashes, self.claims))
+        return replace(self, parts=parts, crashes=crashes, claims=claims)
+
+    def crashed(self, part: str) -> "Job":
+        crashes = self.crashes | {part: self.crashes.get(part, 0) + 1}
+        return replace(self, crashes=crashes, claims=_without(self.claims, part))
+
+    def timed(self) -> "Job":
+        """With the time since the last stage ended put down to the present one."""
+        spent = time.time() - self.created - sum(self.seconds.values())
+        return replace(self, seconds=self.seconds | {self.stage: round(self.seconds.get(self.stage, 0) + spent, 3)})
 
 
 def create_job(store: Store, collection: str, kind: str, stage: str, options: dict[str, Any]) -> Job:
@@ -128,7 +150,7 @@ def change_step(store: Store, job: Job, change: Callable[[Job], Job]) -> Job:
 
 def end_job(store: Store, job: Job, state: State, error: str | None = None) -> Job:
     """A failed or cancelled job keeps its parts and its scratch blobs, so that a retry goes on from there."""
-    ended = change_step(store, job, lambda now: replace(now, state=state, error=error, finished=time.time()))
+    ended = change_step(store, job, lambda now: replace(now.timed(), state=state, error=error, finished=time.time()))
     if ended.state == "done":
         store.blobs.delete(job.scratch)
         for old in list_jobs(store, job.collection)[KEPT_JOBS:]:
@@ -154,6 +176,10 @@ def take_lock(store: Store, job: Job) -> bool:
     return values.update(store.records, f"locks/{job.collection}", str, claim) == job.id
 
 
+def _without(table: dict[str, Any], name: str) -> dict[str, Any]:
+    return {other: value for other, value in table.items() if other != name}
+
+
 def _name(collection: str, job_id: str) -> str:
     return f"jobs/{collection}/{job_id}"
 
@@ -164,7 +190,7 @@ def _found(job: Job | None, job_id: str) -> Job:
     return job
 
 
-def _is_alive(process: int) -> bool:
+def is_alive(process: int) -> bool:
     try:
         return psutil.Process(process).status() != psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:

@@ -1,27 +1,38 @@
 """Moving a job through its stages. Every runner is made of these few calls, each safe to repeat."""
 
 import logging
+import time
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
 
 from analogon.errors import AnalogonError, UnavailableError
-from analogon.jobs.records import Job, Report, change_step, end_job
+from analogon.jobs.records import Job, Report, change_step, end_job, get_job
 from analogon.settings import Settings
 from analogon.store.protocol import Store
 
 logger = logging.getLogger(__name__)
 
-CRASHES_BEFORE_SPLITTING = 2
+RETRY_SECONDS = 2
+REFUSALS = 5
+"""How often a store that answers may refuse the same work, as a full one does, before the job fails."""
 
 
 @dataclass(frozen=True, slots=True)
 class Step:
-    """A job's next stage. With no parts, the job is waiting, and its runner asks again a little later."""
+    """A job's next stage. The same stage with no parts means that it is waiting, and its runner asks again later."""
 
     stage: str
     parts: dict[str, int] = field(default_factory=dict)
     options: dict[str, Any] = field(default_factory=dict)
     """Decisions to keep in the job's options."""
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    report: Report = field(default_factory=Report)
+    pieces: dict[str, int] = field(default_factory=dict)
+    """Smaller parts that take this one's place."""
 
 
 class Workflow(Protocol):
@@ -36,10 +47,11 @@ class Workflow(Protocol):
     def next_step(self, job: Job) -> Step | None:
         """What follows the job's finished stage; None when it is done."""
 
-    def run_part(self, job: Job, part: str) -> Report: ...
+    def run_part(self, job: Job, part: str) -> Outcome:
+        """Do the part or, where `job.crashes` says that it takes its process down, divide it or give it up."""
 
-    def split_part(self, job: Job, part: str) -> tuple[dict[str, int], Report]:
-        """Smaller parts in place of one that keeps taking its process down; a single document is rejected."""
+    def is_urgent(self, job: Job) -> bool:
+        """Somebody waits for new documents, so its parts go before a rebuild's."""
 
 
 class Runner(Protocol):
@@ -54,39 +66,40 @@ class Runner(Protocol):
 
 def advance(workflow: Workflow, job: Job) -> Job:
     """Begin the next stage of a job that has no parts left, or end it."""
-    step = workflow.next_step(job)
-    if step is None:
-        return end_job(workflow.store, job, "done")
-    if not step.parts and step.stage == job.stage:
-        return change_step(workflow.store, job, lambda now: now)
-    total, options = sum(step.parts.values()), job.options | step.options
-    return change_step(
-        workflow.store,
-        job,
-        lambda now: replace(
-            now, stage=step.stage, step=now.step + 1, parts=step.parts, total=total, options=options, crashes={}
-        ),
-    )
+
+    def begin(now: Job, step: Step) -> Job:
+        if not step.parts and step.stage == now.stage:
+            return now
+        total, options = sum(step.parts.values()), now.options | step.options
+        return replace(now.timed(), stage=step.stage, step=now.step + 1, parts=step.parts, total=total, options=options)
+
+    def attempt() -> Job:
+        step = workflow.next_step(job)
+        if step is None:
+            return end_job(workflow.store, job, "done")
+        return change_step(workflow.store, job, lambda now: begin(now, step))
+
+    return _persist(workflow.store, job, attempt, lambda now: True)
 
 
 def run_part(workflow: Workflow, job: Job, part: str) -> Job:
     """Do one part and record it. Its report counts once, however often it runs."""
-    if job.crashes.get(part, 0) >= CRASHES_BEFORE_SPLITTING:
-        pieces, report = workflow.split_part(job, part)
-    else:
-        pieces, report = {}, workflow.run_part(job, part)
 
-    def finish(now: Job) -> Job:
-        if part not in now.parts:
+    def is_mine(now: Job) -> bool:
+        # A process that was taken for dead must not speak for a part that another has divided since.
+        return part in now.parts and now.crashes.get(part) == job.crashes.get(part)
+
+    def finish(now: Job, outcome: Outcome) -> Job:
+        if not is_mine(now):
             return now
-        rest = {name: size for name, size in now.parts.items() if name != part}
-        return replace(now, parts=rest | pieces, report=now.report + report)
+        now = now.without(part)
+        return replace(now, parts=now.parts | outcome.pieces, report=now.report + outcome.report)
 
-    return change_step(workflow.store, job, finish)
+    def attempt() -> Job:
+        outcome = workflow.run_part(job, part)
+        return change_step(workflow.store, job, lambda now: finish(now, outcome))
 
-
-def count_crash(store: Store, job: Job, part: str) -> Job:
-    return change_step(store, job, lambda now: replace(now, crashes=now.crashes | {part: now.crashes.get(part, 0) + 1}))
+    return _persist(workflow.store, job, attempt, is_mine)
 
 
 def fail(store: Store, job: Job, error: Exception) -> Job:
@@ -96,3 +109,22 @@ def fail(store: Store, job: Job, error: Exception) -> Job:
     cause = str(error) if isinstance(error, AnalogonError) else f"Unexpected {type(error).__name__}: {error}."
     advice = " Retry the job when that is mended." if isinstance(error, UnavailableError) else ""
     return end_job(store, job, "failed", f"Failed while {job.stage}. {cause}{advice}")
+
+
+def _persist(store: Store, job: Job, attempt: Callable[[], Job], is_mine: Callable[[Job], bool]) -> Job:
+    """Outlast an outage of the store; any other error fails the job. Raises only when the job has been deleted."""
+    refusals = 0
+    while True:
+        try:
+            return attempt()
+        except Exception as error:
+            try:
+                now = get_job(store, job.collection, job.id)
+                refusals += 1
+                if (now.state, now.step) != ("running", job.step) or not is_mine(now):
+                    return now
+                if refusals >= REFUSALS or not isinstance(error, UnavailableError):
+                    return fail(store, job, error)
+            except UnavailableError as outage:
+                logger.info("Job %s is waiting. %s", job.id, outage)
+        time.sleep(RETRY_SECONDS)

@@ -1,11 +1,13 @@
 """A collection, a search or a cluster as a stream of records."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 import msgspec
+import numpy as np
 
 from analogon import writers
 from analogon.arrays import Keys
+from analogon.documents import key_of
 from analogon.errors import InvalidInputError
 from analogon.model.view import View
 from analogon.operations.collection import Collection, fetched
@@ -25,9 +27,19 @@ def export_records(collection: Collection, query: str = "", filters: Filters | N
 def export(
     collection: Collection, file_format: str, query: str = "", filters: Filters | None = None
 ) -> Iterator[bytes]:
+    return _written(file_format, export_records(collection, query, filters))
+
+
+def export_documents(collection: Collection, file_format: str, ids: Sequence[str]) -> Iterator[bytes]:
+    """In the order given."""
+    keys = np.array([key_of(document_id) for document_id in ids], np.int64)
+    return _written(file_format, _records(collection, collection.view(), keys))
+
+
+def _written(file_format: str, records: Iterable[DocumentRecord]) -> Iterator[bytes]:
     if file_format not in writers.FORMATS:
         raise InvalidInputError(f"There is no format {file_format!r}. Choose from {', '.join(writers.FORMATS)}.")
-    return writers.FORMATS[file_format](map(msgspec.to_builtins, export_records(collection, query, filters)))
+    return writers.FORMATS[file_format](map(msgspec.to_builtins, records))
 
 
 def _records(collection: Collection, view: View, keys: Keys) -> Iterator[DocumentRecord]:

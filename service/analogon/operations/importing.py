@@ -12,7 +12,7 @@ from analogon.jobs.leases import holding
 from analogon.jobs.records import Job, create_job, end_job
 from analogon.jobs.steps import fail
 from analogon.operations.collection import Collection
-from analogon.operations.jobs import finish_abandoned
+from analogon.operations.jobs import finish_abandoned, require_runner
 from analogon.operations.ledger import Ledger, Reading
 from analogon.operations.receiving import Receiver
 from analogon.operations.workflow import Stage
@@ -42,10 +42,14 @@ def _ignore(_: Job) -> None:
 
 
 def import_paths(
-    collection: Collection, paths: Sequence[Path], options: ImportOptions, on_progress: OnProgress = _ignore
+    collection: Collection,
+    paths: Sequence[Path],
+    options: ImportOptions,
+    on_progress: OnProgress = _ignore,
+    kind: str = "import",
 ) -> Job:
     """Files and folders on this machine. Only those that changed since they were last imported are read."""
-    with receiving(collection, options.replace, on_progress) as receiver:
+    with receiving(collection, options.replace, on_progress, kind) as receiver:
         listed = list(list_files(paths, options.reading))
         files = [file for file in listed if isinstance(file, InputFile)]
         ledger = Ledger(collection)
@@ -126,7 +130,7 @@ def _prune(collection: Collection, ledger: Ledger, files: Sequence[InputFile], r
 def receiving(collection: Collection, force: bool, on_progress: OnProgress, kind: str = "import") -> Iterator[Receiver]:
     """An import's job while this process reads the input. Leaving the block hands it to the runner."""
     library, store = collection.library, collection.store
-    library.runner.check()
+    require_runner(library)
     collection = library.collection(collection.name, create=True)
     finish_abandoned(collection, on_progress)
     job = create_job(store, collection.name, kind, Stage.READING, {"replace": force})

@@ -1,25 +1,37 @@
 """Starting, watching, cancelling and retrying jobs."""
 
+import logging
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from functools import partial
+from typing import TypeVar
 
 import msgspec
 
 from analogon.documents import Rejection
-from analogon.errors import ConflictError
+from analogon.errors import ConflictError, UnavailableError
 from analogon.jobs import records
 from analogon.jobs.leases import adopt
 from analogon.jobs.records import Job, Lease, Report
 from analogon.model.options import ClusterOptions
 from analogon.operations.collection import Collection
+from analogon.operations.library import Library
 from analogon.operations.reports import remarks_of
 from analogon.operations.workflow import Stage
+
+T = TypeVar("T")
+
+logger = logging.getLogger(__name__)
 
 FIRST_POLL_SECONDS = 0.005
 LAST_POLL_SECONDS = 0.05
 CHECK_SECONDS = 5
+START_SECONDS = 8
+"""How long a command waits for workers that may only be starting."""
+OUTAGE_SECONDS = 120
+"""How long it waits for a store, a broker or workers that went away during its job."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +49,8 @@ class JobStatus:
     finished: datetime | None
     error: str | None
     report: Report
+    seconds: dict[str, float]
+    """Spent in each stage that is over."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +72,7 @@ def status_of(job: Job) -> JobStatus:
         finished=datetime.fromtimestamp(job.finished, UTC) if job.finished else None,
         error=job.error,
         report=job.report,
+        seconds=job.seconds,
     )
 
 
@@ -74,11 +89,10 @@ def job_details(collection: Collection, job_id: str) -> JobDetails:
 
 def recluster(collection: Collection, options: ClusterOptions | None = None, *, fresh: bool = False) -> Job:
     """Start a reclustering, with these options for once or else with the collection's own."""
-    runner = collection.require().library.runner
-    runner.check()
+    require_runner(collection.require().library)
     asked = {"fresh": fresh, "clustering": msgspec.to_builtins(options)}
     job = records.create_job(collection.store, collection.name, "recluster", Stage.WAITING, asked)
-    runner.start(job)
+    collection.library.runner.start(job)
     return job
 
 
@@ -93,16 +107,14 @@ def wait(
     """The job as it is when it has ended, when `until` holds, or when the time is up."""
     started = checked = time.monotonic()
     while True:
-        job = records.get_job(collection.store, collection.name, job.id)
+        is_check_due = time.monotonic() - checked >= CHECK_SECONDS
+        job = _patiently(collection.library, OUTAGE_SECONDS, partial(_look, collection, job, thoroughly=is_check_due))
         if on_progress:
             on_progress(job)
         now = time.monotonic()
         if job.state != "running" or (until and until(job)) or now - started >= seconds:
             return job
-        if now - checked >= CHECK_SECONDS:
-            checked = now
-            collection.library.runner.check()
-            resume_abandoned(collection)
+        checked = now if is_check_due else checked
         time.sleep(min(max((now - started) / 20, FIRST_POLL_SECONDS), LAST_POLL_SECONDS))
 
 
@@ -126,11 +138,11 @@ def retry_job(collection: Collection, job_id: str) -> Job:
             raise ConflictError(f"Only a job that stopped short can be retried; this one is {job.state}.")
         if job.stage == Stage.READING:
             raise ConflictError("The job stopped before it had read all of its input. Import the files again.")
-        return replace(
-            job, state="running", step=job.step + 1, crashes={}, lease=Lease.mine(), error=None, finished=None
-        )
+        # One crash stays on the count, as a batch that had one may be half divided.
+        afresh = replace(job, step=job.step + 1, crashes=dict.fromkeys(job.crashes, 1), claims={})
+        return replace(afresh, state="running", lease=Lease.mine(), error=None, finished=None)
 
-    collection.library.runner.check()
+    require_runner(collection.library)
     job = records.change_job(collection.store, records.get_job(collection.store, collection.name, job_id), reopen)
     collection.library.runner.start(job)
     return job
@@ -156,3 +168,31 @@ def finish_abandoned(collection: Collection, on_progress: Callable[[Job], None])
     for job in resume_abandoned(collection):
         if not collection.library.serving:
             wait(collection, job, on_progress)
+
+
+def require_runner(library: Library) -> None:
+    """Refuse work that nobody would do."""
+    _patiently(library, START_SECONDS, library.runner.check)
+
+
+def _look(collection: Collection, job: Job, *, thoroughly: bool) -> Job:
+    job = records.get_job(collection.store, collection.name, job.id)
+    if thoroughly and job.state == "running":
+        collection.library.runner.check()
+        resume_abandoned(collection)
+    return job
+
+
+def _patiently(library: Library, seconds: float, attempt: Callable[[], T]) -> T:
+    """A command says what it is waiting for; a server answers at once."""
+    deadline, said = time.monotonic() + seconds, ""
+    while True:
+        try:
+            return attempt()
+        except UnavailableError as error:
+            if library.serving or time.monotonic() > deadline:
+                raise
+            if str(error) != said:
+                said = str(error)
+                logger.warning("%s Waiting up to %d seconds.", said, seconds)
+        time.sleep(0.5)

@@ -12,7 +12,7 @@ from analogon.errors import InvalidInputError
 from analogon.jobs.records import delete_job, list_jobs
 from analogon.jobs.steps import Runner
 from analogon.operations.collection import Collection
-from analogon.operations.state import STATES, CollectionState
+from analogon.operations.state import STATES, WATCHED, CollectionState
 from analogon.settings import Settings
 from analogon.store import values
 from analogon.store.opening import open_store
@@ -88,5 +88,6 @@ def delete_collection(collection: Collection) -> None:
     store.blobs.delete(collection.prefix)
     for name, _ in list(store.records.scan(collection.prefix)):
         store.records.delete(name)
+    store.records.delete(WATCHED + collection.name)
     store.records.delete(STATES + collection.name)
     shutil.rmtree(collection.library.cache_folder(collection.name), ignore_errors=True)

@@ -74,7 +74,9 @@ class Receiver:
         drop_originals(self._collection, self._replaced)
         store.blobs.put(self.job.scratch + STAGED_KEYS, pack(np.fromiter(self._staged, np.int64)))
         keep_remarks(store.blobs, self.job, "input", self._remarks)
-        self.job = self._change(lambda job: replace(job, stage=stage, parts={}, total=0, report=Report(**self.counts)))
+        self.job = self._change(
+            lambda job: replace(job.timed(), stage=stage, parts={}, total=0, report=Report(**self.counts))
+        )
 
     def admit_waiting(self) -> None:
         waiting, self._waiting, self._waiting_characters = self._waiting, [], 0
@@ -101,7 +103,7 @@ class Receiver:
             self.revisions.setdefault(key, stored.revision if stored else 0)
             return None
         self._staged.add(key)
-        if stored and self.job.kind == "import":
+        if stored and self.job.kind != "correction":
             self._replaced.add(key)
         revision = self.revisions[key] = max(next_revision(head), self.revisions.get(key, 0) + 1)
         return Staged(document, revision, stored.revision if stored else None, found.place, found.line)

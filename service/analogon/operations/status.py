@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from analogon.errors import UnavailableError
+from analogon.jobs import records
 from analogon.operations.collection import Collection
 from analogon.operations.jobs import JobStatus, list_jobs
 from analogon.operations.library import Library
@@ -45,6 +46,11 @@ def status(collection: Collection) -> Status:
 
 def health(library: Library) -> dict[str, Health]:
     return {"store": _checked(library.store.check), "workers": _checked(library.runner.check)}
+
+
+def queue_depth(library: Library) -> int:
+    """The parts of running jobs, in all collections, that no worker has begun or that this machine has not finished."""
+    return sum(len(job.free_parts) for job in records.list_jobs(library.store) if job.state == "running")
 
 
 def _model(collection: Collection) -> ModelStatus | None:

@@ -70,7 +70,9 @@ class Indexing:
         crashes = job.crashes.get(part, 0)
         if part == WHOLE:
             if crashes >= MOST_CRASHES:
-                raise ConflictError("Its process kept being killed, most likely for want of memory. Free some and retry.")
+                raise ConflictError(
+                    "Its process kept being killed, most likely for want of memory. Free some and retry."
+                )
             self._run_whole(job)
             return Outcome()
         if crashes >= (MOST_CRASHES if job.parts[part] == 1 else 1):

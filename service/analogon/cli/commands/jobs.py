@@ -16,12 +16,18 @@ job_argument = click.argument("job_id", metavar="JOB")
 
 
 @click.command()
+@click.option("--check", is_flag=True, help="Only check the store and the workers, and exit with 1 if either is down.")
 @json_option
 @with_collection
-def status(collection: "Collection", as_json: bool) -> None:
+def status(collection: "Collection", check: bool, as_json: bool) -> None:
     """Show a collection's size, model and jobs, and the health of the store and workers."""
+    from analogon.operations.status import health
     from analogon.operations.status import status as status_of
 
+    if check:
+        if faults := [part.detail for part in health(collection.library).values() if not part.ok]:
+            raise click.ClickException(" ".join(faults))
+        return
     now = status_of(collection)
     if as_json:
         show_json(now)
@@ -30,8 +36,8 @@ def status(collection: "Collection", as_json: bool) -> None:
     if model := now.model:
         built = f"{model.built.astimezone():%Y-%m-%d %H:%M}"
         show(f"model: {counted(model.clusters, 'cluster')}, built {built}, {model.changed:,} changed since")
-    for part, health in now.health.items():
-        show(f"{part}: {health.detail}")
+    for name, part in now.health.items():
+        show(f"{name}: {part.detail}")
     for job in now.jobs:
         _show_job(job)
 

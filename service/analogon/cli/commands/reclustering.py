@@ -1,6 +1,6 @@
 """`recluster` and `settings`: choosing how a collection is modelled."""
 
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -52,8 +52,6 @@ def settings(collection: "Collection", clustering: dict[str, Any], as_json: bool
 
     A change takes effect with the next reclustering.
     """
-    from dataclasses import asdict
-
     from analogon.operations.preferences import get_preferences, set_preferences
 
     current = get_preferences(collection)
@@ -61,12 +59,12 @@ def settings(collection: "Collection", clustering: dict[str, Any], as_json: bool
     if chosen != current:
         set_preferences(collection, chosen)
     if as_json:
-        return show_json(chosen)
+        show_json(chosen)
+        return
     values = asdict(chosen)
-    for name, value in (values | values.pop("clustering")).items():
-        if name != "clustering":
-            show(f"{name.replace('_', '-')}: {'unset' if value is None else value}")
-    return None
+    values |= values.pop("clustering")
+    for name, value in values.items():
+        show(f"{name.replace('_', '-')}: {'unset' if value is None else value}")
 
 
 COMMANDS = [recluster, settings]

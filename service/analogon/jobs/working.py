@@ -1,0 +1,46 @@
+"""What a worker does: its processes take parts, and its main process looks out for work that was lost."""
+
+from contextlib import suppress
+
+from analogon.errors import NotFoundError
+from analogon.jobs.broker import HANDED_OVER, WorkerRunner
+from analogon.jobs.claims import claim_part, review_claims
+from analogon.jobs.records import Job, get_job
+from analogon.jobs.steps import Workflow, advance, run_part
+
+
+def work(workflow: Workflow, runner: WorkerRunner, worker: str, collection: str, job_id: str) -> None:
+    """Do one part of the job. Whoever finishes a stage's last part begins the next stage."""
+    with suppress(NotFoundError):
+        job, part = claim_part(workflow.store, get_job(workflow.store, collection, job_id), worker)
+        before = job
+        if part is not None:
+            job = run_part(workflow, job, part)
+        while job.state == "running" and not job.parts:
+            step, job = job.step, advance(workflow, job)
+            if job.step == step:
+                return
+        if job.state == "running" and (job.step != before.step or job.parts.keys() - before.parts.keys()):
+            runner.ring(job)
+
+
+def sweep(workflow: Workflow, runner: WorkerRunner, worker: str) -> None:
+    """Free the parts of dead processes, and call again for work that is due while its queue stands empty."""
+    jobs = [review_claims(workflow.store, job, worker) for job in _handed_over(workflow)]
+    urgent_calls, other_calls = runner.broker.depths()
+    for job in jobs:
+        is_due = job.state == "running" and (job.free_parts or not job.parts)
+        if is_due and not (urgent_calls if workflow.is_urgent(job) else other_calls):
+            runner.ring(job)
+
+
+def _handed_over(workflow: Workflow) -> list[Job]:
+    store, jobs = workflow.store, {}
+    for name, _ in list(store.records.scan(HANDED_OVER)):
+        collection, job_id, _ = name.removeprefix(HANDED_OVER).split("/")
+        with suppress(NotFoundError):
+            if (job := get_job(store, collection, job_id)).state == "running":
+                jobs[job_id] = job
+                continue
+        store.records.delete(name)
+    return list(jobs.values())
