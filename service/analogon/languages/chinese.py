@@ -11,14 +11,14 @@ from analogon.languages.corpus import Tag
 from analogon.languages.words import Word, word_list
 
 _TAGS = {
-    **dict.fromkeys(("n", "ng", "l", "j", "s", "x", "g", "k"), Tag.NOUN),
+    **dict.fromkeys(("n", "ng", "l", "j", "s", "x", "g", "k", "zg"), Tag.NOUN),
     **dict.fromkeys(("nr", "nrt", "nrfg", "ns", "nt", "nz"), Tag.PROPER_NOUN),
-    **dict.fromkeys(("a", "ag", "b", "z", "h"), Tag.ADJECTIVE),
+    **dict.fromkeys(("a", "ag", "b", "z", "h", "t"), Tag.ADJECTIVE),
     **dict.fromkeys(("vn", "an"), Tag.VERBAL_NOUN),
-    **dict.fromkeys(("v", "vg", "vd", "vi", "vq"), Tag.VERB),
+    **dict.fromkeys(("v", "vg", "vd", "vi", "vq", "i"), Tag.VERB),
     **dict.fromkeys(("d", "df", "dg", "ad"), Tag.ADVERB),
     **dict.fromkeys(("m", "mq", "mg", "q"), Tag.NUMBER),
-    **dict.fromkeys(("i", "t", "tg", "zg"), Tag.OTHER),
+    "tg": Tag.OTHER,
     "p": Tag.PREPOSITION,
 }
 """jieba's dictionary uses the ICTCLAS tags. Those not listed are pronouns, conjunctions and particles."""
@@ -45,7 +45,10 @@ def read(spelling: str) -> Word:
     # A word that the dictionary lacks was put together by the segmenter, and is most often a name.
     tag = _TAGS.get(parts[0][1], Tag.FUNCTION) if len(parts) == 1 else Tag.PROPER_NOUN
     stop = lemma in _stop_words() or (tag in (Tag.FUNCTION, Tag.PREPOSITION) and len(lemma) == 1)
-    return Word(lemma, tag, stop)
+    if lemma in word_list("chinese_nouns"):
+        return Word(lemma, Tag.NOUN)
+    # The dictionary has one tag for a word, and its longer adverbs also modify nouns: 实时, 自动.
+    return Word(lemma, Tag.ADJECTIVE if tag == Tag.ADVERB and len(lemma) > 1 and not stop else tag, stop)
 
 
 @cache

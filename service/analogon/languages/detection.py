@@ -3,14 +3,15 @@
 import re
 import unicodedata
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
+from itertools import repeat
 
 import numpy as np
 from numpy.typing import NDArray
 
 from analogon.arrays import Codes, Ints
 from analogon.languages import plain
-from analogon.languages.characters import Kind, script_name
+from analogon.languages.characters import CharacterTable, Kind, code_points, kind_of, script_name
 from analogon.languages.tokens import Tokens
 from analogon.languages.words import word_list
 
@@ -27,7 +28,7 @@ class Script:
 
 SCRIPTS = {
     Kind.LATIN: Script(
-        tuple("en de fr es it pt nl pl tr sv da no fi cs sk ro hu hr sl lt lv et id vi ca sw tl und".split()),
+        tuple(["en", "de", "fr", "es", "it", "pt", "nl", "pl", "tr", "sv", "da", "no", "fi", "cs", "sk", "ro", "hu", "hr", "sl", "lt", "lv", "et", "id", "vi", "ca", "sw", "tl", "und"]),
         {"de": "ßäöü", "pl": "łąężś", "tr": "ğış", "cs": "řěů", "ro": "țșă", "hu": "őű", "vi": "ơưạảếệộ", "und": "əʻ"},
     ),
     Kind.CYRILLIC: Script(
@@ -56,6 +57,8 @@ _SCRIPTS_OF_ONE_LANGUAGE = {
     "MYANMAR": "my",
 }
 _OWN_LISTS = {"en": "english_stop", "ug": "uyghur_stop"}
+_KANA_AS_HAN = dict.fromkeys((Kind.HIRAGANA, Kind.KATAKANA), Kind.HAN)
+_NO_LANGUAGE = 1 << 31
 _MIN_VOTES = 2
 _MIN_SHARE = 0.15
 
@@ -63,7 +66,8 @@ _MIN_SHARE = 0.15
 def writing_systems(tokens: Tokens) -> Codes:
     """Each token's script, with kana counted as Han: they are written together."""
     scripts = tokens.scripts
-    scripts[(scripts == Kind.HIRAGANA.value) | (scripts == Kind.KATAKANA.value)] = Kind.HAN
+    for kana, han in _KANA_AS_HAN.items():
+        scripts[scripts == kana.value] = han
     return scripts
 
 
@@ -74,10 +78,7 @@ def detect(tokens: Tokens, scripts: Codes, bounds: Ints) -> tuple[list[str], Cod
     counts = np.bincount(owners * width + scripts, minlength=size * width).reshape(size, width)
     counts[:, Kind.DIGIT] = 0
     main = counts.argmax(axis=1).astype(np.uint8)
-    word_scripts = np.zeros(len(tokens.spellings), np.uint8)
-    word_scripts[tokens.words] = scripts
-    votes = np.fromiter(map(_votes, tokens.spellings, word_scripts.tolist()), np.uint32)[tokens.words]
-    votes *= scripts == main[owners]
+    votes = _votes(tokens.spellings)[tokens.words] * (scripts == main[owners])
     assumed = (votes & 1).astype(np.bool_)
     against = np.bincount(owners[(votes > 0) & ~assumed], minlength=size)
     needed = np.maximum(np.bincount(owners[assumed], minlength=size) + 1, _MIN_SHARE * counts.max(axis=1))
@@ -102,29 +103,35 @@ def _elect(votes: NDArray[np.uint32], needed: float) -> int:
     return int((ballots.sum(axis=0) * enough).argmax())
 
 
-@lru_cache(maxsize=1 << 18)
-def _votes(spelling: str, script: int) -> int:
-    """One bit for each of the script's languages that the word speaks for."""
-    if script not in SCRIPTS or (spelling.isupper() and spelling.isascii()):
-        return 0
-    stop_words, any_telltale, telltales = _evidence(script)
-    word = unicodedata.normalize("NFKC", spelling).lower()
-    votes = stop_words.get(word, 0)
-    if any_telltale.search(word):
-        for bit, letters in telltales:
-            if letters.search(word):
-                votes |= bit
+def _votes(spellings: list[str]) -> NDArray[np.uint32]:
+    """For each word, one bit for each of its script's languages that it speaks for."""
+    sizes = np.fromiter(map(len, spellings), np.int64, len(spellings))
+    by_letters = np.bitwise_or.reduceat(_letter_votes(code_points("".join(spellings))), np.cumsum(sizes) - sizes)
+    by_stop_words = np.fromiter(map(_stop_word_votes().get, spellings, repeat(0)), np.uint32, len(spellings))
+    votes: NDArray[np.uint32] = by_letters & ~np.uint32(_NO_LANGUAGE) | by_stop_words
     return votes
 
 
+def _votes_of_letter(character: str) -> int:
+    letters = unicodedata.normalize("NFKC", character).lower()
+    votes = _NO_LANGUAGE
+    if script := SCRIPTS.get(_KANA_AS_HAN.get(kind := kind_of(character), kind)):
+        for language, telltales in script.telltales.items():
+            if re.search(f"[{telltales}]", letters):
+                votes |= 1 << script.languages.index(language)
+    return votes
+
+
+_letter_votes = CharacterTable(_votes_of_letter, np.uint32)
+
+
 @cache
-def _evidence(kind: int) -> tuple[dict[str, int], re.Pattern[str], list[tuple[int, re.Pattern[str]]]]:
-    script = SCRIPTS[Kind(kind)]
-    bits = {language: 1 << place for place, language in enumerate(script.languages)}
-    stop_words: dict[str, int] = {}
-    for language, bit in bits.items():
-        for word in word_list(_OWN_LISTS[language]) if language in _OWN_LISTS else plain.stop_words(language):
-            if len(word) > 1:
-                stop_words[word] = stop_words.get(word, 0) | bit
-    telltales = [(bits[language], re.compile(f"[{letters}]")) for language, letters in script.telltales.items()]
-    return stop_words, re.compile(f"[{''.join(script.telltales.values())}]"), telltales
+def _stop_word_votes() -> dict[str, int]:
+    """Words in capitals have no vote, since they are as likely to be acronyms."""
+    votes: dict[str, int] = {}
+    for script in SCRIPTS.values():
+        for place, language in enumerate(script.languages):
+            for word in word_list(_OWN_LISTS[language]) if language in _OWN_LISTS else plain.stop_words(language):
+                if len(word) > 1:
+                    votes[word] = votes.get(word, 0) | 1 << place
+    return votes | {word.capitalize(): bits for word, bits in votes.items()}

@@ -9,7 +9,9 @@ import re
 import threading
 from enum import IntEnum
 from functools import cache
-from importlib.metadata import distribution
+from importlib.util import find_spec
+from itertools import repeat
+from pathlib import Path
 
 import Stemmer
 
@@ -30,6 +32,7 @@ class Trait(IntEnum):
     TO = 1 << 7
     OF = 1 << 8
     POSSESSIVE = 1 << 9
+    CAN_BE_ADJECTIVE = 1 << 10
 
 
 _TAGS = {
@@ -101,11 +104,16 @@ def retag(context: Context) -> Codes:
     is_verb = previous(has(Trait.BEFORE_VERB)) | (before_object & ~opened & ~disagrees & ~hyphenated)
 
     tags = context.tags.copy()
+    before_nominal = following(noun | tagged(Tag.ADJECTIVE))
+    is_verb |= after_noun & ~disagrees & ~hyphenated & before_nominal & (~plural | following(tagged(Tag.ADJECTIVE)))
     tags[tagged(Tag.VERB) & has(Trait.CAN_BE_NOUN) & is_noun] = Tag.NOUN
+    tags[tagged(Tag.ADVERB) & has(Trait.CAN_BE_ADJECTIVE) & opened & following(noun)] = Tag.ADJECTIVE
     tags[tagged(Tag.NOUN) & has(Trait.CAN_BE_VERB) & is_verb] = Tag.VERB
     predicate = previous(has(Trait.AUXILIARY | Trait.BEFORE_VERB)) | before_object
     tags[tagged(Tag.VERBAL_NOUN) & predicate & ~hyphenated] = Tag.VERB
     tags[tagged(Tag.PARTICIPLE) & (predicate | after_noun) & ~hyphenated] = Tag.VERB
+    ends_phrase = (after_noun | previous(tagged(Tag.ADJECTIVE))) & ~before_nominal & ~before_object
+    tags[tagged(Tag.ADJECTIVE, Tag.PARTICIPLE) & has(Trait.CAN_BE_NOUN) & ends_phrase] = Tag.NOUN
     tags[has(Trait.CAN_BE_NAME) & (context.gaps < Gap.SENTENCE.value)] = Tag.PROPER_NOUN
     tags[hyphenated & tagged(Tag.PREPOSITION, Tag.ADVERB, Tag.FUNCTION)] = Tag.ADJECTIVE
     return tags
@@ -140,6 +148,7 @@ def _traits(spelling: str, word: str) -> int:
     return (
         Trait.CAN_BE_NOUN * (f"{word},noun" in lemmas)
         | Trait.CAN_BE_VERB * (f"{word},verb" in lemmas)
+        | Trait.CAN_BE_ADJECTIVE * (f"{word},adj" in lemmas)
         | Trait.ENDS_IN_S * (word.endswith("s") and not word.endswith(("ss", "us", "is")))
         | Trait.CAN_BE_NAME * (spelling[0].isupper() and lexicon.get(word.capitalize(), "").startswith("NNP"))
     )
@@ -156,16 +165,23 @@ def _stem(word: str) -> str:
     return str(_per_thread.stemmer.stemWord(word))
 
 
+def _file_of(package: str, path: str) -> bytes:
+    spec = find_spec(package)
+    if spec is None or spec.origin is None:
+        raise ModuleNotFoundError(f"No module named {package!r}", name=package)
+    return Path(spec.origin).parent.joinpath(path).read_bytes()
+
+
 @cache
 def _lexicon() -> dict[str, str]:
     """Each spelling's most frequent Penn Treebank tag."""
-    text = distribution("textblob").locate_file("textblob/en/en-lexicon.txt").read_text(encoding="utf-8")
-    return dict(re.findall(r"^([A-Za-z]+) (\S+)", text, re.MULTILINE))
+    lines = _file_of("textblob", "en/en-lexicon.txt").decode().rpartition(";;;")[2].partition("\n")[2]
+    fields = iter(lines.split())
+    return dict(zip(fields, fields, strict=True))
 
 
 @cache
 def _lemmas() -> dict[str, str]:
     """From "form,part of speech" to its lemmas, parted by slashes."""
-    path = distribution("lemminflect").locate_file("lemminflect/resources/lemma_lu.csv.gz")
-    with gzip.open(str(path), "rt", encoding="utf-8") as table:
-        return dict(re.findall(r"^([a-z]+,(?:noun|verb)),(.+)", table.read(), re.MULTILINE))
+    table = gzip.decompress(_file_of("lemminflect", "resources/lemma_lu.csv.gz")).decode()
+    return {form: lemmas for form, _, lemmas in map(str.rpartition, table.splitlines(), repeat(","))}

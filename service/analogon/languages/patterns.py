@@ -25,7 +25,7 @@ PATTERNS = {
     Grammar.PLAIN: "NN?",
     Grammar.ENGLISH: "[ADGNP]*[NPG]",
     Grammar.RUSSIAN: "([AD]*N)*[AD]*(N|P+)",
-    Grammar.CHINESE: "[ANPGV]*[NPG]|[ANPG]+V",
+    Grammar.CHINESE: "[ANPGV]*[NPG]|[ANPG]+V|V[ANPGV]?V",
     Grammar.UYGHUR: "[ANPG]*[NPG]",
 }
 """Regular expressions over the letters above. A term follows the grammar of its first word."""

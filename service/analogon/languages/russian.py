@@ -94,10 +94,15 @@ def rank(word: str, readings: list[Reading], capital: bool) -> list[tuple[float,
     def score(reading: Reading) -> float:
         share = likelihood(word, reading)
         if reading.slot.tag != Tag.PROPER_NOUN:
-            return share
+            return share + 0.0001 * (reading.lemma in word_list("russian_preferred"))
         return share * 3 + 0.001 if capital else -1.0
 
     return sorted([(score(reading), reading) for reading in readings], key=lambda pair: -pair[0])
+
+
+def often_noun(spelling: str) -> bool:
+    word = read(spelling)
+    return word.tag == Tag.NOUN or bool(word.traits & _OFTEN_NOUN)
 
 
 def variants(spelling: str) -> list[str]:
@@ -112,12 +117,13 @@ def variants(spelling: str) -> list[str]:
 
 
 def hidden_nouns(context: Context) -> Mask:
-    """The words that their neighbours show to be nouns: «из стали», «нержавеющей стали», «данные опроса»."""
+    """The words that their neighbours show to be nouns: «из стали», «нержавеющей стали», «сборной России»."""
     cases = context.traits & ANY_CASE
     modifier = context.tagged(*MODIFIERS)
     agrees_obliquely = (context.previous(cases * modifier) & cases & ~(NOMINATIVE | ACCUSATIVE)) != 0
     opened = context.previous(context.tagged(Tag.PREPOSITION)) | agrees_obliquely
     alone = (context.following(cases * context.tagged(*NOUNS, *MODIFIERS)) & cases) == 0
+    alone |= context.following(context.tagged(Tag.PROPER_NOUN) & context.has(GENITIVE))
     hidden: Mask = context.tagged(Tag.VERB) & context.has(_CAN_BE_NOUN) & opened
     hidden |= modifier & context.has(_OFTEN_NOUN) & alone & (context.following(context.gaps) != Gap.HYPHEN.value)
     return hidden & ~hidden_prepositions(context)

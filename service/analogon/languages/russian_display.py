@@ -71,6 +71,8 @@ def dictionary_form(spellings: list[str], gaps: Sequence[int]) -> list[str]:
     if head is None:
         return [_alone(words[0], entries[0])] if len(words) == 1 else words
     names = _names_beside(entries, head, cases, [words[place] for place in places])
+    if names - head > 1 and all(not one.readings and one.word.endswith(("ом", "ым")) for one in entries[head:names]):
+        cases &= INSTRUMENTAL
     for entry in entries[head + 1 : names]:
         cases &= entry.cases((Tag.PROPER_NOUN,))
     noun, cases = _head_reading(entries[head], cases, alone=len(entries) == 1)
@@ -109,13 +111,20 @@ def _head(entries: list[_Entry]) -> tuple[int | None, int]:
     for place, entry in enumerate(entries):
         modifying = cases & entry.cases(MODIFIERS) if entry.readings else 0
         following = entries[place + 1].cases((*NOUNS, *MODIFIERS)) if place + 1 < len(entries) else 0
-        if modifying & following and (entry.tag != Tag.PROPER_NOUN or entries[place + 1].tag == Tag.NOUN):
+        if modifying & following and not _heads_name(entry, entries[place + 1]):
             cases = modifying
         elif cases & entry.cases(NOUNS) and (entry.tag in NOUNS or len(entries) > 1 or _is_also_noun(entry)):
             return place, cases & entry.cases(NOUNS)
         else:
             break
     return None, 0
+
+
+def _heads_name(entry: _Entry, following: _Entry) -> bool:
+    """Whether a word that agrees with the name after it is a noun all the same, as in «сборной России»."""
+    if following.tag != Tag.PROPER_NOUN:
+        return False
+    return entry.tag == Tag.PROPER_NOUN or russian.often_noun(entry.word)
 
 
 def _is_also_noun(entry: _Entry) -> bool:

@@ -8,7 +8,7 @@ c is ch, x is kh, ş is sh, ğ is gh, ŋ is ng, and ' is the hamza that carries 
 """
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from analogon.languages.corpus import Tag
@@ -22,32 +22,37 @@ TO_ARABIC = str.maketrans(_LATIN, _ARABIC)
 _V, _C = "[aeéiouöü]", "[^aeéiouöü]"
 _VOICELESS = "(?<=[ptcxsşfqkhbdgğ])"
 _CASE = (
-    rf"(?P<case>(?:niŋ|ni|(?:d|{_VOICELESS}t)(?:in|ek|a|e|iki(?:ler|ni|ge|din)?)|(?:[ğg]|{_VOICELESS}[qk])(?:a|e|ice))?"
+    rf"(?P<case>(?:niŋ(?:ki)?|ni|(?<=şi)ce|(?:d|{_VOICELESS}t)(?:in|ek|a|e|iki(?:ler|ni|ge|din)?)|(?:[ğg]|{_VOICELESS}[qk])(?:a|e|ice))?"
     "(?:mu)?)"
 )
 _AFTER_LISTED_NOUN = re.compile(
     rf"(?P<plural>l[ae]r|lir(?=i))?(?P<owner>(?<={_V})si|(?<={_C})i|[iuü]?(?:m|ŋ|miz|ŋiz|ŋlar))?{_CASE}"
 )
 _ANY_NOUN = re.compile(
-    rf"(?P<stem>{_C}*{_V}(?:{_C}|(?=.{_V}|..{_V})(?<!^.[aeiéo])).*?)"
-    rf"(?P<plural>l[ae]r|lir(?=i))?(?P<owner>(?<=...[ioüe])si|(?<=lir)i[mŋ]?|(?<=..{_C})[iuü](?:miz|ŋiz|ŋlar))?"
-    rf"(?!(?<=[aouü])ni$|(?<=[aouü])nini|(?<=[aouü])nimu){_CASE}"
+    r"(?P<stem>.{3,}?)"
+    rf"(?P<plural>l[ae]r|lir(?=i))?(?P<owner>(?:(?<=...[ioüe])|(?<=[ğq]u))si|(?<=lir)i[mŋ]?|(?<=..{_C})[iuü](?:miz|ŋiz|ŋlar))?"
+    rf"(?!(?<=[aouü])(?<![ğq]u)ni(?:mu)?$){_CASE}"
 )
 _MOOD = "(?:[iuü]?w[aeéi][tlr])?(?:y?[ae]l[aei]?(?=[my]))?(?:m[aei])?"
-_PARTICIPLE = rf"(?:[iy]diğ|[ğqgk])[aei]n(?:li[qk]i?|i|idi|ken|l[ae]r|liri)?{_CASE}"
+_PARTICIPLE = rf"(?:[iy]diğ|[ğqgk])(?:[ae]n|in(?=.))(?:li[qk]i?|i|idi|ken|l[ae]r|liri)?{_CASE}"
 _VERBAL_NOUN = rf"(?P<noun>[iuü]?ş(?:l[ae]r|liri|i|imiz|iŋiz)?|m[ae]sli[qk]i?){_CASE.replace('case', 'noun_case')}"
-_PRESENT = "[iy](?:du|diken|men|siz|siler|sen|tti)"
+_PRESENT = "(?:[iy](?:du|diken|siler|tti)|[ae]m(?:du|siz|sen))"
 _AFTER_LISTED_VERB = re.compile(
-    rf"(?:[iuü]?[lnş])??{_MOOD}(?:{_VERBAL_NOUN}|{_PARTICIPLE}|{_PRESENT}|[iy]miz|[dt][iuü](?:[mŋqk]|ŋiz|ŋlar|ki)?"
-    r"|[iuü]?p(?:t[ui].*|la|mu)?|s[aei](?:[mŋqk]|ŋiz)?(?:mu)?|m[ae](?:[qk](?:ci|t[ae])?|y|s(?:tin)?)"
-    r"|[ğqgk](?:[uü]c[ie]|[ae]c(?:q[ae]|ke)?|ili|in)|[ae]?yli|sun|[iuü]?ŋ(?:lar)?|[ae]tti)"
+    rf"(?:[iuü]?[lnş])??{_MOOD}(?:{_VERBAL_NOUN}|{_PARTICIPLE}|{_PRESENT}|[iy](?:men|miz|sen|siz)"
+    r"|[dt][iuü](?:[mŋqk]|ŋiz|ŋlar|ki)?(?:mu)?"
+    r"|[iuü]?p(?:t[ui](?:men|miz|siz|ken)?|la|mu)?|s[aei](?:[mŋqk]|ŋiz)?(?:mu)?|m[ae](?:[qk](?:ci|t[ae])?|y|s(?:tin)?)"
+    r"|[ğqgk](?:[uü]ce|[ae]c(?:q[ae]|ke)?|ili)|[ae]?yli|sun|[iuü]?ŋlar|[ae]tti)"
 )
 _ANY_VERB = re.compile(
     rf"(?P<stem>{_C}*{_V}{_C}.*?){_MOOD}(?:(?<=....)(?=[iuü]ş|(?<=l[ae])ş|m){_VERBAL_NOUN}"
-    rf"|(?![ğqgk]in){_PARTICIPLE}|{_PRESENT}|(?<=[lr])[iuü]p|(?<=...[nştyz])[iuü]p|(?<=l[ae])p|[iuü]ptu"
-    r"|(?<=..[lnr]|.[lm]i)d(?:i|uq|im)|(?<=..[şt])t(?:i|uq|im)|m[ae][qk](?:ci|t[ae])|(?<=....)m[ae][qky])"
+    rf"|(?![ğqgk]in[^il]){_PARTICIPLE}|{_PRESENT}|(?<=[lr])[iuü]p|(?<=é.)ip|(?<=[oöuü].)[uü]p|(?<=...[nştyz])[iuü]p|(?<=l[ae])p|[iuü]ptu"
+    r"|(?<=..[lnr]|.[lmr]i)d(?:i|im)|(?<=..[şt])t(?:i|uq|im)|m[ae][qk](?:ci|t[ae])|(?<=....)m[ae][qky])"
 )
-_LAST_LOW_VOWEL = re.compile(rf"({_V}.*)[ae](?={_C}+$)")
+_VERB_SIGNS = re.compile(r"[iuüae]ş|[ğqgk][aei]n|[iy]d[ui]|m[ae][qkys]|(?:p|ptu|[dt]im?|tuq|mdu|ms[ie][zn]|siler)$")
+"""Every match of the slow pattern above has one of these."""
+_DOUBTFUL_ENDING = re.compile(rf"(.*{_V}.*{_V}{_C}+)[iuü][mŋ]|(.{{3,}}[aouü])[ns]i")
+_LONGEST_LISTED_STEM = 13
+_LAST_LOW_VOWEL = re.compile(rf"{_C}*{_V}.*([ae]){_C}+")
 _RAISED_SYLLABLE = re.compile(rf"({_C}*)é({_C})i")
 _OPEN_FIRST_SYLLABLE = re.compile(rf"{_C}*[ae]{_C}[aei]")
 _LOW_MONOSYLLABLE = re.compile(rf"({_C}*)[ae]({_C})")
@@ -67,7 +72,7 @@ class Analysis(NamedTuple):
 def analyse(word: str) -> Analysis:
     """For a word in transcription. A verb's lemma ends in a hyphen, since "yaz" is summer and "yaz-" is to write."""
     nouns, verbs = _nouns(), _verbs()
-    for size in range(len(word), 1, -1):
+    for size in range(min(len(word), _LONGEST_LISTED_STEM), 1, -1):
         stem = word[:size]
         if stem in nouns and (tail := _AFTER_LISTED_NOUN.fullmatch(word, size)):
             base, tag = nouns[stem]
@@ -76,7 +81,7 @@ def analyse(word: str) -> Analysis:
             return Analysis(base, Tag.NOUN if suffixed or tail["case"] else tag, bare, tail["case"])
         if stem in verbs and (tail := _AFTER_LISTED_VERB.fullmatch(word, size)):
             return _verb(verbs[stem], word, tail)
-    if tail := _ANY_VERB.fullmatch(word):
+    if _VERB_SIGNS.search(word, 2) and (tail := _ANY_VERB.fullmatch(word)):
         verb = _verb(_verb_key(tail["stem"]), word, tail)
         # «تەلەپ» only looks like a converb; its other forms would be stemmed as a noun's.
         return verb._replace(readings=(_unlisted_noun(word).lemma,)) if tail["noun"] or word[-1] in "pi" else verb
@@ -100,13 +105,15 @@ def _unlisted_noun(word: str) -> Analysis:
     # The innermost suffix may be the stem's own ending, and a stem may end in a suffix too short to be sure of.
     innermost = parts["owner"] if not parts["plural"] else ""
     doubtful = [stem + (innermost or case)] if innermost == "si" or (bare in ("", stem) and len(case) == 2) else []
-    doubtful += re.findall(rf"^(.*{_V}.*{_V}{_C})[iuü][mŋ]$|$", stem)[:1] + re.findall(r"^(.{3,}[aouü])[ns]i$", stem)
+    if stem.endswith(("m", "ŋ", "ni", "si")) and (shorter := _DOUBTFUL_ENDING.fullmatch(stem)):
+        doubtful.append(shorter[1] or shorter[2])
     lemma = _noun_key(stem)
-    readings = dict.fromkeys(key for key in map(_noun_key, filter(None, doubtful)) if key != lemma)
+    readings = dict.fromkeys(key for key in map(_noun_key, doubtful) if key != lemma)
     tag = Tag.ADJECTIVE if stem == word and _ADJECTIVE_ENDING.search(word) else Tag.NOUN
     return Analysis(lemma, tag, bare, case, tuple(readings))
 
 
+@lru_cache(maxsize=1 << 15)
 def _noun_key(stem: str) -> str:
     """What a stem has in common with its weakened forms."""
     if _OPEN_FIRST_SYLLABLE.fullmatch(stem):
@@ -115,13 +122,18 @@ def _noun_key(stem: str) -> str:
         return _lowered(*raised.groups())
     if len(stem) > 3 and stem[-1] in "aei":
         stem = stem[:-1]
-    return _LAST_LOW_VOWEL.sub(r"\1i", stem)
+    return _weakened(stem)
 
 
 def _verb_key(stem: str) -> str:
     if raised := _RAISED_SYLLABLE.fullmatch(f"{stem}i"):
         return _lowered(*raised.groups())
-    return _LAST_LOW_VOWEL.sub(r"\1i", stem.rstrip("aeiuü"))
+    return _weakened(stem.rstrip("aeiuü"))
+
+
+def _weakened(stem: str) -> str:
+    low = _LAST_LOW_VOWEL.fullmatch(stem)
+    return f"{stem[: low.start(1)]}i{stem[low.end(1) :]}" if low else stem
 
 
 def _lowered(onset: str, coda: str) -> str:
@@ -135,7 +147,7 @@ def _shapes(base: str) -> list[str]:
         return [base, low.expand(r"\1é\2")]
     if base[-1] in "ae":
         return [base, base[:-1] + ("i" if len(base) > 2 else "é")]
-    return [base, base[:-2] + base[-1] if base in _LOSE_A_VOWEL else _LAST_LOW_VOWEL.sub(r"\1i", base)]
+    return [base, base[:-2] + base[-1] if base in _LOSE_A_VOWEL else _weakened(base)]
 
 
 def transcribed(name: str) -> list[str]:
