@@ -23,7 +23,7 @@ def cookie_key(library: Library) -> str:
 
 
 def sign_in(library: Library, name: str, password: str, address: str) -> str | None:
-    """The ticket of a new session, or None for a wrong name or password. Raises `ThrottledError` after many of those."""
+    """The ticket of a new session, or None for a wrong name or password. Many of those raise `ThrottledError`."""
     name = name.strip().lower()
     count_attempt(library, name, address)
     account = _verified(library, name, password)

@@ -6,7 +6,7 @@ import threading
 from contextlib import suppress
 from typing import Any
 
-import waitress
+from waitress.server import create_server
 
 from analogon.errors import AnalogonError
 from analogon.operations.collection import Collection
@@ -29,7 +29,7 @@ def serve(library: Library, listener: socket.socket) -> None:
     warm = threading.Event()
     # Waitress warns whenever a request has to wait for a thread, which is ordinary under load.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    server = waitress.create_server(create_app(library, warm), sockets=[listener], **_options(library.settings))
+    server = create_server(create_app(library, warm), sockets=[listener], **_options(library.settings))
     threading.Thread(target=_start_up, args=(library, warm), name="start-up", daemon=True).start()
     start_in_background(library)
     server.run()

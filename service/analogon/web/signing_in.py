@@ -17,9 +17,6 @@ logger = logging.getLogger(__name__)
 
 blueprint = Blueprint("session", __name__)
 
-_OWN_PATH = re.compile(r"/(?!/)[^\\\x00-\x20\x7f]*")
-"""Browsers read `//host` and `/\\host` as another site, and drop tabs and line breaks before they look."""
-
 
 @blueprint.route("/sign-in", methods=["GET", "POST"])
 @public
@@ -54,6 +51,11 @@ def sign_out() -> ResponseReturnValue:
     return redirect(url_for("session.sign_in"), 303)
 
 
+def is_own_path(address: str) -> bool:
+    """Browsers read `//host` and `/\\host` as another site, and drop tabs and line breaks before they look."""
+    return re.fullmatch(r"/(?!/)[^\\\x00-\x20\x7f]*", address) is not None
+
+
 def _onward() -> ResponseReturnValue:
     wanted = request.args.get("next", "")
-    return redirect(wanted if _OWN_PATH.fullmatch(wanted) else f"{request.script_root}/", 303)
+    return redirect(wanted if is_own_path(wanted) else f"{request.script_root}/", 303)

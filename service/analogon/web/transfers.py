@@ -5,6 +5,7 @@ import tempfile
 import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from datetime import date
 from pathlib import Path
 from urllib.parse import quote
 
@@ -14,6 +15,7 @@ from werkzeug.utils import secure_filename
 from analogon import writers
 from analogon.errors import InvalidInputError
 from analogon.jobs.records import Job
+from analogon.operations.backup import backup
 from analogon.operations.collection import Collection
 from analogon.operations.exporting import export
 from analogon.operations.filters import Filters
@@ -67,6 +69,10 @@ def download(content: bytes | Iterable[bytes], name: str, media_type: str = BYTE
 def export_download(collection: Collection, file_format: str, query: str, filters: Filters) -> Response:
     chunks = export(collection, file_format, query, filters)
     return download(chunks, f"{collection.name}.{file_format}", writers.MEDIA_TYPES[file_format])
+
+
+def backup_download(collection: Collection) -> Response:
+    return download(backup(collection), f"{collection.name}-{date.today()}.analogon")
 
 
 def _label(name: str) -> str:

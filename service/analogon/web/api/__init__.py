@@ -2,21 +2,25 @@
 
 import re
 from functools import cache
+from typing import Any
 
 import msgspec
 from flask import Blueprint, Flask, Response, request
 from werkzeug.routing import BaseConverter
 
-from analogon.web.api import searching
+from analogon.web.api import accounts, categories, clusters, collections, documents, edits, jobs, searching
 from analogon.web.api.calling import JSON, view_of
+from analogon.web.api.openapi import describe
 from analogon.web.context import API_ROOT
 from analogon.web.rules import reader
+from analogon.web.visitors import sign_in_is_on
 
-ROUTES = [route for module in (searching,) for route in module.topic.routes]
+_MODULES = (collections, documents, searching, clusters, edits, categories, jobs, accounts)
+ROUTES = [route for module in _MODULES for route in module.topic.routes]
 
 
 class _AnyText(BaseConverter):
-    """Unlike `path`, this takes a leading slash and line breaks."""
+    """For document ids and category names. Unlike `path`, it takes a leading slash and line breaks."""
 
     regex = r"[\s\S]+"
     part_isolating = False
@@ -26,6 +30,18 @@ def register(app: Flask) -> None:
     app.url_map.converters["text"] = _AnyText
     blueprint = Blueprint("api", __name__, url_prefix=API_ROOT)
     for route in ROUTES:
-        rule = re.sub(r"{(\w+)}", r"<\1>", route.path).replace("<id>", "<text:id>")
+        rule = re.sub(r"{(\w+)}", r"<\1>", re.sub(r"{(id|category)}", r"<text:\1>", route.path))
         blueprint.add_url_rule(rule, route.handler.__name__, view_of(route), methods=[route.method])
+    blueprint.add_url_rule("/openapi.json", "openapi", _openapi)
     app.register_blueprint(blueprint)
+
+
+@reader
+def _openapi() -> Response:
+    here = {"servers": [{"url": request.script_root or "/"}], "security": [{"token": []} if sign_in_is_on() else {}]}
+    return Response(msgspec.json.encode(_description() | here), mimetype=JSON)
+
+
+@cache
+def _description() -> dict[str, Any]:
+    return describe(ROUTES)

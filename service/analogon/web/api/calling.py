@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass, fields
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 import msgspec
 from flask import Response, abort, request, url_for
@@ -15,13 +15,16 @@ from analogon.web.context import current_library, named_collection
 from analogon.web.queries import converted, filters_from, is_filter, parsed
 from analogon.web.transfers import one_upload, uploads
 
+T = TypeVar("T")
+
 JSON = "application/json"
 
 
 @dataclass(frozen=True, slots=True)
-class Accepted:
+class Accepted(Generic[T]):
     """The answer 202: the work goes on in this job."""
 
+    body: T
     job: JobDetails
 
 
@@ -50,6 +53,7 @@ def _arguments(route: Route, path: dict[str, str], stack: ExitStack) -> dict[str
         "collection": lambda: named_collection(path["name"], create=route.creates),
         "filters": lambda: filters_from(request.args),
         "body": lambda: _body(route.hints["body"]),
+        "given": lambda: set(_sent()),
         "files": lambda: stack.enter_context(uploads()),
         "file": lambda: stack.enter_context(one_upload()),
     }
@@ -57,24 +61,28 @@ def _arguments(route: Route, path: dict[str, str], stack: ExitStack) -> dict[str
 
 
 def _body(kind: Any) -> Any:
-    """No body counts as an empty object."""
-    data = request.get_data(cache=False)
-    if data and request.mimetype and not request.is_json:
-        abort(415, f"Send the body as JSON, with the header 'Content-Type: {JSON}'.")
-    try:
-        sent = msgspec.json.decode(data or b"{}")
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise InvalidInputError(f"The body is not valid JSON in UTF-8: {error}.") from error
-    except RecursionError as error:
-        raise InvalidInputError("The body is nested too deeply.") from error
+    sent = _sent()
     body = converted(sent, kind)
     _refuse_unknown_fields(sent, body)
     return body
 
 
+def _sent() -> Any:
+    """No body counts as an empty object."""
+    data = request.get_data()
+    if data and request.mimetype and not request.is_json:
+        abort(415, f"Send the body as JSON, with the header 'Content-Type: {JSON}'.")
+    try:
+        return msgspec.json.decode(data or b"{}")
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise InvalidInputError(f"The body is not valid JSON in UTF-8: {error}.") from error
+    except RecursionError as error:
+        raise InvalidInputError("The body is nested too deeply.") from error
+
+
 def _refuse_unknown_fields(sent: Any, taken: Any) -> None:
     """Msgspec passes over them in dataclasses, and a mistyped filter must not widen a deletion."""
-    if sent is taken:
+    if sent is taken:  # A value of any type is passed through as it is.
         return
     if isinstance(sent, list):
         for inner, inner_taken in zip(sent, taken, strict=True):
@@ -94,5 +102,5 @@ def _response(route: Route, result: object) -> Response:
         return Response(status=204)
     if isinstance(result, Accepted):
         location = url_for("api.get_job", name=result.job.collection, job_id=result.job.id)
-        return Response(msgspec.json.encode(result.job), 202, {"Location": location}, JSON)
+        return Response(msgspec.json.encode(result.body), 202, {"Location": location}, JSON)
     return Response(msgspec.json.encode(result), route.status, mimetype=JSON)

@@ -14,3 +14,8 @@ Query = Annotated[
 ]
 Limit = Annotated[int, Meta(ge=0, le=MAX_PAGE, description="How many to return.")]
 Offset = Annotated[int, Meta(ge=0, le=MAX_MATCHES, description="How many to skip.")]
+DocumentId = Annotated[str, Meta(description="Percent-encoded in a path. It may hold any character, also '/'.")]
+ClusterId = Annotated[int, Meta(ge=0, le=2**31 - 1)]
+Within = Annotated[
+    ClusterId | None, Meta(description="A cluster's id, to look at its sub-clusters instead of the top level.")
+]

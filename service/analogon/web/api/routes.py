@@ -4,7 +4,7 @@
 |----------------------------------|-------------------------------------------------------------------|
 | `library`, `collection`          | the application; the path's `{name}`                              |
 | one that the path names          | the path                                                          |
-| `body`                           | the JSON body                                                     |
+| `body`, `given`                  | the JSON body; the names of the fields that it sets               |
 | `file`, `files`                  | a multipart body                                                  |
 | `filters`, or another dataclass  | the query string, field by field                                  |
 | any other                        | the query string                                                  |
@@ -22,7 +22,7 @@ from analogon.web.rules import Access
 Handler = TypeVar("Handler", bound=Callable[..., Any])
 
 COLLECTION = "/collections/{name}"
-_SUPPLIED = ("library", "collection", "body", "file", "files", "filters")
+_SUPPLIED = ("library", "collection", "body", "given", "file", "files", "filters")
 
 
 @dataclass(frozen=True)

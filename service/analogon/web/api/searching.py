@@ -1,32 +1,54 @@
 """Search, find-similar, key phrases and export."""
 
 from dataclasses import dataclass, field
-from typing import Annotated
+from typing import Annotated, Literal
 
+from flask import Response
 from msgspec import Meta
 
+from analogon import writers
+from analogon.documents import Document
+from analogon.operations import clusters, comparing, suggestions
+from analogon.operations import keyphrases as phrases
 from analogon.operations import search as searches
 from analogon.operations import similar as analogies
 from analogon.operations.collection import Collection
 from analogon.operations.filters import Filters
-from analogon.web.api.parameters import Limit, Offset, Query
+from analogon.web.api.parameters import DocumentId, Limit, Offset, Query
 from analogon.web.api.routes import COLLECTION, Topic
 from analogon.web.rules import reader
+from analogon.web.transfers import export_download
 
 topic = Topic("Search")
 
+Text = Annotated[str, Meta(max_length=analogies.MAX_TEXT_CHARACTERS)]
+Part = Annotated[int, Meta(ge=1, description="A long document is shown a part at a time.")]
 Sort = Annotated[str, Meta(description="A metadata name with numbers or dates; after a minus, the highest lead.")]
 
 
 @dataclass(frozen=True, slots=True)
 class SimilarRequest:
     ids: tuple[str, ...] = ()
-    text: str = ""
+    text: Text = ""
     unlike: tuple[str, ...] = ()
     """Ids of documents that show what is not wanted."""
     q: Query = ""
     filters: Filters = field(default_factory=Filters)
     limit: Limit = 10
+
+
+@dataclass(frozen=True, slots=True)
+class KeyPhrasesRequest:
+    text: Text
+    title: Text = ""
+    method: str = "auto"
+    limit: Annotated[int, Meta(ge=1, le=1000)] = 15
+
+
+@dataclass(frozen=True, slots=True)
+class Spelling:
+    query: str | None
+    """Null when there is nothing to correct."""
 
 
 @topic.route("GET", f"{COLLECTION}/search", reader)
@@ -43,3 +65,48 @@ def similar(collection: Collection, body: SimilarRequest) -> analogies.SimilarRe
     return analogies.similar(
         collection, body.ids, body.text, body.filters, unlike=body.unlike, query=body.q, limit=body.limit
     )
+
+
+@topic.route("GET", f"{COLLECTION}/search/clusters", reader)
+def cluster_hits(collection: Collection, filters: Filters, q: Query = "") -> clusters.HitClusters:
+    """Group the best 1,000 hits of a search into labelled clusters."""
+    return clusters.cluster_hits(collection, q, filters)
+
+
+@topic.route("GET", f"{COLLECTION}/search/suggestions", reader)
+def suggest(
+    collection: Collection,
+    q: Annotated[str, Meta(max_length=suggestions.MAX_TYPED)] = "",
+    limit: Annotated[int, Meta(ge=1, le=suggestions.MAX_SUGGESTIONS)] = 8,
+) -> suggestions.Suggestions:
+    """Suggest key phrases that complete what has been typed."""
+    return suggestions.suggest(collection, q, limit)
+
+
+@topic.route("GET", f"{COLLECTION}/search/spelling", reader)
+def did_you_mean(collection: Collection, q: Query = "") -> Spelling:
+    """Correct the words of a query that no document has."""
+    return Spelling(suggestions.did_you_mean(collection, q))
+
+
+@topic.route("GET", f"{COLLECTION}/comparison", reader)
+def compare(
+    collection: Collection, left: DocumentId, right: DocumentId, left_part: Part = 1, right_part: Part = 1
+) -> comparing.Comparison:
+    """Show two documents with their shared terms marked."""
+    return comparing.compare(collection, left, right, left_part=left_part, right_part=right_part)
+
+
+@topic.route("POST", f"{COLLECTION}/keyphrases", reader)
+def keyphrases(collection: Collection, body: KeyPhrasesRequest) -> phrases.KeyPhrases:
+    """Find the key phrases of a text, weighed against the collection. Nothing is stored."""
+    document = Document("", body.text, body.title)
+    return phrases.keyphrases([document], collection.vocabulary(), body.method, body.limit)
+
+
+@topic.route("GET", f"{COLLECTION}/export", reader, media_types=tuple(writers.MEDIA_TYPES.values()))
+def export(
+    collection: Collection, filters: Filters, q: Query = "", format: Literal["jsonl", "csv", "xlsx"] = "jsonl"
+) -> Response:
+    """Download every document, or those of a search."""
+    return export_download(collection, format, q, filters)

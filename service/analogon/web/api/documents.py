@@ -1,0 +1,152 @@
+"""Adding, reading, correcting and deleting documents."""
+
+from dataclasses import dataclass, field
+from typing import Annotated, Any
+
+from flask import Response
+from msgspec import Meta
+
+from analogon.documents import Rejection
+from analogon.errors import ConflictError, InvalidInputError
+from analogon.jobs.records import Job
+from analogon.operations import documents, importing, jobs
+from analogon.operations.collection import Collection
+from analogon.operations.filters import Filters
+from analogon.operations.library import Library
+from analogon.operations.records import DocumentRecord
+from analogon.operations.workflow import is_searchable
+from analogon.readers import previewing
+from analogon.readers.items import Found, InputFile, ReadOptions
+from analogon.web.api.calling import Accepted
+from analogon.web.api.parameters import DocumentId, Query
+from analogon.web.api.routes import COLLECTION, Topic
+from analogon.web.rules import admin, reader
+from analogon.web.transfers import BYTES, download
+
+topic = Topic("Documents")
+
+WAIT_SECONDS = 5
+MAX_DOCUMENTS = 10_000
+NAMED_REJECTIONS = 10
+SOURCE = "api"
+
+Record = Annotated[
+    dict[str, Any],
+    Meta(
+        description="`text`, and if wanted `id`, `title` and `language`. Other fields become metadata.",
+        examples=[
+            {"id": "memo-1", "title": "Night trains", "text": "Sleeper trains return to the line.", "year": 2024}
+        ],
+    ),
+]
+Records = Annotated[list[Record], Meta(min_length=1, max_length=MAX_DOCUMENTS)]
+Replace = Annotated[bool, Meta(description="Overwrite documents with the same ids from other sources.")]
+
+
+@dataclass(frozen=True, slots=True)
+class Addition:
+    ids: list[str | None]
+    """For each record in turn, its document's id, or null where it was rejected."""
+    job: jobs.JobDetails
+
+
+@dataclass(frozen=True, slots=True)
+class DeletionRequest:
+    """Either ids, or a query and filters."""
+
+    ids: Annotated[tuple[str, ...], Meta(max_length=MAX_DOCUMENTS)] = ()
+    q: Query = ""
+    filters: Filters = field(default_factory=Filters)
+
+
+@dataclass(frozen=True, slots=True)
+class FilePreview:
+    table: previewing.Preview | None
+    """Null for a file that is no table."""
+
+
+@topic.route("POST", f"{COLLECTION}/documents", admin, creates=True)
+def add_documents(
+    collection: Collection, body: Record | Records, replace: Replace = False, id_prefix: str = ""
+) -> Addition | Accepted[Addition]:
+    """Add or replace one document or many. Bad records are named in the job, and the rest are kept."""
+    items = list(importing.record_items(collection, body if isinstance(body, list) else [body], SOURCE, id_prefix))
+    if all(isinstance(item, Rejection) for item in items):
+        raise InvalidInputError(_reasons([item for item in items if isinstance(item, Rejection)]))
+    job, is_ready = _awaited(collection, importing.import_items(collection, items, replace=replace))
+    if job.report.rejected >= len(items):
+        raise ConflictError(_reasons(job.rejections))
+    refused = {rejection.line for rejection in job.rejections}
+    ids = [item.document.id if isinstance(item, Found) and item.line not in refused else None for item in items]
+    return Addition(ids, job) if is_ready else Accepted(Addition(ids, job), job)
+
+
+@topic.route("POST", f"{COLLECTION}/files", admin, creates=True)
+def import_files(
+    collection: Collection, files: list[InputFile], reading: ReadOptions, replace: Replace = False
+) -> jobs.JobDetails | Accepted[jobs.JobDetails]:
+    """Import files, tables and archives. The job says what became of each."""
+    options = importing.ImportOptions(reading, replace)
+    job, is_ready = _awaited(collection, importing.import_files(collection, files, options))
+    return job if is_ready else Accepted(job, job)
+
+
+@topic.route("POST", "/preview", admin)
+def preview(library: Library, file: InputFile, reading: ReadOptions) -> FilePreview:
+    """Show a table's first rows, and the columns that an import would take. Nothing is stored."""
+    return FilePreview(previewing.preview(file, reading, library.settings))
+
+
+@topic.route("GET", f"{COLLECTION}/documents/{{id}}", reader)
+def get_document(collection: Collection, id: DocumentId) -> DocumentRecord:
+    """Read a document, with its key phrases, cluster and category."""
+    return documents.get_document(collection, id)
+
+
+@topic.route("PATCH", f"{COLLECTION}/documents/{{id}}", admin)
+def correct_document(
+    collection: Collection, id: DocumentId, body: documents.Correction
+) -> DocumentRecord | Accepted[jobs.JobDetails]:
+    """Correct a document's title, text, metadata or language."""
+    job, is_ready = _awaited(collection, documents.correct_document(collection, id, body))
+    if job.rejections:
+        raise ConflictError(_reasons(job.rejections))
+    return documents.get_document(collection, id) if is_ready else Accepted(job, job)
+
+
+@topic.route("DELETE", f"{COLLECTION}/documents/{{id}}", admin)
+def delete_document(collection: Collection, id: DocumentId) -> None:
+    """Delete a document."""
+    if documents.delete_documents(collection, [id]).missing:
+        raise documents.no_document(id)
+
+
+@topic.route("POST", f"{COLLECTION}/deletions", admin)
+def delete_documents(collection: Collection, body: DeletionRequest) -> documents.Deletion:
+    """Delete documents by their ids, or all that have the query's words and meet the filters."""
+    if not body.ids:
+        return documents.delete_matching(collection, body.q, body.filters)
+    if body != DeletionRequest(body.ids):
+        raise InvalidInputError("Give either ids, or a query or filters.")
+    return documents.delete_documents(collection, body.ids)
+
+
+@topic.route("GET", f"{COLLECTION}/originals/{{id}}", reader, media_types=(BYTES,))
+def download_original(collection: Collection, id: DocumentId) -> Response:
+    """Download the file that a document was read from; for a text file or a table's row, its text."""
+    name, content = documents.original_file(collection, id)
+    return download(content, name)
+
+
+def _awaited(collection: Collection, job: Job) -> tuple[jobs.JobDetails, bool]:
+    """The job after a short wait, and whether its documents can be found by now."""
+    job = jobs.wait(collection, job, until=is_searchable, seconds=WAIT_SECONDS)
+    if job.state in ("failed", "cancelled") and not is_searchable(job):
+        raise ConflictError(f"The job {job.id} stopped short. {job.error or 'It was cancelled.'}")
+    return jobs.job_details(collection, job.id), is_searchable(job)
+
+
+def _reasons(rejections: list[Rejection]) -> str:
+    if len(rejections) == 1:
+        return rejections[0].reason
+    return " ".join(f"Record {one.line}: {one.reason}" for one in rejections[:NAMED_REJECTIONS])

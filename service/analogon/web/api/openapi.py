@@ -1,0 +1,172 @@
+"""The OpenAPI 3.1 description, made from the routes' own declarations."""
+
+import inspect
+from collections.abc import Iterator, Sequence
+from dataclasses import MISSING, fields, is_dataclass
+from http import HTTPStatus
+from importlib.metadata import version
+from types import NoneType, UnionType
+from typing import Annotated, Any, Union, get_args, get_origin, get_type_hints
+
+from flask import Response
+
+from analogon.errors import InvalidInputError
+from analogon.operations.filters import Filters
+from analogon.operations.library import NAME_PATTERN
+from analogon.web.api.calling import JSON, Accepted
+from analogon.web.api.routes import Route
+from analogon.web.api.schemas import Schema, Schemas, field_descriptions
+from analogon.web.context import API_ROOT
+from analogon.web.problems import PROBLEM_JSON, Problem
+from analogon.web.queries import HIGH, LISTED_FILTERS, LOW, METADATA, converted
+from analogon.web.rules import Access
+from analogon.web.transfers import BYTES, FILE_FIELD
+
+FAILURES = {
+    400: "The request cannot be carried out as it was given.",
+    401: "Sign-in is on, and the request has no valid token or session.",
+    403: "The caller's role, host name or site may not do this.",
+    404: "There is no such collection, document, cluster, job or account.",
+    409: "The request clashes with what is stored or under way.",
+    413: "The body is larger than the limit.",
+    415: "The body is not JSON.",
+    503: "The store, the broker or the workers cannot be used now.",
+}
+_BODY_FAILURES = (413, 415)
+_FILE = {"type": "string", "format": "binary", "contentMediaType": BYTES}
+_COLLECTION_NAME = {
+    "name": "name",
+    "in": "path",
+    "required": True,
+    "description": "The collection.",
+    "schema": {"type": "string", "pattern": f"^{NAME_PATTERN.replace('a-z', 'A-Za-z')}$", "examples": ["default"]},
+}
+_METADATA_FILTERS = {
+    "name": METADATA,
+    "in": "query",
+    "description": (
+        f"`{METADATA}.NAME=VALUE` keeps the documents with that metadata. `{LOW}.NAME` and `{HIGH}.NAME` bound a "
+        "number or an ISO 8601 date."
+    ),
+    "style": "form",
+    "explode": True,
+    "schema": {
+        "type": "object",
+        "patternProperties": {rf"^({METADATA}|{LOW}|{HIGH})\..+$": {"type": "string"}},
+        "additionalProperties": False,
+    },
+}
+
+
+def describe(routes: Sequence[Route]) -> dict[str, Any]:
+    schemas = Schemas()
+    paths: dict[str, Schema] = {}
+    for route in routes:
+        paths.setdefault(API_ROOT + route.path, {})[route.method.lower()] = _operation(route, schemas)
+    problem = {PROBLEM_JSON: {"schema": schemas.of(Problem)}}
+    return {
+        "openapi": "3.1.0",
+        "info": {
+            "title": "Analogon",
+            "version": version("analogon"),
+            "description": "Search, find-similar, labelled clusters and categories. Errors are RFC 9457 problems.",
+        },
+        "tags": [{"name": topic} for topic in dict.fromkeys(route.topic for route in routes)],
+        "paths": paths,
+        "components": {
+            "schemas": schemas.components(),
+            "responses": {str(status): {"description": text, "content": problem} for status, text in FAILURES.items()},
+            "securitySchemes": {"token": {"type": "http", "scheme": "bearer", "description": "An API token."}},
+        },
+    }
+
+
+def _operation(route: Route, schemas: Schemas) -> Schema:
+    summary, _, more = inspect.cleandoc(route.handler.__doc__ or "").partition(". ")
+    who = "Admins only." if route.access is Access.ADMIN else "Readers and admins."
+    body = _request_body(route, schemas)
+    failures = [status for status in FAILURES if body or status not in _BODY_FAILURES]
+    return {
+        "operationId": route.handler.__name__,
+        "tags": [route.topic],
+        "summary": summary.rstrip("."),
+        "description": f"{more} {who}".strip(),
+        "parameters": list(_parameters(route, schemas)),
+        **({"requestBody": body} if body else {}),
+        "responses": dict(_successes(route, schemas))
+        | {str(status): {"$ref": f"#/components/responses/{status}"} for status in failures},
+    }
+
+
+def _parameters(route: Route, schemas: Schemas) -> Iterator[Schema]:
+    if "collection" in route.hints:
+        yield _COLLECTION_NAME
+    yield from _fields_as_parameters(route.arguments, route, schemas, {})
+    for group in route.groups.values():
+        yield from _fields_as_parameters(group, route, schemas, field_descriptions(group))
+    if "filters" in route.hints:
+        listed = _fields_as_parameters(Filters, route, schemas, field_descriptions(Filters))
+        yield from (parameter for parameter in listed if parameter["name"] in LISTED_FILTERS)
+        yield _METADATA_FILTERS
+
+
+def _fields_as_parameters(cls: type, route: Route, schemas: Schemas, texts: dict[str, str]) -> Iterator[Schema]:
+    hints = get_type_hints(cls, include_extras=True)
+    for field in fields(cls):
+        schema = schemas.of(_without_none(hints[field.name]))
+        if field.default not in (MISSING, None, "", ()):
+            schema["default"] = field.default
+        yield {
+            "name": field.name,
+            "in": "path" if field.name in route.path_names else "query",
+            "required": field.default is MISSING and field.default_factory is MISSING,
+            "schema": schema,
+            **({"description": texts[field.name]} if field.name in texts else {}),
+        }
+
+
+def _request_body(route: Route, schemas: Schemas) -> Schema | None:
+    if "body" in route.hints:
+        kind = route.hints["body"]
+        return {"required": not _is_optional(kind), "content": {JSON: {"schema": schemas.of_request(kind)}}}
+    if "file" in route.hints or "files" in route.hints:
+        files = _FILE if "file" in route.hints else {"type": "array", "items": _FILE, "minItems": 1}
+        form = {"type": "object", "properties": {FILE_FIELD: files}, "required": [FILE_FIELD]}
+        return {"required": True, "content": {"multipart/form-data": {"schema": form}}}
+    return None
+
+
+def _successes(route: Route, schemas: Schemas) -> Iterator[tuple[str, Schema]]:
+    for kind in _alternatives(route.hints["return"]):
+        if kind is NoneType:
+            yield "204", {"description": "Done."}
+        elif kind is Response:
+            yield "200", {"description": "A download.", "content": {name: {} for name in route.media_types}}
+        elif get_origin(kind) is Accepted:
+            location = {"description": "The job's address.", "required": True, "schema": {"type": "string"}}
+            content = {JSON: {"schema": schemas.of(get_args(kind)[0])}}
+            yield "202", {"description": "The work goes on.", "headers": {"Location": location}, "content": content}
+        else:
+            content = {JSON: {"schema": schemas.of(kind)}}
+            yield str(route.status), {"description": HTTPStatus(route.status).phrase, "content": content}
+
+
+def _is_optional(kind: Any) -> bool:
+    """Whether leaving the body out, which counts as an empty object, is allowed."""
+    try:
+        converted({}, kind)
+    except InvalidInputError:
+        return False
+    return is_dataclass(kind)
+
+
+def _alternatives(kind: Any) -> tuple[Any, ...]:
+    return get_args(kind) if get_origin(kind) in (Union, UnionType) else (kind,)
+
+
+def _without_none(kind: Any) -> Any:
+    """A query string has no null: the parameter is left out instead."""
+    if get_origin(kind) is Annotated:
+        inner, *notes = get_args(kind)
+        return Annotated[_without_none(inner), *notes]
+    return next(alternative for alternative in _alternatives(kind) if alternative is not NoneType)
