@@ -12,6 +12,7 @@ import argparse
 import random
 import time
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -36,7 +37,7 @@ def changed(document, words, generator):
 
 def overlap(first, second):
     """The Jaccard index of two documents' word pairs."""
-    ours, theirs = (set(zip(terms, terms[1:], strict=False)) for terms in (first.tolist(), second.tolist()))
+    ours, theirs = (set(pairwise(terms)) for terms in (first.tolist(), second.tolist()))
     return len(ours & theirs) / len(ours | theirs) if ours | theirs else 1.0
 
 

@@ -13,7 +13,7 @@ import numpy as np
 from analogon.arrays import Floats
 from analogon.terms.evidence import Evidence
 from analogon.terms.features import features
-from analogon.terms.nesting import outranked_shares, second_names
+from analogon.terms.nesting import outranked, second_names
 
 Weights = dict[str, dict[str, float]]
 """For each kind of text, the weight of each feature."""
@@ -40,7 +40,7 @@ def auto(evidence: Evidence, weights: Weights | None = None) -> Floats:
     scores = np.zeros(len(owners), np.float32)
     for kind, total in sums.items():
         scores += shares[kind][owners] * total
-    echoes = (outranked_shares(evidence, scores) == 1) | second_names(evidence, scores)
+    echoes = outranked(evidence, scores) | second_names(evidence, scores)
     scores -= np.float32(_ECHO) * (1 + shares["long"][owners]) * echoes
     best = np.full(len(evidence.corpus), -np.inf, np.float32)
     np.maximum.at(best, owners, scores)

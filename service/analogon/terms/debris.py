@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from analogon.arrays import Longs, Mask
-from analogon.languages.corpus import Corpus, Gap, Grammar
+from analogon.languages.corpus import Corpus, Gap, Grammar, Tag
 from analogon.terms.grouping import heads, ranges, run_sizes
 
 _MIN_JOINTS = 2
@@ -13,17 +13,17 @@ _MIN_JOINTS = 2
 _MIN_LINKS = 5
 """Joints and hyphens together, as in the path of a web page."""
 _BESIDE = 4
-_LONGEST_WORD = 30
-_CODE = re.compile(rf"(?=.*\d)[!-~]{{9}}|[!-~]{{{_LONGEST_WORD}}}|(?:\D+\d+){{3}}")
-"""Long with a digit, very long, or changing often between letters and digits."""
+_LONGEST_WORD = 45
+_CODE = re.compile(r"(?=.*\d)[!-~]{9}|(?:\D+\d+){3}")
+"""Long with a digit, or changing often between letters and digits."""
 
 
 def debris(corpus: Corpus) -> Mask:
-    codes = [
-        not (word.isalpha() and len(word) < _LONGEST_WORD) and _CODE.match(word) is not None
-        for word in corpus.lexicon.spellings
-    ]
-    found: Mask = np.array(codes, bool)[corpus.words]
+    spellings, sizes = corpus.lexicon.spellings, corpus.ends - corpus.starts
+    codes = np.zeros(len(spellings), bool)
+    unusual = np.flatnonzero(~np.fromiter(map(str.isalpha, spellings), bool))
+    codes[unusual] = [_CODE.match(spellings[word]) is not None for word in unusual.tolist()]
+    found: Mask = codes[corpus.words] | (sizes > _LONGEST_WORD)
     firsts, lasts = _addresses(corpus)
     bounds = np.append(np.flatnonzero(corpus.gaps >= Gap.SENTENCE.value), len(found))
     sentences = np.searchsorted(bounds, firsts, side="right")
@@ -38,7 +38,7 @@ def _addresses(corpus: Corpus) -> tuple[Longs, Longs]:
     at = at[corpus.starts[at] - corpus.ends[at - 1] == 1]
     grammars = corpus.lexicon.grammars[corpus.words[np.stack([at - 1, at])]]
     at = at[(grammars <= Grammar.ENGLISH.value).all(axis=0)]
-    words = np.array([corpus.lexicon.spellings[word][0].isalpha() for word in corpus.words[at].tolist()], bool)
+    words = corpus.tags[at] != Tag.NUMBER.value
     # In Chinese any list is written without spaces.
     spaced = np.array([language != "zh" for language in corpus.languages], bool)
     joints = words & (corpus.gaps[at] == Gap.PUNCTUATION.value) & spaced[np.searchsorted(corpus.bounds, at) - 1]

@@ -15,6 +15,8 @@ from analogon.terms.reading import Reading
 from analogon.terms.semantic_strings import own_entropies
 from analogon.terms.vocabulary import Vocabulary
 
+_ROUNDS = 4
+
 
 class Evidence:
     """Arrays have one item for each row of `phrases`, unless they say otherwise."""
@@ -32,7 +34,8 @@ class Evidence:
 
     @cached_property
     def ranks(self) -> graph.Ranks:
-        return graph.rank(self.nodes)
+        """After a few rounds, which serve `auto` and summaries as well as the dozens that settling takes."""
+        return graph.rank(self.nodes, rounds=_ROUNDS)
 
     @cached_property
     def counts(self) -> Floats:
@@ -64,8 +67,10 @@ class Evidence:
     def entropies(self) -> Floats:
         """Of semantic strings, else 0. With no collection, each document grows its own strings."""
         if not self.vocabulary.documents:
-            return own_entropies(self.corpus, self.candidates.links, self.phrases.firsts)
-        return self.in_collection(self.vocabulary.entropies)
+            entropies = own_entropies(self.corpus, self.candidates.links, self.phrases.firsts)
+        else:
+            entropies = self.in_collection(self.vocabulary.entropies)
+        return entropies * (self.word_counts > 1)
 
     def share(self, chosen: Mask) -> Floats:
         """The share of each phrase's occurrences that are chosen."""

@@ -21,7 +21,7 @@ from scipy.sparse import csr_array
 
 from analogon.arrays import Floats, Ints, Longs
 from analogon.terms.grouping import best_first, heads, places_in_runs
-from analogon.terms.iteration import TOLERANCE, Blocks, Scores, reciprocal, settled
+from analogon.terms.iteration import MAX_ROUNDS, TOLERANCE, Blocks, Scores, reciprocal, settled
 from analogon.terms.nodes import Nodes
 
 TOPICS = 5
@@ -39,7 +39,7 @@ class Ranks:
     words: Scores
 
 
-def rank(nodes: Nodes, tolerance: float = TOLERANCE) -> Ranks:
+def rank(nodes: Nodes, tolerance: float = TOLERANCE, rounds: int = MAX_ROUNDS) -> Ranks:
     counts = _counts(nodes)
     by_word, squares = counts.T, counts.power(2)
     sentences, words = Blocks.of(nodes.sentence_owners), Blocks.of(nodes.word_owners)
@@ -68,7 +68,7 @@ def rank(nodes: Nodes, tolerance: float = TOLERANCE) -> Ranks:
             among_words(of_words * per_word) + word_weights * (by_word @ (of_sentences * per_sentence_weight)),
         ]
 
-    return Ranks(*settled(step, [sentences, words], tolerance))
+    return Ranks(*settled(step, [sentences, words], tolerance, rounds))
 
 
 def topics(nodes: Nodes, ranks: Ranks) -> Longs:

@@ -13,7 +13,7 @@ from analogon.terms.grouping import heads, run_sizes
 Scores = NDArray[np.float64]
 
 TOLERANCE = 1e-4
-_MAX_ROUNDS = 100
+MAX_ROUNDS = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,14 +40,14 @@ class Blocks:
         return moved
 
 
-def settled(step: Callable[..., list[Scores]], layouts: list[Blocks], tolerance: float) -> list[Scores]:
+def settled(step: Callable[..., list[Scores]], layouts: list[Blocks], tolerance: float, rounds: int) -> list[Scores]:
     """Repeat `step` on one vector per layout, from uniform scores that sum to 1 in each block.
 
     A document keeps the scores that it had when none of them moved by `tolerance`, however long the others take.
     """
     scores = [blocks.spread(1 / blocks.sizes) for blocks in layouts]
     active = np.ones(len(layouts[0].sizes), bool)
-    for _ in range(_MAX_ROUNDS):
+    for _ in range(rounds):
         if not active.any():
             break
         moved = np.zeros_like(active)

@@ -9,17 +9,17 @@ from analogon.errors import InvalidInputError
 from analogon.terms import composite_terms, graph
 from analogon.terms.auto import auto
 from analogon.terms.evidence import Evidence
-from analogon.terms.nesting import outranked_shares
+from analogon.terms.nesting import standing
 from analogon.terms.semantic_strings import fusion_weights
 from analogon.terms.textrank import textrank
 
 Method = Callable[[Evidence], Floats]
 
+_PIECE = 1e-3
+
 
 def by_composite_terms(evidence: Evidence) -> Floats:
-    """A piece of a longer term is left out unless it recurs apart from it."""
-    stands = (evidence.whole_counts > 0) | ((evidence.counts > 1) & (outranked_shares(evidence, evidence.counts) < 1))
-    return _by_frequency(evidence, (evidence.word_counts > 1) & stands, composite_terms.kept_phrases)
+    return _by_frequency(evidence, (evidence.word_counts > 1) & standing(evidence), composite_terms.kept_phrases)
 
 
 def by_words(evidence: Evidence) -> Floats:
@@ -27,22 +27,24 @@ def by_words(evidence: Evidence) -> Floats:
 
 
 def by_semantic_strings(evidence: Evidence) -> Floats:
-    return fusion_weights(evidence.entropies * (evidence.word_counts > 1), by_tfidf(evidence), evidence.sizes)
+    return fusion_weights(evidence.entropies, evidence.counts * evidence.rarities, evidence.word_counts)
 
 
 def by_graph(evidence: Evidence) -> Floats:
-    nodes, ranks, phrases = evidence.nodes, evidence.ranks, evidence.phrases
+    nodes, phrases = evidence.nodes, evidence.phrases
+    ranks = graph.rank(nodes)
     topics = np.append(graph.topics(nodes, ranks), graph.OUTLIER)
     scores = np.minimum(evidence.summed(ranks.words), 1)
-    return graph.in_turns(phrases.owners, topics[nodes.of_tokens[phrases.firsts.ends - 1]], scores)
+    last_words = np.where(standing(evidence), nodes.of_tokens[phrases.firsts.ends - 1], -1)
+    return graph.in_turns(phrases.owners, topics[last_words], scores)
 
 
 def by_textrank(evidence: Evidence) -> Floats:
-    return evidence.summed(textrank(evidence.nodes))
+    return _pieces_last(evidence, evidence.summed(textrank(evidence.nodes)))
 
 
 def by_tfidf(evidence: Evidence) -> Floats:
-    return evidence.counts * evidence.rarities
+    return _pieces_last(evidence, evidence.counts * evidence.rarities)
 
 
 METHODS: dict[str, Method] = {
@@ -60,6 +62,10 @@ def method_named(name: str) -> Method:
     if name not in METHODS:
         raise InvalidInputError(f"There is no key phrase method {name!r}. Choose one of: {', '.join(METHODS)}.")
     return METHODS[name]
+
+
+def _pieces_last(evidence: Evidence, scores: Floats) -> Floats:
+    return np.where(standing(evidence), scores, scores * np.float32(_PIECE))
 
 
 def _by_frequency(evidence: Evidence, eligible: Mask, cut: Callable[[Ints, Floats], Mask]) -> Floats:

@@ -7,8 +7,13 @@ from analogon.languages.corpus import Tag
 from analogon.terms.evidence import Evidence
 
 
-def outranked_shares(evidence: Evidence, scores: Floats) -> Floats:
-    """The share of each phrase's occurrences that stand inside a phrase with as high a score."""
+def standing(evidence: Evidence) -> Mask:
+    """Whether each phrase is more than a piece of others: it occurs whole, or recurs apart from any one of them."""
+    return (evidence.whole_counts > 0) | ((evidence.counts > 1) & ~outranked(evidence, evidence.counts))
+
+
+def outranked(evidence: Evidence, scores: Floats) -> Mask:
+    """Whether each phrase, wherever it occurs, stands inside one with as high a score."""
     phrases, spans = evidence.phrases, evidence.phrases.occurrences
     own = np.repeat(scores, phrases.counts)
     nested = np.zeros(len(spans), bool)
@@ -20,7 +25,8 @@ def outranked_shares(evidence: Evidence, scores: Floats) -> Floats:
         around = best[spans.starts[rows]]
         nested[rows] = own[rows] <= around
         best[spans.starts[rows]] = np.maximum(around, own[rows])
-    return evidence.share(nested)
+    everywhere: Mask = phrases.count(nested) == evidence.counts
+    return everywhere
 
 
 def second_names(evidence: Evidence, scores: Floats) -> Mask:

@@ -71,10 +71,9 @@ def spelling_hashes(spellings: Sequence[str]) -> Hashes:
     return np.fromiter(map(xxhash.xxh3_64_intdigest, map(str.encode, spellings)), np.uint64, len(spellings))
 
 
-def forms_of(corpus: Corpus, spans: Spans) -> Hashes:
-    """A hash of each span's exact words and gaps."""
-    words = spelling_hashes(corpus.lexicon.spellings)
-    forms = words[corpus.words[spans.starts]] ^ mixed(_opening(corpus.gaps))[spans.starts]
+def forms_of(corpus: Corpus, words: Hashes, spans: Spans) -> Hashes:
+    """A hash of each span's exact words and gaps, given the lexicon's `spelling_hashes`."""
+    forms = words[corpus.words[spans.starts]] ^ mixed(_opening(corpus.gaps[spans.starts]))
     longer = np.arange(len(spans))
     for offset in range(1, int(spans.sizes.max(initial=0))):
         longer = longer[spans.sizes[longer] > offset]
@@ -89,16 +88,16 @@ def votes_of(corpus: Corpus, title: Mask, spans: Spans) -> Ints:
     A title or the start of a sentence says little of its capitals. And the endings of a Russian name or an Uyghur word
     cannot be undone for sure, so each letter of an ending costs two thirds of the votes.
     """
-    lexicon, lasts = corpus.lexicon, spans.ends - 1
-    endings = np.fromiter(map(len, lexicon.spellings), np.int32) - np.fromiter(map(len, lexicon.lemmas), np.int32)
+    lexicon = corpus.lexicon
     grammars = lexicon.grammars[corpus.words]
-    unsure = (grammars == Grammar.UYGHUR.value) | (
-        (grammars == Grammar.RUSSIAN.value) & (corpus.tags == Tag.PROPER_NOUN.value)
-    )
-    by_ending = np.array(_VOTES_BY_ENDING, np.int32).take(endings, mode="clip")
-    votes = np.where(unsure, by_ending[corpus.words], np.int32(_VOTES_BY_ENDING[0]))[lasts]
-    capitalised = title | (corpus.gaps >= Gap.SENTENCE.value)
-    return np.where(capitalised[spans.starts], votes, votes * _PLAIN_VOTES)
+    names = (grammars == Grammar.RUSSIAN.value) & (corpus.tags == Tag.PROPER_NOUN.value)
+    unsure = np.flatnonzero(names | (grammars == Grammar.UYGHUR.value))
+    votes = np.full(len(grammars), _VOTES_BY_ENDING[0], np.int32)
+    if len(unsure):
+        stems = np.fromiter(map(len, lexicon.lemmas), np.int32)[corpus.words[unsure]]
+        votes[unsure] = np.take(_VOTES_BY_ENDING, corpus.ends[unsure] - corpus.starts[unsure] - stems, mode="clip")
+    plain = np.where(title | (corpus.gaps >= Gap.SENTENCE.value), np.int32(1), np.int32(_PLAIN_VOTES))
+    return votes[spans.ends - 1] * plain[spans.starts]
 
 
 def winners(groups: Longs, forms: Hashes, votes: Ints) -> Longs:
@@ -114,7 +113,8 @@ def winners(groups: Longs, forms: Hashes, votes: Ints) -> Longs:
 def written_as_found(corpus: Corpus, title: Mask, occurrences: Spans, sizes: Longs) -> list[str]:
     """Each run of `sizes` occurrences as its commonest form."""
     groups = np.repeat(np.arange(len(sizes)), sizes)
-    chosen = occurrences[winners(groups, forms_of(corpus, occurrences), votes_of(corpus, title, occurrences))]
+    forms = forms_of(corpus, spelling_hashes(corpus.lexicon.spellings), occurrences)
+    chosen = occurrences[winners(groups, forms, votes_of(corpus, title, occurrences))]
     tokens = chosen.tokens
     gaps = corpus.gaps[tokens]
     gaps[np.cumsum(chosen.sizes, dtype=np.int64) - chosen.sizes] = _opening(corpus.gaps[chosen.starts])

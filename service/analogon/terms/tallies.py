@@ -33,7 +33,7 @@ class Tally:
     sums: Ints
 
     @classmethod
-    def of(cls, reading: Reading, candidates: Candidates, counted: Mask, first_token: int) -> Self:
+    def of(cls, reading: Reading, candidates: Candidates, spellings: Hashes, counted: Mask, first_token: int) -> Self:
         """Every word that counts and every candidate, in the `counted` documents."""
         included, single = counted[reading.owners], candidates.spans.sizes == 1
         words, phrases = np.flatnonzero(reading.content & included), ~single & included[candidates.spans.starts]
@@ -44,7 +44,7 @@ class Tally:
 
         terms, order = stably_sorted(spans.terms)
         spans = Spans(spans.starts[order], spans.sizes[order], terms)
-        owners, forms = reading.owners[spans.starts], forms_of(reading.corpus, spans)
+        owners, forms = reading.owners[spans.starts], forms_of(reading.corpus, spellings, spans)
         ones = np.ones(len(terms), bool)
         votes = votes_of(reading.corpus, reading.title, spans)
         columns = [heads(terms, owners), ones, reading.title[spans.starts], whole[order], votes]

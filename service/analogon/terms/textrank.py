@@ -8,7 +8,7 @@ words meet; and a phrase scores the sum of its words, where the paper joins neig
 
 import numpy as np
 
-from analogon.terms.iteration import TOLERANCE, Blocks, Scores, reciprocal, settled
+from analogon.terms.iteration import MAX_ROUNDS, TOLERANCE, Blocks, Scores, reciprocal, settled
 from analogon.terms.nodes import Nodes
 
 DAMPING = 0.85
@@ -28,4 +28,4 @@ def textrank(nodes: Nodes, tolerance: float = TOLERANCE) -> Scores:
         passed = DAMPING * np.bincount(targets, (scores * per_edge)[sources], minlength=len(scores))
         return [passed + words.spread((1 - np.add.reduceat(passed, words.starts)) / words.sizes)]
 
-    return settled(step, [words], tolerance)[0]
+    return settled(step, [words], tolerance, MAX_ROUNDS)[0]

@@ -72,15 +72,16 @@ class Vocabulary:
 
 def build_vocabulary(corpora: Sequence[Corpus], rules: WordRules = _NO_RULES) -> Vocabulary:
     """The result does not depend on the order of the documents, or on how they are divided among the corpora."""
-    counted = _originals(corpora)
+    spellings = [spelling_hashes(corpus.lexicon.spellings) for corpus in corpora]
+    counted = _originals(corpora, spellings)
     stop_words, protected = PhraseList.of(rules.stop_words), PhraseList.of(rules.protected_phrases)
     exclusions = Exclusions(learn_boilerplate(corpora, counted), stop_words, protected)
 
     tallies, links, first_token = [], [], 0
-    for corpus, mask in zip(corpora, counted, strict=True):
+    for corpus, hashes, mask in zip(corpora, spellings, counted, strict=True):
         reading = Reading.of(corpus, exclusions)
         candidates = Candidates.of(reading)
-        tallies.append(Tally.of(reading, candidates, mask, first_token))
+        tallies.append(Tally.of(reading, candidates, hashes, mask, first_token))
         links.append(candidates.links)
         first_token += len(corpus.words)
     strings, string_entropies = collection_strings(corpora, counted, links)
@@ -102,20 +103,20 @@ def build_vocabulary(corpora: Sequence[Corpus], rules: WordRules = _NO_RULES) ->
     )
 
 
-def _originals(corpora: Sequence[Corpus]) -> list[Mask]:
+def _originals(corpora: Sequence[Corpus], spellings: Sequence[Hashes]) -> list[Mask]:
     """Marks one document of each group of duplicates, chosen by its text alone."""
     if not corpora:
         return []
     groups = duplicate_groups([signature for corpus in corpora for signature in signatures(corpus)])
     sizes = np.concatenate([np.diff(corpus.bounds) for corpus in corpora])
-    order = np.lexsort((np.concatenate([_fingerprints(corpus) for corpus in corpora]), -sizes, groups))
+    order = np.lexsort((np.concatenate(list(map(_fingerprints, corpora, spellings))), -sizes, groups))
     chosen = np.zeros(len(groups), bool)
     chosen[order[heads(groups[order])]] = True
     return np.split(chosen, np.cumsum([len(corpus) for corpus in corpora])[:-1])
 
 
-def _fingerprints(corpus: Corpus) -> Hashes:
-    written = spelling_hashes(corpus.lexicon.spellings)[corpus.words]
+def _fingerprints(corpus: Corpus, spellings: Hashes) -> Hashes:
+    written = spellings[corpus.words]
     written *= (corpus.starts * 32 + corpus.gaps * 2 + 1).astype(np.uint64)
     sums: Hashes = np.diff(np.append(np.uint64(0), np.cumsum(written))[corpus.bounds])
     return sums
