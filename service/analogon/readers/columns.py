@@ -34,6 +34,7 @@ _TEXT = _ranks(
     " комментарий отзыв 摘要 简介 簡介 描述 评论 評論 قىسقىچەمەزمۇنى چۈشەندۈرۈش",
 )
 _LANGUAGE = _ranks("language", "lang язык 语言 語言 语种 تىل تىلى")
+_DATE = {"date", "published", "created", "дата", "چېسلا"}
 _LOOSE = 2
 """The rank of names that often mean something else. They count for the id and title only where rows bear them out."""
 _PROSE_LENGTH = 30
@@ -66,6 +67,10 @@ def plain_name(name: str) -> str:
 def is_usual_name(name: str) -> bool:
     plain = plain_name(name)
     return plain in _TEXT or plain in _TITLE or plain in _ID
+
+
+def is_date_name(name: str) -> bool:
+    return not _DATE.isdisjoint(_NOT_A_LETTER.split(name.lower())) or name.endswith(("日期", "Date"))
 
 
 def names_text(names: Iterable[str], options: ReadOptions, surely: bool = False) -> bool:

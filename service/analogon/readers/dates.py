@@ -5,6 +5,7 @@ must be a date, and the order of day and month is the caller's to give.
 """
 
 import re
+import unicodedata
 from datetime import datetime, timedelta, timezone
 
 _MONTH_NAMES = (
@@ -22,6 +23,7 @@ _MONTH_NAMES = (
     "december dec декабрь декабря дек دېكابىر",
 )
 _MONTHS = {name: month for month, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
+_DAY_ZERO = datetime(1899, 12, 30)
 _FIRST_SHORT_YEAR = 69
 """As in POSIX: 69 is 1969, and 68 is 2068."""
 
@@ -53,7 +55,7 @@ def is_iso_date(text: str) -> bool:
 
 def parse_date(text: str, order: str) -> str | None:
     """`order` is `dmy` or `mdy`, and matters only where the year comes last and the month is a number."""
-    text = " ".join(text.lower().split())
+    text = " ".join(unicodedata.normalize("NFKC", text).lower().split())
     for date in _DATES:
         if match := re.fullmatch(_WEEKDAY + date + _TIME, text):
             try:
@@ -61,6 +63,16 @@ def parse_date(text: str, order: str) -> str | None:
             except ValueError:
                 return None
     return None
+
+
+def date_of_number(text: str) -> str | None:
+    """20240315, or a spreadsheet's count of days, such as 45366. Only its column's name marks either as a date."""
+    if re.fullmatch(r"[12]\d{7}", text):
+        return parse_date(f"{text[:4]}-{text[4:6]}-{text[6:]}", "dmy")
+    if not re.fullmatch(r"[1-6]\d{4}(?:[.,]\d+)?", text):
+        return None
+    moment = _DAY_ZERO + timedelta(seconds=round(float(text.replace(",", ".")) * 86400))
+    return moment.isoformat().removesuffix("T00:00:00")
 
 
 def _iso(parts: dict[str, str], order: str) -> str:

@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import Any
 
 from analogon.readers.columns import is_usual_name, names_text
 from analogon.readers.items import ReadOptions
 from analogon.readers.table import Record, Table
 from analogon.readers.values import as_text
-from analogon.writers.layout import is_export, record_from_cells, unguarded
+from analogon.writers.layout import METADATA, is_export, record_from_cells, unguarded
 
 Line = tuple[int, Sequence[Any] | str]
 """A line or row number, with its cells or the reason why they cannot be read. A blank cell is the empty string."""
@@ -41,10 +41,12 @@ def grid_table(
         wider = sum(_width(cells) > len(header_cells) for _, cells in first[header + 1 :])
         width = width if 2 * wider > len(first) - header else len(header_cells)
     names = _names(header_cells, max(width, len(header_cells)))
-    records = partial(_records, lines, names, header_line, header_cells)
     if is_export(names):
+        exact = [own if name.startswith(METADATA) else name for name, own in zip_longest(names, header_cells)]
+        records = partial(_records, lines, exact, header_line, header_cells)
         return Table(partial(_exported, records, unguarded if delimiter else str), sheet=sheet)
-    return Table(records, is_grid=True, sheet=sheet, point_is_decimal=delimiter != ";", notes=tuple(notes))
+    records = partial(_records, lines, names, header_line, header_cells)
+    return Table(records, is_grid=True, sheet=sheet, point_is_decimal=delimiter == ",", notes=tuple(notes))
 
 
 def _filled(cells: Sequence[Any]) -> list[Any]:

@@ -23,7 +23,6 @@ from analogon.errors import InvalidInputError
 from analogon.settings import Settings
 
 _CHECK_SECONDS = 0.05
-_MAX_MEMORY_MB = 800
 # Each process has a core to itself, and Tesseract is far slower when its threads compete.
 _ENVIRONMENT = {"OMP_THREAD_LIMIT": "1", "OPENBLAS_NUM_THREADS": "1"}
 
@@ -59,7 +58,7 @@ class Pool:
         return future.result()
 
     def _watch(self, future: Future[Any], worker: "_Worker", output: Path | None) -> str | None:
-        seconds, megabytes = self._settings.max_parse_seconds, _MAX_MEMORY_MB
+        seconds, megabytes = self._settings.max_parse_seconds, self._settings.max_parse_memory_mb
         deadline, written = time.monotonic() + seconds, 0
         while not wait([future], _CHECK_SECONDS).done:
             if output and (size := output.stat().st_size) > written:

@@ -5,6 +5,7 @@ import re
 
 _EXACT_DIGITS = 15
 _SPACES = " \u00a0\u202f\u2009'’"
+_PLAIN = str.maketrans("−－＋．，％（）", "--+.,%()")
 _CURRENCY = re.compile(r"^([-+(]?)\s*[$€£¥￥₽]\s*|\s*(?:[$€£¥￥₽元]|руб\.?|р\.)(?=\)?$)")
 _CODE = re.compile(rf"0\d+|\+\d{{10,}}|\d{{{_EXACT_DIGITS + 1},}}")
 
@@ -23,12 +24,14 @@ def is_code(text: str) -> bool:
 
 
 def parse_number(text: str, decimal_mark: str) -> int | float | None:
-    """A currency sign is dropped, `(5)` is -5 as in accounts, and `5%` is 0.05 as in a spreadsheet."""
+    """A currency sign is dropped, `(5)` and `5-` are -5 as in accounts, and `5%` is 0.05 as in a spreadsheet."""
     if text.isdecimal():
         return None if is_code(text) else int(text)
-    text = _CURRENCY.sub(r"\1", text.replace("−", "-"))
+    text = _CURRENCY.sub(r"\1", text.translate(_PLAIN))
     if text.startswith("(") and text.endswith(")"):
         text = f"-{text[1:-1]}"
+    elif text.endswith("-"):
+        text = f"-{text[:-1]}"
     percent = text.endswith("%")
     match = _PATTERNS[decimal_mark].fullmatch(text[:-1].rstrip() if percent else text)
     if match is None or is_code(text):

@@ -75,7 +75,7 @@ def _items(table: Table, place: str, source: str, options: ReadOptions, settings
         own = choose_columns(keys, options)
         return replace(own, text=own.text or columns.text, title=own.title or columns.title, id=own.id or columns.id)
 
-    is_grid, prefix = table.is_grid, options.id_prefix
+    is_grid, prefix, only_titled = table.is_grid, options.id_prefix, []
     for position, (line, fields) in enumerate(chain(sample, records), 1):
         if isinstance(fields, str):
             yield Rejection(place, fields, line)
@@ -85,9 +85,17 @@ def _items(table: Table, place: str, source: str, options: ReadOptions, settings
                 _spell_out(fields, columns)
             own = columns if is_grid else columns_for(tuple(fields))
             conversion.apply(fields, line)
-            yield Found(build_document(fields, own, source, f"{place}#{position}", prefix, settings), place, line)
+            document = build_document(fields, own, source, f"{place}#{position}", prefix, settings)
         except InvalidInputError as error:
             yield Rejection(place, str(error), line)
+            continue
+        if not document.text:
+            only_titled.append(line)
+        yield Found(document, place, line)
+    if only_titled:
+        yield Note(
+            place, f"Rows with a title and no text were kept: {len(only_titled):,}, first in line {only_titled[0]}."
+        )
     yield from (Note(place, note) for note in conversion.notes())
 
 
@@ -99,7 +107,7 @@ def _spell_out(fields: dict[str, Any], columns: Columns) -> None:
     if columns.id:
         fields[columns.id] = as_text(fields[columns.id]).strip()
     if columns.title:
-        fields[columns.title] = as_text(fields[columns.title])
+        fields[columns.title] = as_text(fields[columns.title]).strip()
 
 
 def _notes_on(columns: Columns, table: Table, rows: list[dict[str, Any]]) -> Iterator[str]:

@@ -5,6 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -36,7 +37,8 @@ def tables(path: Path, options: ReadOptions, settings: Settings) -> Iterator[Tab
     csv.field_size_limit(_LARGEST_FIELD)
     lines = partial(_lines, path, encoding, delimiter, bool(hint), settings)
     if table := grid_table(lines, options, delimiter=delimiter):
-        yield table
+        guessed = () if options.encoding or encoding.startswith("utf") else (f"Read as {encoding}.",)
+        yield replace(table, notes=(*guessed, *table.notes))
 
 
 def is_table(file: InputFile, head: bytes, options: ReadOptions) -> bool:

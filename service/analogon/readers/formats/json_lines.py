@@ -37,16 +37,18 @@ def _table(path: Path, options: ReadOptions, settings: Settings, is_lines: Calla
         start = stream.read(_BUFFER_BYTES)
     # JSON is Unicode by its standard, which also spares the commonest input the start-up of a detector.
     encoding = options.encoding or json.detect_encoding(start)
-    if is_lines(start.decode(encoding, "ignore").replace("\r", "")):
-        return Table(partial(_records, path, encoding, settings))
+    if is_lines(re.sub("\r\n?", "\n", start.decode(encoding, "ignore"))):
+        as_bytes = encoding == "utf-8" and (b"\n" in start or b"\r" not in start)
+        return Table(partial(_records, path, None if as_bytes else encoding, settings))
     return Table(partial(json_list.records, path, encoding, options, settings))
 
 
-def _records(path: Path, encoding: str, settings: Settings) -> Iterator[Record]:
+def _records(path: Path, encoding: str | None, settings: Settings) -> Iterator[Record]:
+    """With no encoding, the parser takes the bytes as they are, which is quickest."""
     decode = msgspec.json.Decoder(dict[str, Any]).decode
     longest = json_list.CHARACTERS_AN_ESCAPE * settings.max_document_characters + _BUFFER_BYTES
     with path.open("rb", _BUFFER_BYTES) as binary:
-        stream: IO[Any] = binary if encoding == "utf-8" else io.TextIOWrapper(binary, encoding)
+        stream: IO[Any] = io.TextIOWrapper(binary, encoding) if encoding else binary
         for number, line in enumerate(iter(partial(stream.readline, longest), stream.read(0)), 1):
             if len(line) == longest:
                 while len(line) == longest and line[-1:] not in ("\n", b"\n"):

@@ -38,7 +38,7 @@ def read_page(page: Any) -> list[str]:
     wanted = _BY_SCRIPT.get(found.get("Script", ""), _LANGUAGES)
     if float(found.get("Script confidence", 0)) < _LEAST_CONFIDENCE:
         wanted = _LANGUAGES
-    languages = [name for name in wanted if name in _installed()] or ["eng"]
+    languages = [name for name in wanted if name in installed_languages()] or ["eng"]
     turned = found.get("Rotate", "0") != "0"
     result = _run(*source, "-l", "+".join(languages), "--psm", "1" if turned else "3", image=image)
     if result.returncode:
@@ -48,7 +48,7 @@ def read_page(page: Any) -> list[str]:
 
 
 @cache
-def _installed() -> list[str]:
+def installed_languages() -> list[str]:
     return _run("--list-langs").stdout.decode(errors="replace").split()
 
 

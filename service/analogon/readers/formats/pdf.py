@@ -118,14 +118,17 @@ def _is_scan(page: Any, has_text: bool) -> bool:
 
 
 def _without_running_lines(pages: list[_Page]) -> list[list[str]]:
-    """Drop page numbers, and lines that stand in the margin of several pages. A page never loses all of its lines."""
+    """Drop page numbers, and lines that stand in the margin of several pages, beside other text."""
     keys = [{line: re.sub(r"[\d\s]+", "", page.lines[line]) for line in page.in_margin} for page in pages]
     counts = Counter(key for page_keys in keys for key in set(page_keys.values()))
     least = 2 if len(pages) <= 4 else 3
-    result = []
-    for page, page_keys in zip(pages, keys, strict=True):
-        numbers = {line for line in page_keys if _PAGE_NUMBER.fullmatch(page.lines[line])}
-        running = numbers | {line for line, key in page_keys.items() if counts[key] >= least}
-        dropped = running if len(running) < len(page.lines) else numbers
-        result.append([text for line, text in enumerate(page.lines) if text and line not in dropped])
-    return result
+    repeated = [[key for key in page_keys.values() if counts[key] >= least] for page_keys in keys]
+    running = {key for page, own in zip(pages, repeated, strict=True) if len(own) < len(page.lines) for key in own}
+    return [
+        [
+            text
+            for line, text in enumerate(page.lines)
+            if text and not (line in page_keys and (page_keys[line] in running or _PAGE_NUMBER.fullmatch(text)))
+        ]
+        for page, page_keys in zip(pages, keys, strict=True)
+    ]

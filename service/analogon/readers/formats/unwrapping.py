@@ -88,7 +88,8 @@ def _is_russian_compound(left: str, right: str) -> bool:
 def _is_english_compound(left: str, right: str) -> bool:
     from analogon.languages.english import is_common
 
-    return not is_common(left + right) and min(len(left), len(right)) > 2 and is_common(left) and is_common(right)
+    both_are_words = min(len(left), len(right)) > 2 and is_common(left) and is_common(right)
+    return both_are_words and (left in ("well", "self") or not is_common(left + right))
 
 
 def _splits_chinese_word(line: str, following: str) -> bool:

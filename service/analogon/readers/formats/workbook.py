@@ -28,7 +28,7 @@ def tables(path: Path, options: ReadOptions, settings: Settings) -> Iterator[Tab
     with workbook:
         for about in workbook.sheets_metadata:
             if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible:
-                sheet = workbook.get_sheet_by_name(about.name)
+                sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
                 if sheet.height and (table := grid_table(partial(_lines, sheet), options, about.name)):
                     yield table
 
