@@ -91,8 +91,8 @@ def test_language(language, text):
 
 
 def test_a_stated_language_decides_how_words_are_read():
-    detected, stated = corpus_of("Die Kinder"), corpus_of("Die Kinder", language="de")
-    assert stated.languages == ["de"]
+    detected, stated = corpus_of("Die Kinder"), corpus_of("Die Kinder", language="de-AT")
+    assert stated.languages == ["de-AT"]
     assert stated.lexicon.stop[stated.words].tolist() == [True, False]
     assert not detected.lexicon.stop.any()
 
@@ -126,6 +126,7 @@ def test_lemma_and_tag_in_context(text, word, lemma, tag):
         ("Война и мир, которые он читал", "Война мир читал"),
         ("我们的图书馆已经开放了", "图书馆 开放"),
         ("ئۇ مەكتەپ ۋە كىتاب ھەققىدە دېدى", "مەكتەپ كىتاب"),
+        ("カメラとレンズです", "カメラ レンズ"),
         ("Der Bahnhof wird im Sommer renoviert.", "Bahnhof Sommer renoviert"),
     ],
 )

@@ -83,6 +83,8 @@ def test_a_uyghur_string_does_not_grow_by_an_adjective():
         ("company's", "company"),
         ("مەكتەپكە", "مەكتەپ"),
         ("بالىنىڭ", "بالا"),
+        ("كوماندىسى", "كوماندا"),
+        ("ئېتىزىغا", "ئېتىزى"),
         ("خەلق ھۆكۈمىتىنىڭ", "خەلق ھۆكۈمىتى"),
         ("\ufee3\ufeea\ufedb\ufe98\ufeea\ufb56", "مەكتەپ"),
     ],

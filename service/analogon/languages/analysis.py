@@ -14,7 +14,7 @@ from analogon.documents import Document
 from analogon.languages import chinese, english, plain, russian, uyghur
 from analogon.languages.characters import Kind
 from analogon.languages.corpus import Corpus, Grammar, Lexicon, term_of
-from analogon.languages.detection import SCRIPTS, UNDETERMINED, detect, writing_systems
+from analogon.languages.detection import SCRIPTS, UNDETERMINED, detect
 from analogon.languages.gaps import gaps_of
 from analogon.languages.tokens import tokenise
 from analogon.languages.words import Context, Word
@@ -77,11 +77,10 @@ def analyse(documents: Sequence[Document]) -> Corpus:
     tokens = tokenise([document.full_text for document in documents])
     bounds = np.append(np.searchsorted(tokens.starts, tokens.text_starts), len(tokens.starts)).astype(np.int32)
     text_starts = tokens.text_starts + np.array([document.text_start for document in documents], np.int64)
-    scripts = writing_systems(tokens)
-    detected, main_scripts = detect(tokens, scripts, bounds)
+    detected, main_scripts = detect(tokens, bounds)
     languages = [document.language or found for document, found in zip(documents, detected, strict=True)]
     rows, words = _read_words(
-        tokens.spellings, tokens.words, *_word_languages(scripts, bounds, languages, main_scripts)
+        tokens.spellings, tokens.words, *_word_languages(tokens.scripts, bounds, languages, main_scripts)
     )
     gaps = gaps_of(tokens)
     _reread(rows, words, gaps)
@@ -103,14 +102,16 @@ def analyse(documents: Sequence[Document]) -> Corpus:
 def _word_languages(scripts: Codes, bounds: Ints, languages: list[str], main_scripts: Codes) -> tuple[list[str], Longs]:
     """Some languages, and for each token which of them it is read in."""
     assumed = {kind: script.languages[0] for kind, script in SCRIPTS.items()}
+    assumed |= dict.fromkeys((Kind.HIRAGANA, Kind.KATAKANA), "ja")
+    languages = [language.partition("-")[0].lower() for language in languages]
     names = list(dict.fromkeys([UNDETERMINED, *assumed.values(), *languages]))
     table = np.zeros((len(languages), max(Kind) + 1), np.int64)
     for document, (language, script) in enumerate(zip(languages, main_scripts.tolist(), strict=True)):
         table[document, script] = 0 if language in _READERS else names.index(language)
+    plain_documents = np.array([language not in _READERS for language in languages], np.bool_)
     for kind, language in assumed.items():
         # Han words are always folded and tagged as Chinese, which also serves Japanese better than nothing.
-        foreign = (main_scripts == kind.value) & np.array([name not in _READERS for name in languages], np.bool_)
-        table[~foreign | (kind == Kind.HAN), kind] = names.index(language)
+        table[~(plain_documents & (main_scripts == kind.value)) | (kind == Kind.HAN), kind] = names.index(language)
     return names, table[np.repeat(np.arange(len(languages)), np.diff(bounds)), scripts]
 
 

@@ -59,7 +59,7 @@ _IGNORED = re.compile(
     "\u2060-\u2069\ufe00-\ufe0f\ufeff\U000e0100-\U000e01ef]|(?<![иу])\u0306"
 )
 _ACCENTED = re.compile("[\xc0-\u052f\u1e00-\u1fff]+")
-_ALREADY_FOLDED = re.compile("[0-9a-zа-я]*")
+_ALREADY_FOLDED = re.compile("[0-9a-zа-я\u4e00-\u9fff]*")
 
 
 class CharacterTable:
@@ -130,10 +130,11 @@ def _simplifier() -> Callable[[str], str]:
     return convert
 
 
-def _simplified(character: str) -> int:
+@cache
+def simplify(character: str) -> str:
     """One character at a time, so that offsets hold and a word folds alike in every context."""
     simple = _simplifier()(unicodedata.normalize("NFKC", character)) if kind_of(character) == Kind.HAN else character
-    return ord(simple if len(simple) == 1 else character)
+    return simple if len(simple) == 1 else character
 
 
-simplified = CharacterTable(_simplified, np.uint32)
+simplified = CharacterTable(lambda character: ord(simplify(character)), np.uint32)

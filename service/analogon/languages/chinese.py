@@ -4,9 +4,9 @@ from functools import cache
 
 import numpy as np
 
-from analogon.arrays import Longs
+from analogon.arrays import Longs, Mask
 from analogon.languages import plain
-from analogon.languages.characters import CodePoints, Kind, code_points, fold, kinds_of, simplified, text_of
+from analogon.languages.characters import CodePoints, Kind, fold, kinds_of, simplified, simplify, text_of
 from analogon.languages.corpus import Tag
 from analogon.languages.words import Word, word_list
 
@@ -33,14 +33,16 @@ def word_starts(codes: CodePoints, han: Longs) -> Longs:
     pieces = rjieba.cut(text_of(runs))
     sizes = np.fromiter(map(len, pieces), np.int64, len(pieces))
     firsts = np.cumsum(sizes) - sizes
-    firsts = firsts[kinds_of(runs[firsts]) == Kind.HAN.value]
-    return np.insert(han, breaks, 0)[firsts]
+    is_han: Mask = kinds_of(runs[firsts]) == Kind.HAN.value
+    places = np.insert(han, breaks, 0)
+    starts: Longs = places[firsts[is_han]]
+    return starts
 
 
 def read(spelling: str) -> Word:
     import rjieba
 
-    lemma = fold(text_of(simplified(code_points(spelling))))
+    lemma = fold("".join(map(simplify, spelling)))
     parts = rjieba.tag(lemma, False)
     # A word that the dictionary lacks was put together by the segmenter, and is most often a name.
     tag = _TAGS.get(parts[0][1], Tag.FUNCTION) if len(parts) == 1 else Tag.PROPER_NOUN

@@ -26,9 +26,10 @@ class Script:
     """For a language, the letters that point to it."""
 
 
+_LATIN_LANGUAGES = "en de fr es it pt nl pl tr sv da no fi cs sk ro hu hr sl lt lv et id vi ca sw tl und"
 SCRIPTS = {
     Kind.LATIN: Script(
-        tuple(["en", "de", "fr", "es", "it", "pt", "nl", "pl", "tr", "sv", "da", "no", "fi", "cs", "sk", "ro", "hu", "hr", "sl", "lt", "lv", "et", "id", "vi", "ca", "sw", "tl", "und"]),
+        tuple(_LATIN_LANGUAGES.split()),
         {"de": "ßäöü", "pl": "łąężś", "tr": "ğış", "cs": "řěů", "ro": "țșă", "hu": "őű", "vi": "ơưạảếệộ", "und": "əʻ"},
     ),
     Kind.CYRILLIC: Script(
@@ -63,7 +64,7 @@ _MIN_VOTES = 2
 _MIN_SHARE = 0.15
 
 
-def writing_systems(tokens: Tokens) -> Codes:
+def _writing_systems(tokens: Tokens) -> Codes:
     """Each token's script, with kana counted as Han: they are written together."""
     scripts = tokens.scripts
     for kana, han in _KANA_AS_HAN.items():
@@ -71,8 +72,9 @@ def writing_systems(tokens: Tokens) -> Codes:
     return scripts
 
 
-def detect(tokens: Tokens, scripts: Codes, bounds: Ints) -> tuple[list[str], Codes]:
+def detect(tokens: Tokens, bounds: Ints) -> tuple[list[str], Codes]:
     """The language and the main script of each document."""
+    scripts = _writing_systems(tokens)
     size, width = len(bounds) - 1, max(Kind) + 1
     owners = np.repeat(np.arange(size), np.diff(bounds))
     counts = np.bincount(owners * width + scripts, minlength=size * width).reshape(size, width)

@@ -39,7 +39,7 @@ def _display(spellings: tuple[str, ...], gaps: tuple[int, ...]) -> str:
 
 def _english(words: list[str], opens_sentence: bool) -> list[str]:
     words[-1] = words[-1].removesuffix("'s").removesuffix("’s")
-    if opens_sentence and words[0].istitle() and english.is_common(words[0].lower()):
-        if not any(word.istitle() for word in words[1:]):
-            words[0] = words[0].lower()
+    lone_capital = words[0].istitle() and not any(word.istitle() for word in words[1:])
+    if opens_sentence and lone_capital and english.is_common(words[0].lower()):
+        words[0] = words[0].lower()
     return [f"{word}." if "." in word else word for word in words]

@@ -42,7 +42,8 @@ def _classify(tokens: Tokens, at: Longs) -> Codes:
     newlines = np.add.reduceat(kinds == Kind.NEWLINE.value, offsets, dtype=np.int32)
 
     def has(*wanted: Kind) -> Mask:
-        return np.not_equal(present & sum(1 << kind for kind in wanted), 0)
+        found: Mask = (present & sum(1 << kind for kind in wanted)) != 0
+        return found
 
     lower = _cases(tokens.codes[rights]) == _LOWER
     unspaced = (tokens.kinds[lefts - 1] >= Kind.HAN.value) | (tokens.kinds[rights] >= Kind.HAN.value)
@@ -68,7 +69,8 @@ def _abbreviated(tokens: Tokens, at: Longs, before_lower: Mask) -> Mask:
     initials = (sizes == 1) | (tokens.codes[starts + 1] == ord("."))
     abbreviations = word_list("abbreviations")
     listed = np.array([tokens.spellings[word].lower() in abbreviations for word in tokens.words[at].tolist()], bool)
-    return np.logical_and(dotted, initials | listed | (before_lower & (sizes <= _LONGEST_ABBREVIATION)))
+    abbreviated: Mask = dotted & (initials | listed | (before_lower & (sizes <= _LONGEST_ABBREVIATION)))
+    return abbreviated
 
 
 def _unwrapped(tokens: Tokens, places: Longs) -> Mask:

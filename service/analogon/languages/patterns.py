@@ -10,7 +10,7 @@ from itertools import product
 
 import numpy as np
 
-from analogon.arrays import Ints, Mask
+from analogon.arrays import Ints, Longs, Mask
 from analogon.languages import russian, uyghur
 from analogon.languages.corpus import Corpus, Gap, Grammar, Tag
 from analogon.languages.words import Context
@@ -76,7 +76,7 @@ def may_extend(corpus: Corpus) -> Mask:
     return allowed[corpus.lexicon.grammars[corpus.words], corpus.tags]
 
 
-def _bound(corpus: Corpus, firsts: Ints, lasts: Ints) -> Mask:
+def _bound(corpus: Corpus, firsts: Longs, lasts: Longs) -> Mask:
     """Whether each word can belong to one phrase with the word before it."""
     bound: Mask = corpus.gaps[firsts] <= Gap.SPACE.value
     grammars = corpus.lexicon.grammars[corpus.words[lasts]]

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from analogon.languages.corpus import Tag
 
-# A set of cases has one bit for each case in each of: masculine, feminine, neuter, plural. Words agree if they share one.
+# A set of cases has a bit for each case in each of masculine, feminine, neuter and plural. Agreeing words share one.
 _CASES = {"nomn": 0, "gent": 1, "gen2": 1, "datv": 2, "accs": 3, "acc2": 3, "ablt": 4, "loct": 5, "loc2": 5}
 _GENDERS = {"masc": 1, "femn": 1 << 6, "neut": 1 << 12}
 _SINGULAR = sum(_GENDERS.values())

@@ -63,7 +63,7 @@ def _attach_signs(codes: CodePoints, kinds: Codes) -> None:
 
     def letter(places: Longs) -> Mask:
         found = kinds[places]
-        return (found == Kind.LATIN.value) | (found == Kind.CYRILLIC.value)
+        return (found >= Kind.LATIN.value) & (found <= Kind.CYRILLIC.value)
 
     def outside(places: Longs) -> Mask:
         return kinds[places] < Kind.DIGIT.value

@@ -17,6 +17,7 @@ _CAN_BE_NOUN = 4
 _GLYPHS = str.maketrans({"\ufee9": "ە", "\ufeea": "ە", "\ufeeb": "ھ", "\ufeec": "ھ"})
 _BORROWED_LETTERS = str.maketrans("یکہة", "ىكەە")
 _HEH_AS_CONSONANT = re.compile("^ه|ه(?=[اەوۇۆۈېىه])|(?<=[اەوۇۆۈېى])ه")
+_ENDS_LIKE_A_LOAN = re.compile("(?:[^اەوۇۆۈېى][^اەوۇۆۈېىچ]|ى[كنم])ى$")
 _NORMAL = re.compile("[ئاەبپتجچخدرزژسشغفقكگڭلمنھوۇۆۈۋېىي]+")
 
 
@@ -60,12 +61,18 @@ def governed(context: Context) -> Mask:
 
 
 def without_case(spelling: str, in_phrase: bool) -> str:
+    """The head of a phrase keeps its plural and its possessive; a listed noun alone loses those too."""
     word = normalise(spelling)
     stem = analyse(word.translate(TO_LATIN))
-    if not stem.case or word in word_list("uyghur_stop"):
+    if word in word_list("uyghur_stop"):
         return word
-    # An i before the case is a weakened vowel or a possessive. The head of a phrase nearly always has the latter.
-    return stem.bare.translate(TO_ARABIC) or (word[: -len(stem.case)] if in_phrase else word)
+    if not in_phrase and stem.tag == Tag.NOUN and stem.lemma.translate(TO_ARABIC) in word_list("uyghur_nouns"):
+        return stem.lemma.translate(TO_ARABIC)
+    if stem.bare or not stem.case:
+        return stem.bare.translate(TO_ARABIC) if stem.case else word
+    # An i before the case is a possessive or a weakened vowel. Only a lone word that ends like a loan is in doubt.
+    uninflected = word[: -len(stem.case)]
+    return word if not in_phrase and _ENDS_LIKE_A_LOAN.search(uninflected) else uninflected
 
 
 @cache

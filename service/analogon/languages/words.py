@@ -37,7 +37,7 @@ class Context:
         return wanted.take(self.tags)
 
     def has(self, traits: int) -> Mask:
-        return np.not_equal(self.traits & int(traits), 0)
+        return (self.traits & int(traits)).astype(np.bool_)
 
     def previous(self, values: NDArray[Any]) -> NDArray[Any]:
         """For each token, the value of the one before it; zero where punctuation parts them."""

@@ -83,4 +83,4 @@ def _further_readings(corpus: Corpus) -> tuple[tuple[Hashes, Ints, Ints], Longs]
 def _expand(counts: Ints | Longs) -> tuple[Longs, Longs]:
     """Row `i` repeated `counts[i]` times, and beside it 0, 1, 2... within each row."""
     rows = np.repeat(np.arange(len(counts)), counts)
-    return rows, np.arange(len(rows)) - (np.cumsum(counts) - counts)[rows]
+    return rows, np.arange(len(rows)) - (np.cumsum(counts, dtype=np.int64) - counts)[rows]

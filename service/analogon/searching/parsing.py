@@ -7,7 +7,7 @@ which documents in languages with no analyser hold it.
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import islice, product
+from itertools import combinations, islice, product
 
 import numpy as np
 
@@ -25,16 +25,15 @@ MAX_CHARACTERS = 4000
 MAX_PHRASES = 250
 """In a whole query, alternatives included. Elasticsearch takes 1,024 clauses, and a phrase is tried in each field."""
 MAX_PHRASE_TERMS = 100
-_MAX_ALTERNATIVES = 12
+_MAX_ALTERNATIVES = 16
 
 _NOTHING = Query(wanted=(((term_of(" "),),),))
 _QUOTES = '"“”„‟«»「」『』＂《》'
+# A minus excludes nothing in "-20 °C", in the option "-k", or where it makes a Uyghur ordinal ("8 -ئاي").
+_MINUS = rf"(?<!\S)-(?!\d+\b|[a-zA-Z](?!\S)|(?<=\d\s-)[\u0600-\u06ff])(?=[^\W_]|[{_QUOTES}])"
 _PIECE = re.compile(
-    rf"""(?P<minus>(?<!\S)(?<!\d\s)-(?=[^\W\d]|\d+[^\W\d])|(?<!\S)-(?=[{_QUOTES}]|[a-zа-яё\u3400-\u9fff]))?
-    (?:["“”„‟«「『＂《](?P<quoted>[^{_QUOTES}]*)[{_QUOTES}]|(?P<bare>[^\s{_QUOTES}]+))""",
-    re.VERBOSE | re.IGNORECASE,
+    rf'(?P<minus>{_MINUS})?(?:["“”„‟«「『＂《](?P<quoted>[^{_QUOTES}]*)[{_QUOTES}]|(?P<bare>[^\s{_QUOTES}]+))'
 )
-"""A minus is no exclusion before a number ("-20 °C"), nor where it makes a Uyghur ordinal ("8 -ئاي")."""
 _ANALYSERS: dict[int, tuple[Callable[[str], Word], Callable[[str], list[str]]]] = {
     Kind.LATIN: (english.read, english.variants),
     Kind.CYRILLIC: (russian.read, russian.variants),
@@ -57,7 +56,9 @@ def parse_query(text: str) -> Query:
     """An empty query matches everything; one that has no word in it matches nothing."""
     if not text.strip():
         return Query()
-    wanted, optional, excluded = [], [], []
+    wanted: list[list[_Token]] = []
+    optional: list[list[_Token]] = []
+    excluded: list[list[_Token]] = []
     for piece, tokens in _pieces(text[:MAX_CHARACTERS]):
         if piece["minus"]:
             excluded.append(tokens)
@@ -120,12 +121,20 @@ def _within(budget: int, groups: list[list[_Token]]) -> tuple[Clause, ...]:
 
 def _clause(tokens: list[_Token]) -> Clause:
     choices = [_alternatives(token, alone=len(tokens) == 1) for token in tokens]
-    ways = list(islice(product(*choices), _MAX_ALTERNATIVES))
+    ways = list(islice(_likeliest_first(choices), _MAX_ALTERNATIVES))
     for script in dict.fromkeys(token.script for token in tokens if token.script in _ANALYSERS):
         pairs = zip(tokens, ways[0], strict=True)
         ways.append(tuple(_plain(token) if token.script == script else terms for token, terms in pairs))
     phrases = [_phrase(tokens, way, breaks) for way in ways for breaks in (True, False)]
     return tuple(dict.fromkeys(phrases))
+
+
+def _likeliest_first(choices: list[list[Phrase]]) -> Iterator[tuple[Phrase, ...]]:
+    """Every way to take one choice for each word, by how many words depart from their first."""
+    ambiguous = [place for place, options in enumerate(choices) if len(options) > 1]
+    for departures in range(len(ambiguous) + 1):
+        for places in combinations(ambiguous, departures):
+            yield from product(*(own[1:] if place in places else own[:1] for place, own in enumerate(choices)))
 
 
 def _alternatives(token: _Token, alone: bool) -> list[Phrase]:

@@ -84,7 +84,7 @@ def _matches(postings: Postings, query: Query) -> tuple[Ints, Ints, Longs]:
 
 
 def _places(postings: Postings, phrase: Phrase) -> Longs:
-    at = (postings.terms == phrase[0]).nonzero()[0]
+    at: Longs = (postings.terms == phrase[0]).nonzero()[0]
     if len(phrase) > 1:
         limits = np.where(at < postings.title_size, postings.title_size, postings.title_size + postings.text_size)
         at = at[at + len(phrase) <= limits]
