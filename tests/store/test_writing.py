@@ -85,6 +85,7 @@ def test_the_last_of_two_items_with_one_key_wins(index):
 
 def test_a_replaced_entry_leaves_nothing_behind(index):
     index.put([entry("a", "frost", phrases=("old",), metadata={"year": 1990})], {})
+    assert index.facets(asking(), 5)["keyphrases"] == [("old", 1)]
     index.put([entry("a", "frost", phrases=("new",), metadata={"year": 2020})], {A: 1})
     assert index.select(asking("frost")).tolist() == [A]
     assert index.search(asking(keywords=(Keyword("keyphrases", ("old",)),)), 1).total == 0

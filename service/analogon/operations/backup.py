@@ -111,7 +111,7 @@ def _checked_state(file: IO[bytes]) -> CollectionState:
                 artifacts.add(version)
     except (msgspec.DecodeError, struct.error) as error:
         raise damaged("a part cannot be read") from error
-    if state is None or not state.artifacts <= artifacts or (state.model and state.model.version not in artifacts):
+    if state is None or not state.artifacts <= artifacts or (state.model and state.model not in state.history):
         raise damaged("a part is missing")
     return state
 

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 
+import numpy as np
 import xxhash
 
+from analogon.arrays import Longs
 from analogon.store.metadata import Field
 from analogon.terms.description import Description
 
 METADATA = "metadata."
 MAX_FACET_NAMES = 20
 MAX_FACET_CHARACTERS = 100
-_MAX_OCCURRENCES_WITH_SINGLES = 200
+MAX_FACET_TIES = 100
 # Hashes are joined by SQLite's group_concat, which in older releases stops at a zero byte.
 _NO_ZERO_BYTE = 0x0101010101010101
 
@@ -44,9 +46,20 @@ def countable(field: str, values: Iterable[str]) -> list[str]:
     return [value for value in values if 0 < len(value) <= MAX_FACET_CHARACTERS]
 
 
-def least_count(occurrences: int, overflowing: bool) -> int:
-    """Out of hundreds of values that each occur once, such as addresses, the first few would say nothing."""
-    return 2 if overflowing and occurrences > _MAX_OCCURRENCES_WITH_SINGLES else 1
+def leaders(counts: Longs, size: int) -> tuple[Longs, Longs]:
+    """The places of the counts that are sure to be among the `size` highest, and of those that tie for the rest."""
+    if len(counts) <= size:
+        return np.arange(len(counts)), np.arange(0)
+    # The highest count that does not fit.
+    bar = np.sort(counts)[-size - 1]
+    above = np.flatnonzero(counts > bar)
+    return above, np.flatnonzero(counts == bar) if len(above) < size else np.arange(0)
+
+
+def facet_candidates(counts: Longs, size: int) -> list[int]:
+    """Where hundreds of values tie, as addresses that each occur once do, the first few would say nothing."""
+    sure, tied = leaders(counts, size)
+    return [*sure.tolist(), *(tied.tolist() if len(tied) <= MAX_FACET_TIES else ())]
 
 
 def commonest(counts: Iterable[tuple[str, int]], size: int) -> list[tuple[str, int]]:

@@ -134,7 +134,10 @@ class Index(Protocol):
         """Every matching key, in rising order."""
 
     def facets(self, selection: Selection, size: int) -> dict[str, list[tuple[str, int]]]:
-        """The commonest values of `language`, `keyphrases` and each `metadata.<name>`; ties by value."""
+        """The commonest values of `language`, `keyphrases` and each `metadata.<name>`; ties by value.
+
+        They stay within the limits in `keywords`, and a field with no value to show is left out.
+        """
 
     def drop(self) -> None: ...
 

@@ -66,7 +66,7 @@ class Alias:
 
     def create_index(self) -> None:
         """Make the newest index, without moving the alias to it."""
-        body = self.definition | {"aliases": {own_alias(self.newest_index): {}}}
+        body: Json = self.definition | {"aliases": {own_alias(self.newest_index): {}}}
         try:
             self.connection.call("PUT", path(self.newest_index), body)
         except RefusedError as error:

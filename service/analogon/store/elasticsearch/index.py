@@ -79,8 +79,8 @@ class ElasticsearchIndex:
 
     def facets(self, selection: Selection, size: int) -> dict[str, list[tuple[str, int]]]:
         body = {"query": query_of(selection), "size": 0, "track_total_hits": False, "aggs": facet_aggregations(size)}
-        reply = self.alias.search(body) if size else None
-        return facets_from(reply["aggregations"]) if reply else {}
+        reply = self.alias.search(body)
+        return facets_from(reply["aggregations"], size) if reply else {}
 
     def drop(self) -> None:
         self.alias.remove()

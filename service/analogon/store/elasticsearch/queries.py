@@ -2,10 +2,12 @@
 
 import sys
 
+import numpy as np
+
 from analogon.searching.query import Clause, Phrase
 from analogon.store.elasticsearch.aliases import Json
 from analogon.store.elasticsearch.sources import fitting
-from analogon.store.keywords import MAX_FACET_NAMES, METADATA, countable, least_count
+from analogon.store.keywords import MAX_FACET_NAMES, MAX_FACET_TIES, METADATA, commonest, countable, facet_candidates
 from analogon.store.protocol import Keyword, Order, Range, Selection
 from analogon.store.tokens import render
 
@@ -36,31 +38,29 @@ def sort_of(order: Order | None) -> list[Json]:
 
 
 def facet_aggregations(size: int) -> Json:
+    def counting(field: str) -> Json:
+        return {"terms": {"field": field, "size": size + MAX_FACET_TIES}}
+
     names = {
         "terms": {"field": "metadata.name", "size": MAX_FACET_NAMES, "order": [{"uses": "desc"}, {"_key": "asc"}]},
-        "aggs": {
-            "uses": {"value_count": {"field": "metadata.facet"}},
-            "values": {"terms": {"field": "metadata.facet", "size": size}},
-        },
+        "aggs": {"uses": {"value_count": {"field": "metadata.facet"}}, "values": counting("metadata.facet")},
     }
     return {
-        "language": {"terms": {"field": "language", "size": size}},
-        "keyphrases": {"terms": {"field": "keyphrases", "size": size}},
+        "language": counting("language"),
+        "keyphrases": counting("keyphrases"),
         "metadata": {"nested": {"path": "metadata"}, "aggs": {"names": names}},
     }
 
 
-def facets_from(aggregations: Json) -> dict[str, list[tuple[str, int]]]:
+def facets_from(aggregations: Json, size: int) -> dict[str, list[tuple[str, int]]]:
     counted = {field: aggregations[field] for field in ("language", "keyphrases")}
     counted |= {METADATA + name["key"]: name["values"] for name in aggregations["metadata"]["names"]["buckets"]}
-    return {field: top for field, terms in counted.items() if (top := _top_values(field, terms))}
+    return {field: top for field, terms in counted.items() if (top := _top_values(field, terms["buckets"], size))}
 
 
-def _top_values(field: str, terms: Json) -> list[tuple[str, int]]:
-    counts = {bucket["key"]: bucket["doc_count"] for bucket in terms["buckets"]}
-    others = terms["sum_other_doc_count"]
-    least = least_count(sum(counts.values()) + others, others > 0)
-    return [(value, counts[value]) for value in countable(field, counts) if counts[value] >= least]
+def _top_values(field: str, buckets: list[Json], size: int) -> list[tuple[str, int]]:
+    counts = [(bucket["key"], bucket["doc_count"]) for bucket in buckets if countable(field, [bucket["key"]])]
+    return commonest((counts[at] for at in facet_candidates(np.array([count for _, count in counts]), size)), size)
 
 
 def _clause(clause: Clause) -> Json:

@@ -10,21 +10,24 @@ from collections.abc import Mapping, Sequence
 import msgspec
 import numpy as np
 
-from analogon.arrays import Hashes, Longs
+from analogon.arrays import Hashes
 from analogon.store.encoding import decode_document
 from analogon.store.keywords import (
     MAX_FACET_NAMES,
     METADATA,
     commonest,
     countable,
+    facet_candidates,
     hash_of_name,
     hashes_of,
     keywords_of,
-    least_count,
+    leaders,
 )
 from analogon.store.metadata import fields_of
 from analogon.store.sqlite.matching import Matching, quoted
 from analogon.terms.description import Description
+
+_MAX_TIED_NAMES = 1000
 
 
 def facet_columns(keywords: Mapping[str, Sequence[str]]) -> tuple[bytes, bytes]:
@@ -52,24 +55,18 @@ def count_facets(connection: sqlite3.Connection, matching: Matching, size: int) 
 
     names, values = names[~is_language], values[~is_language]
     distinct, first, counts = np.unique(names, return_index=True, return_counts=True)
-    codes = {speller.spell(int(values[first[at]]))[0]: at for at in _leaders(counts, MAX_FACET_NAMES, 1)}
-    for field, _ in commonest(((field, counts[at]) for field, at in codes.items()), MAX_FACET_NAMES):
-        groups[field] = values[names == distinct[codes[field]]]
+    sure, tied = leaders(counts, MAX_FACET_NAMES)
+    places = {speller.spell(int(values[first[at]]))[0]: at for at in (*sure, *tied[:_MAX_TIED_NAMES])}
+    for field, _ in commonest(((field, counts[at]) for field, at in places.items()), MAX_FACET_NAMES):
+        groups[field] = values[names == distinct[places[field]]]
     return {field: top for field, group in groups.items() if (top := _top_values(group, size, speller))}
 
 
 def _top_values(occurrences: Hashes, size: int, speller: "_Speller") -> list[tuple[str, int]]:
     codes, counts = np.unique(occurrences, return_counts=True)
-    leaders = _leaders(counts, size, least_count(len(occurrences), len(codes) > size))
-    return commonest(((speller.spell(int(codes[at]))[1], int(counts[at])) for at in leaders), size)
-
-
-def _leaders(counts: Longs, size: int, least: int) -> Longs:
-    """The places of the highest counts, with all that tie for the last place."""
-    places = np.flatnonzero(counts >= least)
-    if len(places) <= size:
-        return places
-    return places[counts[places] >= np.sort(counts[places])[-size]] if size else places[:0]
+    return commonest(
+        ((speller.spell(int(codes[at]))[1], int(counts[at])) for at in facet_candidates(counts, size)), size
+    )
 
 
 class _Speller:

@@ -27,6 +27,7 @@ _BODIES = "live CROSS JOIN bodies USING (row)"
 class SqliteIndex:
     def __init__(self, path: Path) -> None:
         self.database = Database(path, SCHEMA)
+        self._all_facets: tuple[object, dict[str, list[tuple[str, int]]]] = None, {}
 
     def put(self, items: Sequence[Entry | Tombstone], expected: Mapping[int, int]) -> list[int]:
         if not items:
@@ -97,8 +98,15 @@ class SqliteIndex:
             return np.sort(_columns(connection, ("live.key",), match.source, match.parameters)[0])
 
     def facets(self, selection: Selection, size: int) -> dict[str, list[tuple[str, int]]]:
+        match = matching(selection)
         with self.database.reading() as connection:
-            return count_facets(connection, matching(selection), size)
+            if match.parameters:
+                return count_facets(connection, match, size)
+            # Those of the whole collection cost the most, and every visitor's first page asks for them.
+            moment, known = (size, *connection.execute("SELECT epoch, writes FROM state").fetchone()), self._all_facets
+            if known[0] != moment:
+                known = self._all_facets = moment, count_facets(connection, match, size)
+        return {field: list(values) for field, values in known[1].items()}
 
     def drop(self) -> None:
         """The file is emptied, not removed, since other processes may have it open."""
