@@ -23,11 +23,13 @@ Classifier = Callable[[Matrix], Floats]
 """Documents to their probabilities by class."""
 
 _HIDDEN_UNITS = 64
-_MLP_STEPS = 150
+_MLP_STEPS = 60
 _MLP_BATCH = 200
-_PNN_WIDTH = 0.15
-_RULE_CONTRAST = 6
-_MARGIN_SCALE = 10
+_MLP_GAIN = 10
+"""Inputs this much larger keep the biases from deciding for documents that have few of the substrings."""
+_PNN_WIDTH = 0.12
+_RULE_CONTRAST = 10
+_MARGIN_SCALE = 20
 
 
 def decision_tree(examples: Matrix, classes: Ints) -> Classifier:
@@ -59,11 +61,17 @@ def perceptron(examples: Matrix, classes: Ints) -> Classifier:
     batch = min(len(classes), _MLP_BATCH)
     epochs = max(_MLP_STEPS * batch // len(classes), 1)
     network = MLPClassifier(
-        (_HIDDEN_UNITS,), batch_size=batch, learning_rate_init=0.01, max_iter=epochs, random_state=0
+        (_HIDDEN_UNITS,),
+        "tanh",
+        solver="sgd",
+        batch_size=batch,
+        learning_rate_init=0.1,
+        max_iter=epochs,
+        random_state=0,
     )
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning), reproducible_blas():
-        network.fit(normalize(examples), classes)
-    return lambda documents: np.asarray(network.predict_proba(normalize(documents)), np.float32)
+        network.fit(_MLP_GAIN * normalize(examples), classes)
+    return lambda documents: np.asarray(network.predict_proba(_MLP_GAIN * normalize(documents)), np.float32)
 
 
 def probabilistic_network(examples: Matrix, classes: Ints) -> Classifier:

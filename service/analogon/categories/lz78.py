@@ -20,7 +20,7 @@ from analogon.terms.grouping import top_rows
 from analogon.vectors.lz78 import spectrum
 from analogon.vectors.sparse import Matrix, Sparse
 
-PROFILE_SIZE = 1000
+PROFILE_SIZE = 2500
 MAX_SUBSTRINGS = 50_000
 _FITTING = 0.2, 0.6
 

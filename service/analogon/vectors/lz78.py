@@ -13,7 +13,7 @@ from analogon.languages.corpus import term_of
 from analogon.vectors.bag import Bag
 
 MAX_CHARACTERS = 200_000
-LENGTHS = range(2, 7)
+LENGTHS = range(1, 9)
 
 
 def trie(text: str) -> dict[str, int]:

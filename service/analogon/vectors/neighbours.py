@@ -55,7 +55,7 @@ class Finder:
     def _nearest(self, queries: Matrix, count: int) -> Table:
         if self.champions is None:
             return nearest(queries, self.by_term.matrix, count)
-        rows, cosines = nearest(_pruned(queries, self.champions), self.champions.matrix, 2 * count)
+        rows, cosines = nearest(_pruned(queries, self.champions), self.champions.matrix, count + count // 2)
         owners, places = np.nonzero(rows >= 0)
         cosines[owners, places] = queries[owners].multiply(self.by_row.matrix[rows[owners, places]]).sum(axis=1)
         return best_of(rows, cosines, count)

@@ -18,9 +18,10 @@ _NOISE = 1e-4
 """A direction this much weaker than the strongest is rounding error."""
 _MAX_TERMS = 30_000
 _MAX_DOCUMENTS = 30_000
-_CENTRE_DOUBT = 10
+_CENTRE_DOUBT = 3
 """A centre is drawn toward the origin as if by this many empty documents: that of a few is no typical document."""
-_MINORITY_BOOST = 0.125
+_MINORITY_BOOST = 0.2
+"""Rows of a small language weigh more, by this power of its smallness, or it would get no directions of its own."""
 
 _blas_setting = threading.RLock()
 

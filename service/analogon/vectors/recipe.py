@@ -13,7 +13,7 @@ class Recipe:
     """What a proper noun counts for."""
     dimensions: int = 96
     neighbours: int = 20
-    """A small collection has small subjects, and takes fewer: the square root of its size."""
+    """A language with few documents has small subjects, and takes fewer: the square root of their number."""
     hub_correction: float = 0.5
     """A link is divided by this power of the crowding at each of its ends."""
     smoothing_rounds: int = 4

@@ -11,9 +11,12 @@ import numpy as np
 from analogon.arrays import Floats, Ints, Longs, Mask
 from analogon.terms.grouping import rows_in
 from analogon.vectors.bag import Bag
-from analogon.vectors.space import Space, Vectors, candidates
+from analogon.vectors.links import candidates
+from analogon.vectors.space import Space, Vectors
 
 _UNLIKE_WEIGHT = 0.5
+_CHANCE_DEVIATIONS = 1.5
+_NOVELTY_GAIN = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,10 +87,10 @@ def _allow_for_novelty(subject: Floats, cosines: Floats, allowed: Mask, space: S
     expected = int(np.count_nonzero(allowed[len(space) :])) / max(int(np.count_nonzero(allowed)), 1)
     if not len(nearest) or expected == 1:
         return
-    chance = expected + np.sqrt(expected * (1 - expected) / len(nearest))
+    chance = expected + _CHANCE_DEVIATIONS * np.sqrt(expected * (1 - expected) / len(nearest))
     novelty = np.average(nearest >= len(space), weights=cosines[nearest]) - chance
     if novelty > 0:
-        novelty = min(1, 1.5 * novelty / (1 - chance))
+        novelty = min(1, _NOVELTY_GAIN * novelty / (1 - chance))
         subject *= 1 - novelty
         subject[len(space) :] += novelty * np.minimum(cosines[len(space) :] / cosines[nearest[-1]], 1)
 

@@ -2,23 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from math import isqrt
 
 import numpy as np
 
 from analogon.arrays import Floats, Hashes, Ints, Mask
 from analogon.terms.grouping import ranges, rows_in, stably_sorted
 from analogon.vectors.bag import Bag
+from analogon.vectors.links import Linker, candidates
 from analogon.vectors.neighbours import Finder, Table, best_of
 from analogon.vectors.projection import Projection, fit_projection
 from analogon.vectors.recipe import RECIPE, Recipe
 from analogon.vectors.sparse import Matrix, Sparse, edges, owners_of, unit_rows
 from analogon.vectors.weighting import Weighted, Weights, fit_weights
 
-_CANDIDATES_PER_NEIGHBOUR = 1.5
-_CROWDING_FLOOR = 0.1
 _FIRM_CROWDING = 0.6
-_FEWEST_NEIGHBOURS = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,9 +74,7 @@ class Space:
     weights: Weights
     finder: Finder
     projection: Projection
-    crowding: Floats
-    """How close each row's nearest are. A hub, which is close to everything, is a poor neighbour to anything."""
-    typical_crowding: float
+    linker: Linker
     dense: Floats
     """Projected, and smoothed over neighbours. Of unit length, or zero when nothing is known of a document."""
     neighbours: Ints
@@ -102,6 +97,10 @@ class Space:
         """Unit TF-IDF rows, with a column for each of `terms`."""
         return self.finder.by_row
 
+    @property
+    def crowding(self) -> Floats:
+        return self.linker.crowding
+
     def graph(self) -> Matrix:
         """Symmetric: a link counts twice where each is the other's neighbour. Copies have no links."""
         is_original = self.originals == np.arange(len(self))
@@ -114,11 +113,11 @@ class Space:
 
     def place(self, weighted: Weighted, found: Table) -> Vectors:
         """Embed documents whose nearest by cosine are known."""
-        links = _links(found, self.crowding, self.typical_crowding, self.recipe)
+        links = self.linker.links(found, self.recipe)
         surroundings = edges(*links, len(self)) @ self.dense
         dense = _drawn(self.projection.project(weighted.matrix()), surroundings, self.recipe)
         terms, order = stably_sorted(weighted.terms)
-        crowding = _crowding(found[1], self.recipe)
+        crowding = self.linker.crowding_of(found)
         return Vectors(dense, *links, crowding, terms, weighted.owners[order], weighted.weights[order])
 
     def take(self, rows: Ints) -> Vectors:
@@ -136,14 +135,13 @@ class Space:
 
     def firmness(self, crowding: Floats) -> Floats:
         """From 0 to 1: how far a dense vector can be believed. That of a document with nothing near is an accident."""
-        return np.asarray(np.minimum(crowding / (_FIRM_CROWDING * (self.typical_crowding or 1)), 1), np.float32)
+        return np.asarray(np.minimum(crowding / (_FIRM_CROWDING * (self.linker.typical or 1)), 1), np.float32)
 
 
 def build_space(bags: Sequence[Bag], groups: Ints, languages: Sequence[str], recipe: Recipe = RECIPE) -> Space:
     """Rows are in the order given. Those with the same number in `groups` are duplicates."""
     _, earliest, group_of = np.unique(groups, return_index=True, return_inverse=True)
     originals, firsts = earliest[group_of].astype(np.int32), np.sort(earliest).astype(np.int32)
-    recipe = replace(recipe, neighbours=min(recipe.neighbours, max(isqrt(len(firsts)), _FEWEST_NEIGHBOURS)))
     spoken = np.unique(np.array(languages, str)[firsts], return_inverse=True)[1].astype(np.int32)
     weights = fit_weights([bags[row] for row in firsts], spoken)
     matrix = weights.weigh(bags).matrix()
@@ -151,40 +149,17 @@ def build_space(bags: Sequence[Bag], groups: Ints, languages: Sequence[str], rec
 
     finder = Finder.of(matrix, firsts, recipe.exact_work)
     rows, cosines = finder.nearest(distinct, candidates(recipe) + 1)
-    rows, cosines = best_of(rows, cosines * (rows != firsts[:, None]), candidates(recipe))
-    crowding = _crowding(cosines, recipe)
-    typical = float(crowding.sum(dtype=np.float64) / max(np.count_nonzero(crowding), 1))
-    neighbours, similarities = _links((rows, cosines), crowding[among_firsts], typical, recipe)
+    found = best_of(rows, cosines * (rows != firsts[:, None]), candidates(recipe))
+    linker = Linker.of(found, spoken, among_firsts, recipe)
+    neighbours, similarities = linker.links(found, recipe)
 
     projection = fit_projection(distinct, spoken, recipe.dimensions)
     graph = _graph(np.append(among_firsts, -1).astype(np.int32)[neighbours], similarities)
     dense = projected = projection.project(distinct)
     for _ in range(recipe.smoothing_rounds):
         dense = _drawn(projected, graph @ dense, recipe)
-    crowding, dense = crowding[among_firsts], dense[among_firsts]
-    neighbours, similarities = neighbours[among_firsts], similarities[among_firsts]
-    return Space(recipe, originals, weights, finder, projection, crowding, typical, dense, neighbours, similarities)
-
-
-def candidates(recipe: Recipe) -> int:
-    """How many of the nearest by cosine the neighbours are chosen from."""
-    return round(recipe.neighbours * _CANDIDATES_PER_NEIGHBOUR)
-
-
-def _crowding(cosines: Floats, recipe: Recipe) -> Floats:
-    return np.asarray(cosines[:, : recipe.neighbours].mean(axis=1), np.float32)
-
-
-def _links(found: Table, crowding: Floats, typical: float, recipe: Recipe) -> Table:
-    """Local scaling (Zelnik-Manor and Perona 2004), which leaves the cosine of two typical documents as it is."""
-    rows, cosines = found
-    if not typical:
-        return best_of(rows, cosines, recipe.neighbours)
-    own, theirs = (
-        (ends / typical + _CROWDING_FLOOR) / (1 + _CROWDING_FLOOR)
-        for ends in (_crowding(cosines, recipe)[:, None], crowding[rows])
-    )
-    return best_of(rows, (cosines / (own * theirs) ** recipe.hub_correction).astype(np.float32), recipe.neighbours)
+    results = dense[among_firsts], neighbours[among_firsts], similarities[among_firsts]
+    return Space(recipe, originals, weights, finder, projection, linker, *results)
 
 
 def _graph(neighbours: Ints, similarities: Floats) -> Matrix:

@@ -1,0 +1,91 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from analogon.categories.advice import doubts, most_telling
+from analogon.categories.labels import SURE, Labels
+from analogon.categories.mixture import learn_mixture
+from analogon.categories.wording import deciding_terms
+from tests.vectors.subjects import bag, collection, on_subject, space_of
+
+EACH = 40
+any_bags = st.lists(st.lists(st.integers(0, 12), max_size=5).map(lambda terms: bag(*terms)), max_size=6)
+
+
+@pytest.fixture(scope="module")
+def space():
+    return space_of(collection(6, EACH)[0])
+
+
+def learnt(space, said):
+    """`said` gives each example's row and its categories, as letters."""
+    return learn_mixture(space, space.take(np.array(list(said))), Labels.of([list(names) for names in said.values()]))
+
+
+def examples_of(subject, names, count=3):
+    return dict.fromkeys(range(subject * EACH, subject * EACH + count), names)
+
+
+def shares_by_subject(verdicts):
+    """Subjects by categories: the share of the subject's documents that have the category."""
+    return (verdicts.confidences > SURE).reshape(-1, EACH, verdicts.confidences.shape[1]).mean(axis=1)
+
+
+def test_three_examples_sort_their_subjects_and_leave_the_others_alone(space):
+    verdicts = learnt(space, examples_of(0, "a") | examples_of(1, "b")).judge(space)
+    assert shares_by_subject(verdicts) == pytest.approx(np.eye(6, 2), abs=0.06)
+    assert verdicts.guesses[: 2 * EACH].tolist() == [0] * EACH + [1] * EACH
+
+
+def test_one_example_of_one_category_is_enough(space):
+    assert shares_by_subject(learnt(space, {0: "a"}).judge(space)) == pytest.approx(np.eye(6, 1), abs=0.2)
+
+
+def test_a_category_may_span_subjects(space):
+    verdicts = learnt(space, examples_of(0, "a", 6) | examples_of(1, "a", 2) | examples_of(2, "b")).judge(space)
+    assert shares_by_subject(verdicts)[:4] == pytest.approx(np.array([[1, 0], [1, 0], [0, 1], [0, 0]]), abs=0.1)
+
+
+def test_results_have_several_categories_where_the_examples_do(space):
+    verdicts = learnt(space, examples_of(0, "ab") | examples_of(1, "a") | examples_of(2, "b")).judge(space)
+    assert shares_by_subject(verdicts)[:4] == pytest.approx(np.array([[1, 1], [1, 0], [0, 1], [0, 0]]), abs=0.06)
+
+
+def test_later_documents_are_sorted_unless_they_are_unrelated(space):
+    mixture = learnt(space, examples_of(0, "a") | examples_of(1, "b"))
+    chance_word = bag(1000, *range(90_000, 90_030))
+    later = [*on_subject(1, 1, seed=1), *on_subject(0, 1, seed=1), *on_subject(9, 1), chance_word, bag()]
+    held = mixture.judge(space.embed(later)).confidences > SURE
+    assert held.tolist() == [[False, True], [True, False], *[[False, False]] * 3]
+
+
+def test_words_alone_serve_until_there_is_a_model():
+    empty, (bags, subjects) = space_of([]), collection(3, EACH)
+    later, examples = empty.embed(bags), np.array([*examples_of(0, "", 5), *examples_of(1, "", 5)])
+    verdicts = learn_mixture(empty, later.take(examples), Labels.of([["a"]] * 5 + [["b"]] * 5)).judge(later)
+    assert (verdicts.guesses == subjects)[: 2 * EACH].mean() > 0.9
+    assert shares_by_subject(verdicts) == pytest.approx(np.eye(3, 2), abs=0.35)
+
+
+@given(any_bags, any_bags.filter(len), st.data())
+def test_any_examples_give_confidences(bags, shown, data):
+    names = [["a"], *(data.draw(st.sampled_from([[], ["a"], ["b"], ["a", "b"]])) for _ in shown[1:])]
+    space, labels = space_of(bags), Labels.of(names)
+    with np.errstate(divide="raise", invalid="raise"):
+        mixture = learn_mixture(space, space.embed(shown), labels)
+        for documents in (space, space.embed(shown)):
+            confidences = mixture.judge(documents).confidences
+            assert confidences.shape == (len(documents), len(labels.names))
+            assert np.all((confidences >= 0) & (confidences <= 1))
+
+
+def test_the_deciding_terms_are_the_subjects_own(space):
+    members = (np.arange(len(space)) < EACH).astype(np.float32)
+    terms = deciding_terms(space, space.embed([]), members, on_subject(0, 1, seed=1)[0], 8)
+    assert [term // 1000 for term in terms] == [1] * 8
+
+
+def test_advice_goes_to_each_subject_without_examples_in_turn(space):
+    verdicts = learnt(space, examples_of(0, "a") | examples_of(1, "b")).judge(space)
+    assert sorted(most_telling(space.dense, doubts(verdicts.confidences), 4) // EACH) == [2, 3, 4, 5]
