@@ -1,12 +1,12 @@
 """Which clusters of a new run are the last run's, and what became of the others."""
 
-from collections.abc import Set
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
-from analogon.arrays import Ints, Longs
+from analogon.arrays import Ints, Longs, Mask
 from analogon.clustering.tree import UNSORTED, Tree
 
 SAME_SUBJECT = 0.3
@@ -29,26 +29,32 @@ class Change:
     into: tuple[int, ...] = ()
 
 
-def forebears(before: Tree, after: Tree, favoured: Set[int]) -> Ints:
+def forebears(before: Tree, after: Tree, evidence: Sequence[Mask], favoured: Set[int]) -> Ints:
     """For each node of `after`, the node of `before` that it continues, or -1. Both trees are over the same rows.
 
-    Rows with no node in `before` are evidence of nothing. The `favoured` earlier nodes choose first.
+    Each mask of `evidence` in turn matches the nodes that are left by its rows. The `favoured` earlier nodes go first.
     """
-    old, new = before.members(), Tree(after.parents, np.where(before.leaves >= 0, after.leaves, -1)).members()
+    found = np.full(len(after.parents), -1, np.int32)
+    found[UNSORTED] = UNSORTED
+    used = {UNSORTED}
+    for rows in evidence:
+        for earlier, node in _matches(before.take(rows), after.take(rows), favoured):
+            if found[node] < 0 and earlier not in used:
+                found[node] = earlier
+                used.add(earlier)
+    return found
+
+
+def _matches(before: Tree, after: Tree, favoured: Set[int]) -> Iterator[tuple[int, int]]:
+    """Pairs of nodes that may be the same cluster, best first."""
+    old, new = before.members(), after.members()
     shared = (old @ new.T).tocoo()
     olds, news = shared.row, shared.col
     overlaps = shared.data / (old.sum(axis=1)[olds] + new.sum(axis=1)[news] - shared.data)
     on_top = (before.parents[olds] < 0) & (after.parents[news] < 0) & (overlaps >= SAME_PLACE)
     order = np.lexsort((news, olds, -overlaps, ~np.isin(olds, list(favoured)), ~on_top))
     order = order[overlaps[order] >= SAME_SUBJECT]
-    found = np.full(len(after.parents), -1, np.int32)
-    found[UNSORTED] = UNSORTED
-    used = {UNSORTED}
-    for earlier, node in zip(olds[order].tolist(), news[order].tolist(), strict=True):
-        if found[node] < 0 and earlier not in used:
-            found[node] = earlier
-            used.add(earlier)
-    return found
+    return zip(olds[order].tolist(), news[order].tolist(), strict=True)
 
 
 def changes_between(before: Longs, after: Longs, sizes_before: dict[int, int]) -> list[Change]:

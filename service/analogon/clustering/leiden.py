@@ -10,14 +10,18 @@ from scipy.sparse import csr_array
 from analogon.arrays import Ints
 from analogon.vectors.sparse import Matrix
 
+_MOST_SWEEPS = 50
+"""The library would otherwise move vertices for as long as rounding makes that look like a gain."""
+_MOST_PARTS = 1500
+"""Parts are compared in pairs, so the smallest ones beyond this many are taken as one."""
 
-def communities(graph: Matrix, resolution: float, seed: int = 0) -> Ints:
+
+def communities(graph: Matrix, resolution: float) -> Ints:
     size = graph.shape[0]
     if not graph.nnz:
         return np.arange(size, dtype=np.int32)
-    graph.sort_indices()
     arrays = graph.indptr.astype(np.int64), graph.indices.astype(np.int32), graph.data.astype(np.float64)
-    _, found = leiden_csr(*arrays, size, resolution=resolution, seed=seed)
+    _, found = leiden_csr(*arrays, size, resolution=resolution, seed=0, max_local_moving_iterations=_MOST_SWEEPS)
     parts = np.empty(size, np.int32)
     parts[np.fromiter(found, np.int32, size)] = np.fromiter(found.values(), np.int32, size)
     return by_size(parts)
@@ -41,14 +45,21 @@ def between(graph: Matrix, parts: Ints) -> Matrix:
     return (members.T.tocsr() @ graph @ members).tocsr()
 
 
+def modularity(graph: Matrix, parts: Ints) -> float:
+    ties = between(graph, parts)
+    total = max(float(ties.sum()), 1e-9)
+    return float(ties.diagonal().sum() / total - ((ties.sum(axis=1) / total) ** 2).sum())
+
+
 def absorbed(graph: Matrix, parts: Ints, least: int, most: int) -> Ints:
     """Join parts to those they are most tied to, smallest first, until at most `most` remain and none is under `least`.
 
     A part that is tied to no other is left as it is.
     """
+    parts = by_size(parts).clip(max=_MOST_PARTS)
     sizes = np.bincount(parts).astype(np.float64)
     if len(sizes) <= most and sizes.min(initial=least) >= least:
-        return by_size(parts)
+        return parts
     ties = between(graph, parts).toarray()
     volumes = ties.sum(axis=1)
     np.fill_diagonal(ties, 0)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from analogon.arrays import Floats, Ints
-from analogon.clustering.leiden import absorbed, communities
+from analogon.arrays import Floats, Ints, Mask
+from analogon.clustering.leiden import absorbed, communities, modularity
 from analogon.vectors.sparse import Matrix
 
 UNSORTED = 0
@@ -15,6 +15,7 @@ UNSORTED = 0
 READABLE = 50
 MOST_CHILDREN = 12
 MOST_LEVELS = 6
+NEARLY = 0.85
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +29,9 @@ class Tree:
     @property
     def paths(self) -> Ints:
         return paths_of(self.parents)
+
+    def take(self, rows: Ints | Mask) -> "Tree":
+        return Tree(self.parents, self.leaves[rows])
 
     def members(self) -> Matrix:
         """Nodes by documents."""
@@ -48,32 +52,45 @@ def paths_of(parents: Ints) -> Ints:
     return np.where(places >= 0, np.take_along_axis(upward, places, axis=1), -1)
 
 
-def grow_tree(graph: Matrix, top: Ints) -> Tree:
-    """Divide the parts of `top`. Vertices that it gives -1 are unsorted."""
+def grow_tree(graph: Matrix, top: Ints, last: Ints) -> Tree:
+    """Divide the parts of `top`; vertices that it gives -1 are unsorted.
+
+    `last` has each vertex's path in the last run's tree, whose divisions are kept while they are nearly as good as new.
+    """
     parents = [-1]
     leaves = np.full(len(top), UNSORTED, np.int32)
-    waiting = deque((-1, 1, rows, part) for rows, part in _parts(graph, np.arange(len(top), dtype=np.int32), top))
+    waiting = deque((-1, 1, *part) for part in _parts(graph, np.arange(len(top), dtype=np.int32), top))
     while waiting:
         parent, level, rows, inner = waiting.popleft()
         leaves[rows] = node = len(parents)
         parents.append(parent)
-        # Even a small top-level cluster is divided, so that its owner can split it.
-        if level == 1 or (len(rows) > READABLE and level < MOST_LEVELS):
-            children = _divided(inner)
+        if inner is not None and level < MOST_LEVELS:
+            children = _divided(inner, last[rows, level] if level < last.shape[1] else None)
             if children.any():
-                waiting.extend((node, level + 1, *part) for part in _parts(inner, rows, children))
+                waiting.extend((node, level + 1, *part) for part in _parts(inner, rows, children, READABLE))
     return Tree(np.array(parents, np.int32), leaves)
 
 
-def _parts(graph: Matrix, rows: Ints, parts: Ints) -> list[tuple[Ints, Matrix]]:
+def _parts(graph: Matrix, rows: Ints, parts: Ints, undivided: int = 3) -> list[tuple[Ints, "Matrix | None"]]:
+    """Each part's rows, and its own graph if it is large enough to divide.
+
+    By default nearly all are, as the owner of even a small top-level cluster may want to split it.
+    """
     chosen = (np.flatnonzero(parts == part) for part in np.unique(parts[parts >= 0]))
-    return [(rows[places], graph[places][:, places]) for places in chosen]
+    return [(rows[places], graph[places][:, places] if len(places) > undivided else None) for places in chosen]
 
 
-def _divided(graph: Matrix) -> Ints:
-    size = graph.shape[0]
-    least = int(np.clip(size // 10, 2, 8))
-    parts = absorbed(graph, communities(graph, 1.0), least, MOST_CHILDREN)
+def _divided(graph: Matrix, last: Ints | None) -> Ints:
+    found = _tidied(graph, communities(graph, 1))
+    if last is None or last.max() < 0:
+        return found
+    kept = _tidied(graph, last)
+    return kept if modularity(graph, kept) >= NEARLY * modularity(graph, found) else found
+
+
+def _tidied(graph: Matrix, parts: Ints) -> Ints:
+    least = int(np.clip(len(parts) // 10, 2, 8))
+    parts = absorbed(graph, parts, least, MOST_CHILDREN)
     parts[(np.bincount(parts)[parts] < least) | (parts >= MOST_CHILDREN)] = 0
     return parts
 

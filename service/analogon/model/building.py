@@ -4,17 +4,18 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from analogon.arrays import Ints, Keys, Longs
-from analogon.clustering.identity import changes_between, forebears
+from analogon.arrays import Ints
 from analogon.clustering.labels import Name, name_clusters
 from analogon.clustering.phrases import PhraseLists, PhraseTable, text_of
 from analogon.clustering.top_level import top_level
-from analogon.clustering.tree import UNSORTED, Tree, grow_tree
+from analogon.clustering.tree import Tree, grow_tree
+from analogon.model.last_run import LastRun, changes_since, top_ids
 from analogon.model.model import Model, dates_of
 from analogon.model.options import ClusterOptions
 from analogon.model.profile import Profile
 from analogon.model.view import View
 from analogon.terms.signatures import SignatureIndex, duplicate_groups
+from analogon.vectors.projection import reproducible_blas
 from analogon.vectors.space import Space, build_space
 
 Partition = Callable[[Space], Ints]
@@ -43,16 +44,21 @@ def build_model(
     phrases = PhraseLists.of([profile.keyphrases for profile in profiles]).table()
 
     has_terms = np.array([len(bag.terms) > 0 for bag in bags], np.bool_)
-    counted = np.flatnonzero(has_terms & (space.originals == np.arange(len(keys))))
+    counted = np.flatnonzero(has_terms & (space.originals == np.arange(len(keys)))).astype(np.int32)
+    last = LastRun.of(previous, keys[counted])
+    is_warm = not fresh and options == previous.model.options and bool(last.known.any())
     graph = space.graph()[counted][:, counted]
-    top = partition(space)[counted] if partition else top_level(graph, options.grain)
-    top = np.where(np.diff(graph.indptr) > 0, top, -1) if not partition else top
-    grown = grow_tree(graph, top)
+    if partition:
+        top = partition(space)[counted]
+    else:
+        with reproducible_blas():
+            top = top_level(graph, space.dense[counted], options.grain, last.start() if is_warm else None)
+    grown = grow_tree(graph, top, last.paths if is_warm else last.paths[:, :0])
     leaves = np.full(len(keys), -1, np.int32)
     leaves[counted] = grown.leaves
     once, tree = Tree(grown.parents, leaves), Tree(grown.parents, leaves[space.originals])
 
-    ids = _inherited_ids(once, keys, previous)
+    ids = last.inherited_ids(grown)
     earlier = {} if fresh else {node: previous.name(cluster) for node, cluster in enumerate(ids.tolist())}
     newcomers = ids < 0
     ids[newcomers] = first_id + np.arange(newcomers.sum())
@@ -62,10 +68,10 @@ def build_model(
         return [text_of(term, profiles[row].keyphrases) for term, row in uses]
 
     names = dict(zip(ids.tolist(), name_clusters(once, phrases, spell, earlier), strict=True))
-    changes = changes_between(_top_ids(previous.model, keys), _tops(tree, ids), _top_sizes(previous.model))
-    changes = changes if len(previous.model.keys) else []
+    changes = changes_since(previous.model, keys, top_ids(tree, ids))
     former = {change.cluster: previous.name(change.cluster) for change in changes if change.cluster not in names}
     return Model(
+        options,
         keys,
         np.array([profile.revision for profile in profiles], np.int64),
         dates_of(profiles),
@@ -78,34 +84,6 @@ def build_model(
         names | {cluster: _still_used(name, phrases) for cluster, name in former.items()},
         changes,
     )
-
-
-def _inherited_ids(tree: Tree, keys: Keys, previous: View) -> Longs:
-    """-1 for a node that continues none."""
-    model = previous.model
-    if not len(model.ids):
-        return np.full(len(tree.parents), -1, np.int64)
-    rows = previous.rows.find(keys)
-    known = (rows >= 0) & (tree.leaves >= 0) & np.isin(keys, model.keys)
-    before = Tree(model.tree.parents, np.where(known, np.append(previous.rows.leaves, UNSORTED)[rows], -1))
-    named = np.flatnonzero(np.isin(model.ids, list(previous.outline.labels)))
-    return np.append(model.ids, -1)[forebears(before, tree, set(named.tolist()))]
-
-
-def _tops(tree: Tree, ids: Longs) -> Longs:
-    nodes = tree.paths[tree.leaves, 0]
-    return np.where(nodes > UNSORTED, np.append(ids, -1)[nodes], -1)
-
-
-def _top_ids(model: Model, keys: Keys) -> Longs:
-    places = np.searchsorted(model.keys, keys)
-    return np.where(np.append(model.keys, -1)[places] == keys, np.append(_tops(model.tree, model.ids), -1)[places], -1)
-
-
-def _top_sizes(model: Model) -> dict[int, int]:
-    tops = _tops(model.tree, model.ids)
-    ids, sizes = np.unique(tops[tops >= 0], return_counts=True)
-    return dict(zip(ids.tolist(), sizes.tolist(), strict=True))
 
 
 def _still_used(name: Name, phrases: PhraseTable) -> Name:

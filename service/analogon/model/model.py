@@ -11,6 +11,7 @@ from analogon.clustering.identity import Change
 from analogon.clustering.labels import Name
 from analogon.clustering.phrases import PhraseLists, PhraseTable
 from analogon.clustering.tree import Tree
+from analogon.model.options import ClusterOptions
 from analogon.model.profile import Profile
 from analogon.terms.signatures import SignatureIndex
 from analogon.vectors.space import Space, build_space
@@ -23,6 +24,7 @@ Dates = NDArray[np.float64]
 class Model:
     """Its rows are documents in order of key."""
 
+    options: ClusterOptions
     keys: Keys
     revisions: Longs
     dates: Dates
@@ -47,5 +49,16 @@ def empty_model() -> Model:
     none, no_nodes = np.empty(0, np.int64), np.empty(0, np.int32)
     space, tree = build_space([], no_nodes, []), Tree(no_nodes, no_nodes)
     return Model(
-        none, none, dates_of([]), SignatureIndex.of([]), space, PhraseLists.of([]).table(), tree, none, 1, {}, []
+        ClusterOptions(),
+        none,
+        none,
+        dates_of([]),
+        SignatureIndex.of([]),
+        space,
+        PhraseLists.of([]).table(),
+        tree,
+        none,
+        1,
+        {},
+        [],
     )

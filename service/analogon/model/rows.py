@@ -14,7 +14,6 @@ from analogon.model.model import Dates, Model
 from analogon.model.profile import Profile
 from analogon.terms.grouping import components, rows_in
 
-CLOSEST = 5
 UNFAMILIAR_SHARE = 0.05
 
 
@@ -110,9 +109,7 @@ class Rows:
     @cached_property
     def unfamiliar(self) -> Mask:
         """The later rows that are less like their neighbours than nearly all of the model's own are."""
-        own, later = (
-            table[:, :CLOSEST].sum(axis=1) for table in (self.model.space.similarities, self.later.vectors.similarities)
-        )
+        own, later = self.model.space.crowding, self.later.vectors.crowding
         least = np.quantile(own, UNFAMILIAR_SHARE) if len(own) else np.inf
         return np.append(np.zeros(len(own), np.bool_), (later < least) | (later == 0))
 
