@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable
 from enum import IntEnum
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -92,6 +92,7 @@ def script_name(character: str) -> str:
     return name.replace("-", " ").partition(" ")[0]
 
 
+@lru_cache(maxsize=1 << 14)
 def kind_of(character: str) -> Kind:
     if character in _SIGNS:
         return _SIGNS[character]

@@ -9,6 +9,7 @@ from analogon.languages import english, russian_display, uyghur
 from analogon.languages.characters import Kind, kind_of
 from analogon.languages.corpus import Gap
 
+_SEPARATORS = {Gap.NONE.value: "", Gap.HYPHEN.value: "-"}
 _INVISIBLE = re.compile("[\xad\u0301\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 
 
@@ -33,13 +34,15 @@ def _display(spellings: tuple[str, ...], gaps: tuple[int, ...]) -> str:
             words[-1] = uyghur.without_case(words[-1], in_phrase=len(words) > 1)
     elif Kind.LATIN in scripts:
         words = _english(words, gaps[0] >= Gap.SENTENCE)
-    separators = ["", *({Gap.NONE.value: "", Gap.HYPHEN.value: "-"}.get(gap, " ") for gap in gaps[1:])]
-    return "".join(separator + word for separator, word in zip(separators, words, strict=False))
+    text = words[0]
+    for place in range(1, len(words)):
+        text += _SEPARATORS.get(gaps[place], " ") + words[place]
+    return text
 
 
 def _english(words: list[str], opens_sentence: bool) -> list[str]:
     words[-1] = words[-1].removesuffix("'s").removesuffix("’s")
-    lone_capital = words[0].istitle() and not any(word.istitle() for word in words[1:])
-    if opens_sentence and lone_capital and english.is_common(words[0].lower()):
+    lone_capital = opens_sentence and words[0].istitle() and not any(map(str.istitle, words[1:]))
+    if lone_capital and english.is_common(words[0].lower()):
         words[0] = words[0].lower()
     return [f"{word}." if "." in word else word for word in words]

@@ -96,8 +96,7 @@ def forms_of(reading: Reading) -> list[str]:
     """Every form of the reading's word."""
     slot = reading.slot
     stem = reading.spelt[slot.prefix_size : len(reading.spelt) - len(slot.suffix)]
-    cells = (_cell(slot.paradigm, cell) for cell in range(_size(slot.paradigm)))
-    return list(dict.fromkeys(prefix + stem + suffix for prefix, suffix, _ in cells))
+    return list(dict.fromkeys(prefix + stem + suffix for prefix, suffix, _ in _cells(slot.paradigm)))
 
 
 def nominative_of(cases: int) -> int:
@@ -109,10 +108,9 @@ def nominative_of(cases: int) -> int:
 def suffix_for(slot: Slot, cases: int) -> str:
     """The suffix of the slot's closest relative in the given cases: a participle keeps its tense and voice."""
     own = slot.cells[0].names
-    cells = (_cell(slot.paradigm, cell) for cell in range(_size(slot.paradigm)))
     fitting = [
         (len((own ^ grammemes.names) - {"V-ey", "V-oy"}), suffix)
-        for prefix, suffix, grammemes in cells
+        for prefix, suffix, grammemes in _cells(slot.paradigm)
         if grammemes.cases & cases and len(prefix) == slot.prefix_size
     ]
     return min(fitting, key=lambda pair: pair[0], default=(0, slot.suffix))[1]
@@ -141,8 +139,9 @@ def _slots(places: tuple[tuple[int, int], ...]) -> list[Slot]:
     return list(slots.values())
 
 
-def _size(paradigm: int) -> int:
-    return len(_analyser().dictionary.paradigms[paradigm]) // 3
+@cache
+def _cells(paradigm: int) -> list[tuple[str, str, Grammemes]]:
+    return [_cell(paradigm, cell) for cell in range(len(_analyser().dictionary.paradigms[paradigm]) // 3)]
 
 
 def _cell(paradigm: int, cell: int) -> tuple[str, str, Grammemes]:

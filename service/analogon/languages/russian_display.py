@@ -43,15 +43,12 @@ class _Entry:
     word: str
     readings: tuple[Reading, ...]
     """Likeliest first; none for a name or a foreign word that the dictionary lacks."""
+    noun_cases: int
+    modifier_cases: int
+    name_cases: int
 
     def tagged(self, tags: tuple[Tag, ...], cases: int = ANY_CASE) -> list[Reading]:
         return [one for one in self.readings if one.slot.tag in tags and one.slot.cases & cases]
-
-    def cases(self, tags: tuple[Tag, ...]) -> int:
-        cases = 0 if self.readings else ANY_CASE
-        for reading in self.tagged(tags):
-            cases |= reading.slot.cases
-        return cases
 
     @property
     def tag(self) -> Tag:
@@ -74,7 +71,7 @@ def dictionary_form(spellings: list[str], gaps: Sequence[int]) -> list[str]:
     if names - head > 1 and all(not one.readings and one.word.endswith(("ом", "ым")) for one in entries[head:names]):
         cases &= INSTRUMENTAL
     for entry in entries[head + 1 : names]:
-        cases &= entry.cases((Tag.PROPER_NOUN,))
+        cases &= entry.name_cases
     noun, cases = _head_reading(entries[head], cases, alone=len(entries) == 1)
     if cases & NOMINATIVE:
         return words
@@ -109,12 +106,16 @@ def _head(entries: list[_Entry]) -> tuple[int | None, int]:
     """The first noun, and the cases that it shares with the adjectives before it."""
     cases = ANY_CASE
     for place, entry in enumerate(entries):
-        modifying = cases & entry.cases(MODIFIERS) if entry.readings else 0
-        following = entries[place + 1].cases((*NOUNS, *MODIFIERS)) if place + 1 < len(entries) else 0
-        if modifying & following and not _heads_name(entry, entries[place + 1]):
+        modifying = cases & entry.modifier_cases
+        following = entries[place + 1] if place + 1 < len(entries) else None
+        if (
+            following
+            and modifying & (following.noun_cases | following.modifier_cases)
+            and not _heads_name(entry, following)
+        ):
             cases = modifying
-        elif cases & entry.cases(NOUNS) and (entry.tag in NOUNS or len(entries) > 1 or _is_also_noun(entry)):
-            return place, cases & entry.cases(NOUNS)
+        elif cases & entry.noun_cases and (entry.tag in NOUNS or len(entries) > 1 or _is_also_noun(entry)):
+            return place, cases & entry.noun_cases
         else:
             break
     return None, 0
@@ -136,13 +137,15 @@ def _is_also_noun(entry: _Entry) -> bool:
 
 def _names_beside(entries: list[_Entry], head: int, cases: int, words: list[str]) -> int:
     """Where the names that share the head's case end. «Дочери Ивана» has none, «президента Ивана» has one."""
+    if head + 1 == len(words) or not words[head + 1].istitle():
+        return head + 1
     lemmas = {reading.lemma for reading in entries[head].readings}
     named = words[head].istitle() and entries[head].is_person
     if not named and lemmas.isdisjoint(word_list("russian_titles")):
         cases &= ~GENITIVE if entries[head].tag == Tag.NOUN and _is_animate(entries[head]) else 0
     end = head + 1
     while end < len(entries) and words[end].istitle() and entries[end].is_person:
-        cases &= entries[end].cases((Tag.PROPER_NOUN,))
+        cases &= entries[end].name_cases
         if not cases:
             break
         end += 1
@@ -182,7 +185,7 @@ def _nominative(word: str, reading: Reading | None, cases: int) -> str:
 def _apposed(word: str, cases: int) -> str:
     """The first half of «стран-участниц» inflects too; that of «интернет-магазина» does not."""
     entry = _entry(word)
-    if entry.tag != Tag.NOUN or entry.cases(NOUNS) & NOMINATIVE & ~PLURAL_NOMINATIVE:
+    if entry.tag != Tag.NOUN or entry.noun_cases & NOMINATIVE & ~PLURAL_NOMINATIVE:
         return word
     reading = entry.readings[0]
     own = reading.slot.cases & (PLURAL if cases & PLURAL else ~PLURAL)
@@ -215,4 +218,15 @@ def _entry(spelling: str) -> _Entry:
     elif not readings and russian.read(spelling).tag != Tag.PROPER_NOUN:
         slot = guess(word[-4:])
         readings = [Reading(word, word, slot)] if slot and len(word) > len(slot.suffix) + 2 else []
-    return _Entry(word, tuple(readings))
+    if not readings:
+        return _Entry(word, (), noun_cases=ANY_CASE, modifier_cases=0, name_cases=ANY_CASE)
+    cases = [_cases(readings, tags) for tags in (NOUNS, MODIFIERS, (Tag.PROPER_NOUN,))]
+    return _Entry(word, tuple(readings), *cases)
+
+
+def _cases(readings: list[Reading], tags: tuple[Tag, ...]) -> int:
+    cases = 0
+    for reading in readings:
+        if reading.slot.tag in tags:
+            cases |= reading.slot.cases
+    return cases

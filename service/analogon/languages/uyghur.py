@@ -1,7 +1,7 @@
 """Uyghur in the Arabic script: normalisation, stop words, and the rules that bind a noun phrase."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from analogon.arrays import Codes, Mask
 from analogon.languages.characters import fold
@@ -60,6 +60,7 @@ def governed(context: Context) -> Mask:
     return result
 
 
+@lru_cache(maxsize=1 << 15)
 def without_case(spelling: str, in_phrase: bool) -> str:
     """The head of a phrase keeps its plural and its possessive; a listed noun alone loses those too."""
     word = normalise(spelling)
