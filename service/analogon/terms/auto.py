@@ -22,6 +22,8 @@ _SHORT_TO_LONG = (200, 600)
 """In tokens. A text between the two is partly of each kind."""
 _ARTICLE_TO_PAPER = (1200, 2400)
 """The long training texts are news, whose liking for names and opening lines is not carried over to papers."""
+_MANY = 30
+"""Few training phrases occur more often. Beyond this, as in a book, the odds also grow in step with the count."""
 _ECHO = 1.2
 """Taken from the log-odds of a phrase that only repeats a better one; twice that in a long text."""
 _LOWEST = -13.0
@@ -40,6 +42,7 @@ def auto(evidence: Evidence, weights: Weights | None = None) -> Floats:
     scores = np.zeros(len(owners), np.float32)
     for kind, total in sums.items():
         scores += shares[kind][owners] * total
+    scores += np.maximum(np.log(evidence.counts / _MANY), 0)
     echoes = outranked(evidence, scores) | second_names(evidence, scores)
     scores -= np.float32(_ECHO) * (1 + shares["long"][owners]) * echoes
     best = np.full(len(evidence.corpus), -np.inf, np.float32)

@@ -6,9 +6,11 @@ text documents based on composite key terms). 2010.
 Departures:
 
 - The paper's patterns are Russian pairs. `languages.patterns` chains them, and gives the other languages their own.
+  As in its table, a Russian name with no common noun, such as "Анна Павловна", is not listed as a term.
 - A term is shown in an agreed form, "русская армия", where the paper shows its lemmas.
 - Both cuts are rebuilt from the paper's prose and its Table 1, and are not the authors' formulas. They keep everything
   in a short text and can keep a single term in a repetitive one, so there is a floor here, and callers set a cap.
+- The cuts choose the terms to cluster on. A list of key phrases is as long as was asked for.
 """
 
 import numpy as np

@@ -1,11 +1,13 @@
-"""Tokens that are no part of the prose: e-mail and web addresses, the names beside them, and codes."""
+"""Tokens that are no part of the prose: addresses, the names beside them, codes and foreign particles."""
 
 import re
+from functools import cache
 
 import numpy as np
 
 from analogon.arrays import Longs, Mask
 from analogon.languages.corpus import Corpus, Gap, Grammar, Tag
+from analogon.languages.plain import stop_words
 from analogon.terms.grouping import heads, ranges, run_sizes
 
 _MIN_JOINTS = 2
@@ -13,6 +15,7 @@ _MIN_JOINTS = 2
 _MIN_LINKS = 5
 """Joints and hyphens together, as in the path of a web page."""
 _BESIDE = 4
+_NOT_LATIN = ("ru", "zh", "ug")
 _LONGEST_WORD = 45
 _CODE = re.compile(r"(?=.*\d)[!-~]{9}|(?:\D+\d+){3}")
 """Long with a digit, or changing often between letters and digits."""
@@ -24,12 +27,28 @@ def debris(corpus: Corpus) -> Mask:
     unusual = np.flatnonzero(~np.fromiter(map(str.isalpha, spellings), bool))
     codes[unusual] = [_CODE.match(spellings[word]) is not None for word in unusual.tolist()]
     found: Mask = codes[corpus.words] | (sizes > _LONGEST_WORD)
+    found[_foreign_particles(corpus)] = True
     firsts, lasts = _addresses(corpus)
     bounds = np.append(np.flatnonzero(corpus.gaps >= Gap.SENTENCE.value), len(found))
     sentences = np.searchsorted(bounds, firsts, side="right")
     starts = np.maximum(firsts - _BESIDE, bounds[sentences - 1])
     found[ranges(starts, np.minimum(lasts + 1 + _BESIDE, bounds[sentences]) - starts)] = True
     return found
+
+
+def _foreign_particles(corpus: Corpus) -> Longs:
+    """Latin letters in a text of another script are read as English, which would make a noun phrase of "de la"."""
+    other_script = np.repeat(np.isin(np.array(corpus.languages, str), _NOT_LATIN), np.diff(corpus.bounds))
+    at = np.flatnonzero(other_script & (corpus.lexicon.grammars == Grammar.ENGLISH.value)[corpus.words])
+    words, kinds = np.unique(corpus.words[at], return_inverse=True)
+    spellings = [corpus.lexicon.spellings[word] for word in words.tolist()]
+    particles = [word.islower() and word.rpartition("'")[2] in _particles() for word in spellings]
+    return at[np.array(particles, bool)[kinds]]
+
+
+@cache
+def _particles() -> frozenset[str]:
+    return stop_words("fr") | stop_words("de")
 
 
 def _addresses(corpus: Corpus) -> tuple[Longs, Longs]:

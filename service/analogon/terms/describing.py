@@ -3,16 +3,28 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from analogon.arrays import Floats, Longs
+from analogon.arrays import Floats, Ints, Longs
 from analogon.errors import InvalidInputError
 from analogon.languages.corpus import Corpus
 from analogon.terms.description import Description, KeyPhrase
 from analogon.terms.evidence import Evidence
-from analogon.terms.grouping import by_owner, heads, ranges, rows_in, run_numbers, stably_sorted, top_rows
+from analogon.terms.grouping import (
+    by_owner,
+    heads,
+    places_in_runs,
+    ranges,
+    rows_in,
+    run_numbers,
+    stably_sorted,
+    top_rows,
+)
 from analogon.terms.methods import by_composite_terms, by_semantic_strings, method_named
 from analogon.terms.spelling import written_as_found
 from analogon.terms.summaries import summaries
 from analogon.terms.vocabulary import Vocabulary
+
+_SPARE = 2
+"""Key phrases held ready for when two with different lemmas turn out to be spelt alike."""
 
 
 def describe(corpus: Corpus, vocabulary: Vocabulary, method: str = "auto", limit: int = 15) -> list[Description]:
@@ -24,11 +36,13 @@ def describe(corpus: Corpus, vocabulary: Vocabulary, method: str = "auto", limit
     phrases = evidence.phrases
     precedence = _precedence(evidence)
     scores = _protected_first(evidence, score(evidence))
-    keys, terms, strings = (
-        _best(evidence, precedence, ranking, limit)
-        for ranking in (scores, by_composite_terms(evidence), by_semantic_strings(evidence))
-    )
-    texts = texts_of(evidence, np.concatenate([keys, terms, strings]))
+    lists = [
+        _best(evidence, precedence, scores, limit + _SPARE),
+        _best(evidence, precedence, by_composite_terms(evidence), limit),
+        _best(evidence, precedence, by_semantic_strings(evidence), limit),
+    ]
+    texts = texts_of(evidence, np.concatenate(lists))
+    keys, terms, strings = (_distinct(rows, phrases.owners, texts, limit) for rows in lists)
     figures = scores[keys].astype(np.float64).round(6), phrases.counts[keys], phrases.firsts.terms[keys]
     keyphrases = list(map(KeyPhrase, texts[keys].tolist(), *(column.tolist() for column in figures)))
     return list(
@@ -63,6 +77,14 @@ def _protected_first(evidence: Evidence, scores: Floats) -> Floats:
 def _best(evidence: Evidence, precedence: Longs, scores: Floats, limit: int) -> Longs:
     rows = precedence[scores[precedence] > 0]
     return rows[top_rows(evidence.phrases.owners[rows], scores[rows], limit)]
+
+
+def _distinct(rows: Longs, owners: Ints, texts: NDArray[np.object_], limit: int) -> Longs:
+    """The rows without those that read like an earlier one of their document."""
+    spellings = np.fromiter(map(hash, map(str.casefold, texts[rows].tolist())), np.int64, len(rows))
+    spellings, order = stably_sorted(spellings.view(np.uint64))
+    rows = rows[np.sort(order[heads(spellings, owners[rows[order]])])]
+    return rows[places_in_runs(heads(owners[rows])) < limit]
 
 
 def texts_of(evidence: Evidence, rows: Longs) -> NDArray[np.object_]:

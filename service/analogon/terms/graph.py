@@ -8,7 +8,7 @@ Departures:
 - The paper's word vectors are SENNA's, for English. Here a word's vector is its counts over the text's own sentences.
 - Rebuilt from the prose, and not the authors' formulas: sentence similarity as the cosine of tf-isf; topic coverage as
   k-means over the word vectors, outliers dropped, then the best phrase of each cluster in turn.
-- A phrase scores the sum of its words.
+- A phrase scores the sum of its words, each for the share of its occurrences that are in the phrase.
 
 All three graphs are products of one sparse matrix of sentences by words. They are applied factor by factor and never
 formed, so the work is linear in the length of a text.

@@ -4,12 +4,14 @@ from collections.abc import Callable
 
 import numpy as np
 
-from analogon.arrays import Floats, Ints, Mask
+from analogon.arrays import Floats
 from analogon.errors import InvalidInputError
-from analogon.terms import composite_terms, graph
+from analogon.languages.corpus import Grammar
+from analogon.terms import graph
 from analogon.terms.auto import auto
 from analogon.terms.evidence import Evidence
-from analogon.terms.nesting import standing
+from analogon.terms.iteration import Scores
+from analogon.terms.nesting import names, standing
 from analogon.terms.semantic_strings import fusion_weights
 from analogon.terms.textrank import textrank
 
@@ -19,11 +21,13 @@ _PIECE = 1e-3
 
 
 def by_composite_terms(evidence: Evidence) -> Floats:
-    return _by_frequency(evidence, (evidence.word_counts > 1) & standing(evidence), composite_terms.kept_phrases)
+    spans, corpus = evidence.phrases.firsts, evidence.corpus
+    full_names = names(evidence) & (corpus.lexicon.grammars[corpus.words[spans.starts]] == Grammar.RUSSIAN.value)
+    return evidence.counts * ((evidence.word_counts > 1) & standing(evidence) & ~full_names)
 
 
 def by_words(evidence: Evidence) -> Floats:
-    return _by_frequency(evidence, evidence.word_counts == 1, composite_terms.kept_words)
+    return evidence.counts * (evidence.word_counts == 1)
 
 
 def by_semantic_strings(evidence: Evidence) -> Floats:
@@ -34,13 +38,13 @@ def by_graph(evidence: Evidence) -> Floats:
     nodes, phrases = evidence.nodes, evidence.phrases
     ranks = graph.rank(nodes)
     topics = np.append(graph.topics(nodes, ranks), graph.OUTLIER)
-    scores = np.minimum(evidence.summed(ranks.words), 1)
+    scores = np.minimum(_shares_of(evidence, ranks.words), 1)
     last_words = np.where(standing(evidence), nodes.of_tokens[phrases.firsts.ends - 1], -1)
     return graph.in_turns(phrases.owners, topics[last_words], scores)
 
 
 def by_textrank(evidence: Evidence) -> Floats:
-    return _pieces_last(evidence, evidence.summed(textrank(evidence.nodes)))
+    return _pieces_last(evidence, _shares_of(evidence, textrank(evidence.nodes)))
 
 
 def by_tfidf(evidence: Evidence) -> Floats:
@@ -64,13 +68,14 @@ def method_named(name: str) -> Method:
     return METHODS[name]
 
 
+def _shares_of(evidence: Evidence, ranks: Scores) -> Floats:
+    """Each word gives a phrase the share of its rank that its occurrences there earn.
+
+    With a plain sum, a long text's best phrases would be chance meetings of its commonest words.
+    """
+    nodes = evidence.nodes
+    return evidence.summed(ranks / nodes.words.counts[nodes.rows]) * evidence.counts
+
+
 def _pieces_last(evidence: Evidence, scores: Floats) -> Floats:
     return np.where(standing(evidence), scores, scores * np.float32(_PIECE))
-
-
-def _by_frequency(evidence: Evidence, eligible: Mask, cut: Callable[[Ints, Floats], Mask]) -> Floats:
-    rows = np.flatnonzero(eligible)
-    rows = rows[cut(evidence.phrases.owners[rows], evidence.counts[rows])]
-    scores = np.zeros(len(eligible), np.float32)
-    scores[rows] = evidence.counts[rows]
-    return scores

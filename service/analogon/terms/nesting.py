@@ -29,16 +29,20 @@ def outranked(evidence: Evidence, scores: Floats) -> Mask:
     return everywhere
 
 
+def names(evidence: Evidence) -> Mask:
+    """Whether each phrase begins and ends with a proper noun."""
+    spans, proper = evidence.phrases.firsts, evidence.corpus.tags == Tag.PROPER_NOUN.value
+    both: Mask = proper[spans.starts] & proper[spans.ends - 1]
+    return both
+
+
 def second_names(evidence: Evidence, scores: Floats) -> Mask:
     """Of names that end alike, such as "Marie Curie" and "Curie", all but the one with the highest score."""
-    spans, tags = evidence.phrases.firsts, evidence.corpus.tags
-    names = np.flatnonzero(
-        (tags[spans.starts] == Tag.PROPER_NOUN.value) & (tags[spans.ends - 1] == Tag.PROPER_NOUN.value)
-    )
-    nodes = evidence.nodes.of_tokens[spans.ends[names] - 1]
-    names, nodes = names[nodes >= 0], nodes[nodes >= 0]
+    rows = np.flatnonzero(names(evidence))
+    nodes = evidence.nodes.of_tokens[evidence.phrases.firsts.ends[rows] - 1]
+    rows, nodes = rows[nodes >= 0], nodes[nodes >= 0]
     best = np.full(len(evidence.nodes.rows), -np.inf, np.float32)
-    np.maximum.at(best, nodes, scores[names])
+    np.maximum.at(best, nodes, scores[rows])
     seconds = np.zeros(len(scores), bool)
-    seconds[names] = scores[names] < best[nodes]
+    seconds[rows] = scores[rows] < best[nodes]
     return seconds

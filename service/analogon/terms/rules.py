@@ -10,7 +10,7 @@ from analogon.arrays import Hashes
 from analogon.documents import Document
 from analogon.errors import InvalidInputError
 from analogon.languages.analysis import analyse
-from analogon.languages.corpus import Corpus
+from analogon.languages.corpus import Corpus, Gap
 from analogon.terms.spans import MAX_WORDS, Spans, find, phrase_hashes
 
 
@@ -40,9 +40,9 @@ class PhraseList:
         words, sizes = corpus.terms, np.diff(corpus.bounds).tolist()
         by_term = {}
         for text, start, size in zip(texts, corpus.bounds.tolist(), sizes, strict=False):
-            if not 1 <= size <= MAX_WORDS:
+            if not 1 <= size <= MAX_WORDS or (corpus.gaps[start + 1 : start + size] >= Gap.SENTENCE.value).any():
                 raise InvalidInputError(
-                    f"{text!r} has {size} words. Give 1 to {MAX_WORDS} for a stop word or a protected phrase."
+                    f"{text!r} cannot be a stop word or a protected phrase. Give 1 to {MAX_WORDS} words of one sentence."
                 )
             by_term[int(phrase_hashes(words, np.array([start]), size)[0])] = " ".join(text.split())
         terms = sorted(by_term)

@@ -9,6 +9,7 @@ Two documents are duplicates when their words are identical, or when both of the
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 from typing import Self
 
 import numpy as np
@@ -41,6 +42,7 @@ _NUMBER, _NAME = 1, 2
 """The lowest bits of a word pair in the opening."""
 _LOOKUP_DEPTH = 8
 _CHUNK = 128
+_SPREAD = 40503
 
 
 def signatures(corpus: Corpus) -> list[Hashes]:
@@ -64,8 +66,8 @@ def signatures(corpus: Corpus) -> list[Hashes]:
 def duplicate_groups(signatures: Sequence[Hashes]) -> Ints:
     """For each row, the first row of its group. Which rows share a group does not depend on their order."""
     table = _stacked(signatures)
-    digests, kinds = numbered(table[:, _DIGEST])
-    distinct = np.empty((len(digests), table.shape[1]), np.uint64)
+    hashes, kinds = numbered(reduce(joined, table.T))
+    distinct = np.empty((len(hashes), table.shape[1]), np.uint64)
     distinct[kinds] = table
     # Each signature meets only its neighbour in a bucket, which keeps a bucket of thousands linear.
     index = SignatureIndex.of(distinct)
@@ -177,11 +179,18 @@ def _open_as_copies(ours: Shorts, theirs: Shorts) -> Mask:
 
 
 def _missing(ours: Shorts, theirs: Shorts) -> Mask:
-    """Which of our word pairs their opening lacks."""
+    """Which of our word pairs their opening has neither in the same place nor, elsewhere, with a neighbour.
+
+    A lone pair elsewhere, such as "of the", is chance.
+    """
+    ours, theirs = ours >> 2, theirs >> 2
     rows = np.arange(len(ours))[:, None]
     held = np.zeros((len(ours), 1 << 16), bool)
-    held[rows, theirs] = True
-    missing = ~held[rows, ours] & (ours != 0)
+    held[rows, theirs[:, :-1] * _SPREAD + theirs[:, 1:]] = True
+    shared = held[rows, ours[:, :-1] * _SPREAD + ours[:, 1:]]
+    missing = (ours != theirs) & (ours != 0)
+    missing[:, :-1] &= ~shared
+    missing[:, 1:] &= ~shared
     # Words put in earlier push the last ones out of the other's opening; that is no change, if something was shared.
     pushed_out = np.logical_and.accumulate(missing[:, ::-1], axis=1)[:, ::-1]
     changed: Mask = missing & ~(pushed_out & ~pushed_out[:, :1])

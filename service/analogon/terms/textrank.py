@@ -3,7 +3,7 @@
 Rada Mihalcea, Paul Tarau. TextRank: bringing order into texts. EMNLP 2004.
 
 Departures: all words that count are nodes, not only nouns and adjectives; an edge weighs the number of times that its
-words meet; and a phrase scores the sum of its words, where the paper joins neighbouring top words into phrases.
+words meet; and phrases are scored as in `graph`, where the paper joins neighbouring top words into phrases.
 """
 
 import numpy as np
