@@ -15,7 +15,7 @@ from prometheus_client.exposition import choose_encoder
 from analogon.errors import UnavailableError
 from analogon.operations.jobs import list_jobs
 from analogon.operations.library import Library, list_collections
-from analogon.operations.status import health
+from analogon.operations.status import health, queue_depth
 from analogon.web.guard import SAFE_METHODS
 from analogon.web.rules import Access, public, reader
 
@@ -37,6 +37,7 @@ class _LibraryCollector:
             up.add_metric([name], part.ok)
         yield up
         if parts["store"].ok:
+            yield GaugeMetricFamily("analogon_queue_depth", "Parts of jobs that wait.", queue_depth(self.library))
             yield from self._collections()
 
     def _collections(self) -> Iterator[Metric]:

@@ -34,7 +34,11 @@ def parsed(arguments: MultiDict[str, str], kind: type[T]) -> T:
             if len(values) > 1 and not is_repeatable:
                 raise InvalidInputError(f"Give {name!r} only once.")
             given[name] = values if is_repeatable else values[0]
-    return converted(given, kind, strict=False)
+    value = converted(given, kind, strict=False)
+    for name in given:
+        if getattr(value, name) is None:  # Msgspec reads the word "null" so.
+            raise InvalidInputError(f"{name!r} is not valid. Leave it out to give it no value.")
+    return value
 
 
 def filters_from(arguments: MultiDict[str, str]) -> Filters:
