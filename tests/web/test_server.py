@@ -1,4 +1,5 @@
 import json
+import re
 import socket
 import subprocess
 import sys
@@ -60,7 +61,7 @@ def test_stopping_during_an_import_leaves_nothing_running_and_the_next_start_fin
         helpers = eventually(lambda: psutil.Process(server.pid).children())
         server.terminate()
         assert server.wait(30) == 0
-        assert "Traceback" not in server.stderr.read()
+        assert not re.search("Traceback|Warning", server.stderr.read())
     eventually(lambda: not any(one.is_running() and one.status() != psutil.STATUS_ZOMBIE for one in helpers))
     with serving(command.settings) as url:
         client = Client(url)
@@ -135,6 +136,6 @@ def test_with_the_engine_down_the_server_starts_and_says_why(command):
             server.terminate()
             log = server.stderr.read()
     assert [answer.status_code for answer in (ready, search, page)] == [503] * 3
-    assert "Elasticsearch" in search.json()["detail"] and search.headers["Retry-After"]
-    assert "Elasticsearch" in page.text and page.headers["Content-Type"].startswith("text/html")
+    assert "search engine" in search.json()["detail"] and search.headers["Retry-After"]
+    assert "search engine" in page.text and page.headers["Content-Type"].startswith("text/html")
     assert "hunter22" not in search.text + page.text + log

@@ -1,11 +1,13 @@
 """Serving the application on waitress."""
 
 import logging
+import os
 import socket
 import threading
 from contextlib import suppress
-from typing import Any
+from typing import Any, NoReturn
 
+import psutil
 from waitress.server import create_server
 
 from analogon.errors import AnalogonError
@@ -24,8 +26,8 @@ CONNECTIONS = 400
 WARM_UP_TEXTS = ("A railway line opens", "Открыта железная дорога", "鐵路開通了", "تۆمۈر يول ئېچىلدى")
 
 
-def serve(library: Library, listener: socket.socket) -> None:
-    """Until KeyboardInterrupt, after which requests under way get five seconds to end."""
+def serve(library: Library, listener: socket.socket) -> NoReturn:
+    """Until KeyboardInterrupt or SystemExit, after which requests under way get five seconds to end."""
     warm = threading.Event()
     # Waitress warns whenever a request has to wait for a thread, which is ordinary under load.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
@@ -33,6 +35,7 @@ def serve(library: Library, listener: socket.socket) -> None:
     threading.Thread(target=_start_up, args=(library, warm), name="start-up", daemon=True).start()
     start_in_background(library)
     server.run()
+    _leave()
 
 
 def warm_up(collection: Collection) -> None:
@@ -48,6 +51,14 @@ def _start_up(library: Library, warm: threading.Event) -> None:
         warm_up(library.collection())
     finally:
         warm.set()
+
+
+def _leave() -> NoReturn:
+    """Python's own exit would wait for the helper processes, then fail their jobs. Left like this, the jobs resume."""
+    for helper in psutil.Process().children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            helper.terminate()
+    os._exit(0)
 
 
 def _options(settings: Settings) -> dict[str, Any]:

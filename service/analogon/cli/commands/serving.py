@@ -1,5 +1,6 @@
 """`up` and `serve`: the web interface and the API."""
 
+import os
 import signal
 import sys
 import threading
@@ -70,6 +71,8 @@ def _begin(address: tuple[str, int], collection: str | None) -> tuple["Library",
     settings = current_settings(collection)
     listener = listen(*address, settings)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    # Loky's tracker warns as it clears up after the helper processes that stopping the server has ended.
+    os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
     show(address_of(listener, settings))
     say("Open that address in a browser. Ctrl+C stops the server.")
     configure_logging(settings)
