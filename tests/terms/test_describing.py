@@ -100,7 +100,8 @@ def test_a_name_is_listed_once():
 
 def test_the_summary_is_the_central_sentences_once_each_in_reading_order():
     central = ["Frost damages apple orchards in spring", "Growers protect apple orchards from frost with fans"]
-    text = f"Tickets cost ten euros. {central[0]}. Parking is free today. {central[1]}. {central[0]}. Fans stop frost damage."
+    sentences = ["Tickets cost ten euros", central[0], "Parking is free today", central[1], central[0]]
+    text = ". ".join([*sentences, "Fans stop frost damage."])
     document = Document("d", text, title="Frost in apple orchards")
     summary = [document.full_text[start:end] for start, end in alone(document).summary]
     assert summary == [*central, "Fans stop frost damage"]

@@ -10,10 +10,10 @@ from importlib.resources import files
 import msgspec
 import numpy as np
 
-from analogon.arrays import Floats
+from analogon.arrays import Floats, Mask
 from analogon.terms.evidence import Evidence
 from analogon.terms.features import features
-from analogon.terms.nesting import outranked, second_names
+from analogon.terms.phrases import outranked
 
 Weights = dict[str, dict[str, float]]
 """For each kind of text, the weight of each feature."""
@@ -23,9 +23,9 @@ _SHORT_TO_LONG = (200, 600)
 _ARTICLE_TO_PAPER = (1200, 2400)
 """The long training texts are news, whose liking for names and opening lines is not carried over to papers."""
 _MANY = 30
-"""Few training phrases occur more often. Beyond this, as in a book, the odds also grow in step with the count."""
-_ECHO = 1.2
-"""Taken from the log-odds of a phrase that only repeats a better one; twice that in a long text."""
+_PHRASE_IN_PAPER = 1.5
+_ECHO = 2.4
+"""Taken from the log-odds of a phrase that only repeats another; half in Chinese abstracts, whose keys often nest."""
 _LOWEST = -13.0
 
 
@@ -42,9 +42,11 @@ def auto(evidence: Evidence, weights: Weights | None = None) -> Floats:
     scores = np.zeros(len(owners), np.float32)
     for kind, total in sums.items():
         scores += shares[kind][owners] * total
-    scores += np.maximum(np.log(evidence.counts / _MANY), 0)
-    echoes = outranked(evidence, scores) | second_names(evidence, scores)
-    scores -= np.float32(_ECHO) * (1 + shares["long"][owners]) * echoes
+    scores += _beyond_training(evidence, (shares["long"] - shares["article"])[owners])
+    pieces = (evidence.counts > 1) & ~evidence.standing
+    scores -= _ECHO * shares["long"][owners] * pieces
+    echoes = outranked(evidence.phrases, scores, share=0.75) | _second_names(evidence, scores)
+    scores -= _ECHO * (1 - shares["short Chinese"][owners] / 2) * echoes
     best = np.full(len(evidence.corpus), -np.inf, np.float32)
     np.maximum.at(best, owners, scores)
     odds: Floats = np.exp(np.maximum(scores - best[owners], _LOWEST))
@@ -69,6 +71,29 @@ def kinds_of_text(evidence: Evidence) -> dict[str, Floats]:
     }
 
 
+def _beyond_training(evidence: Evidence, paper: Floats) -> Floats:
+    """Log-odds that are set by reading results and not fitted, as the training sets hold no whole paper or book.
+
+    A paper, like its abstract, is named by phrases more than by words. And where counts run past what the training
+    texts have, the odds grow in step with them.
+    """
+    phrases = np.float32(_PHRASE_IN_PAPER) * paper * (evidence.word_counts > 1)
+    odds: Floats = phrases + np.maximum(np.log(evidence.counts / _MANY), 0)
+    return odds
+
+
 @cache
 def fitted_weights() -> Weights:
     return msgspec.json.decode(files(__package__).joinpath("weights.json").read_bytes(), type=Weights)
+
+
+def _second_names(evidence: Evidence, scores: Floats) -> Mask:
+    """Of names that end alike, such as "Marie Curie" and "Curie", all but the one with the highest score."""
+    rows = np.flatnonzero(evidence.names)
+    nodes = evidence.nodes.of_tokens[evidence.phrases.firsts.ends[rows] - 1]
+    rows, nodes = rows[nodes >= 0], nodes[nodes >= 0]
+    best = np.full(len(evidence.nodes.rows), -np.inf, np.float32)
+    np.maximum.at(best, nodes, scores[rows])
+    seconds = np.zeros(len(scores), bool)
+    seconds[rows] = scores[rows] < best[nodes]
+    return seconds

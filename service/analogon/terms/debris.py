@@ -17,8 +17,8 @@ _MIN_LINKS = 5
 _BESIDE = 4
 _NOT_LATIN = ("ru", "zh", "ug")
 _LONGEST_WORD = 45
-_CODE = re.compile(r"(?=.*\d)[!-~]{9}|(?:\D+\d+){3}")
-"""Long with a digit, or changing often between letters and digits."""
+_CODE = re.compile(r"(?=.*\d)[!-~]{9}|(?:\D+\d+){3}|[А-яЁё]\.")
+"""Long with a digit, changing often between letters and digits, or Russian initials."""
 
 
 def debris(corpus: Corpus) -> Mask:
@@ -43,7 +43,8 @@ def _foreign_particles(corpus: Corpus) -> Longs:
     words, kinds = np.unique(corpus.words[at], return_inverse=True)
     spellings = [corpus.lexicon.spellings[word] for word in words.tolist()]
     particles = [word.islower() and word.rpartition("'")[2] in _particles() for word in spellings]
-    return at[np.array(particles, bool)[kinds]]
+    found: Longs = at[np.array(particles, bool)[kinds]]
+    return found
 
 
 @cache

@@ -19,7 +19,7 @@ from analogon.terms.grouping import (
     top_rows,
 )
 from analogon.terms.methods import by_composite_terms, by_semantic_strings, method_named
-from analogon.terms.spelling import written_as_found
+from analogon.terms.spelling import spelling_hashes, written_as_found
 from analogon.terms.summaries import summaries
 from analogon.terms.vocabulary import Vocabulary
 
@@ -81,8 +81,7 @@ def _best(evidence: Evidence, precedence: Longs, scores: Floats, limit: int) -> 
 
 def _distinct(rows: Longs, owners: Ints, texts: NDArray[np.object_], limit: int) -> Longs:
     """The rows without those that read like an earlier one of their document."""
-    spellings = np.fromiter(map(hash, map(str.casefold, texts[rows].tolist())), np.int64, len(rows))
-    spellings, order = stably_sorted(spellings.view(np.uint64))
+    spellings, order = stably_sorted(spelling_hashes([text.lower().replace("-", "") for text in texts[rows].tolist()]))
     rows = rows[np.sort(order[heads(spellings, owners[rows[order]])])]
     return rows[places_in_runs(heads(owners[rows])) < limit]
 

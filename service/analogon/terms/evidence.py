@@ -5,12 +5,12 @@ from functools import cached_property
 import numpy as np
 
 from analogon.arrays import Floats, Ints, Longs, Mask
-from analogon.languages.corpus import Corpus, Gap
+from analogon.languages.corpus import Corpus, Gap, Tag
 from analogon.terms import graph
 from analogon.terms.candidates import Candidates
 from analogon.terms.iteration import Scores
 from analogon.terms.nodes import Nodes
-from analogon.terms.phrases import Phrases
+from analogon.terms.phrases import Phrases, outranked
 from analogon.terms.reading import Reading
 from analogon.terms.semantic_strings import own_entropies
 from analogon.terms.vocabulary import Vocabulary
@@ -45,6 +45,18 @@ class Evidence:
     def whole_counts(self) -> Floats:
         """How often each is not part of a longer phrase."""
         return self.phrases.count(self.candidates.whole[self.phrases.order])
+
+    @cached_property
+    def standing(self) -> Mask:
+        """Whether each is more than a piece of others: it occurs whole, or recurs apart from any one of them."""
+        return (self.whole_counts > 0) | ((self.counts > 1) & ~outranked(self.phrases, self.counts))
+
+    @cached_property
+    def names(self) -> Mask:
+        """Whether each begins and ends with a proper noun."""
+        spans, proper = self.phrases.firsts, self.corpus.tags == Tag.PROPER_NOUN.value
+        names: Mask = proper[spans.starts] & proper[spans.ends - 1]
+        return names
 
     @cached_property
     def sizes(self) -> Floats:

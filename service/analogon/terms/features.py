@@ -1,14 +1,16 @@
 """What `auto` knows of each candidate, as numbers that mean the same in any language and size of collection."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from analogon.arrays import Floats, Mask
 from analogon.languages.corpus import Gap, Grammar, Tag
 from analogon.terms.evidence import Evidence, looked_up
 
-Features = Iterator[tuple[str, Floats | Mask]]
+Features = Iterator[tuple[str, NDArray[np.floating[Any]] | Mask]]
 
 _REFERENCE_DOCUMENTS = 500
 """Counts over a collection are scaled to one of this size."""

@@ -77,7 +77,8 @@ def numbered(keys: Hashes) -> tuple[Hashes, Longs]:
 def ranges(starts: Whole, sizes: Whole) -> Longs:
     """`start, start + 1, ...` for each start and size, end to end."""
     ends = np.cumsum(sizes, dtype=np.int64)
-    return np.arange(ends[-1] if len(ends) else 0) + np.repeat(starts - (ends - sizes), sizes)
+    items: Longs = np.arange(ends[-1] if len(ends) else 0) + np.repeat(starts - (ends - sizes), sizes)
+    return items
 
 
 def rows_in(table: Hashes, keys: Hashes) -> Longs:

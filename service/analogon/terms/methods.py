@@ -6,12 +6,11 @@ import numpy as np
 
 from analogon.arrays import Floats
 from analogon.errors import InvalidInputError
-from analogon.languages.corpus import Grammar
+from analogon.languages.corpus import Grammar, Tag
 from analogon.terms import graph
 from analogon.terms.auto import auto
 from analogon.terms.evidence import Evidence
 from analogon.terms.iteration import Scores
-from analogon.terms.nesting import names, standing
 from analogon.terms.semantic_strings import fusion_weights
 from analogon.terms.textrank import textrank
 
@@ -22,12 +21,16 @@ _PIECE = 1e-3
 
 def by_composite_terms(evidence: Evidence) -> Floats:
     spans, corpus = evidence.phrases.firsts, evidence.corpus
-    full_names = names(evidence) & (corpus.lexicon.grammars[corpus.words[spans.starts]] == Grammar.RUSSIAN.value)
-    return evidence.counts * ((evidence.word_counts > 1) & standing(evidence) & ~full_names)
+    full_names = evidence.names & (corpus.lexicon.grammars[corpus.words[spans.starts]] == Grammar.RUSSIAN.value)
+    # Chinese terms may hold verbs, but a run with a verb that occurs once is more often a clause.
+    verbs = np.append(0, np.cumsum(corpus.tags == Tag.VERB.value))
+    chinese = corpus.lexicon.grammars[corpus.words[spans.ends - 1]] == Grammar.CHINESE.value
+    clauses = chinese & (verbs[spans.ends] > verbs[spans.starts]) & (evidence.counts == 1)
+    return np.where((evidence.word_counts > 1) & evidence.standing & ~full_names & ~clauses, evidence.counts, 0)
 
 
 def by_words(evidence: Evidence) -> Floats:
-    return evidence.counts * (evidence.word_counts == 1)
+    return np.where(evidence.word_counts == 1, evidence.counts, 0)
 
 
 def by_semantic_strings(evidence: Evidence) -> Floats:
@@ -39,7 +42,7 @@ def by_graph(evidence: Evidence) -> Floats:
     ranks = graph.rank(nodes)
     topics = np.append(graph.topics(nodes, ranks), graph.OUTLIER)
     scores = np.minimum(_shares_of(evidence, ranks.words), 1)
-    last_words = np.where(standing(evidence), nodes.of_tokens[phrases.firsts.ends - 1], -1)
+    last_words = np.where(evidence.standing, nodes.of_tokens[phrases.firsts.ends - 1], -1)
     return graph.in_turns(phrases.owners, topics[last_words], scores)
 
 
@@ -78,4 +81,4 @@ def _shares_of(evidence: Evidence, ranks: Scores) -> Floats:
 
 
 def _pieces_last(evidence: Evidence, scores: Floats) -> Floats:
-    return np.where(standing(evidence), scores, scores * np.float32(_PIECE))
+    return np.where(evidence.standing, scores, scores * np.float32(_PIECE))

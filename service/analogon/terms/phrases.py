@@ -54,3 +54,20 @@ class Phrases:
         counts = chosen[self.offsets].astype(np.float32)
         np.add.at(counts, self.repeated[chosen[self.repeats]], np.float32(1))
         return counts
+
+
+def outranked(phrases: Phrases, scores: Floats, share: float = 1) -> Mask:
+    """Whether such a share of each phrase's occurrences stand inside a phrase with as high a score."""
+    spans = phrases.occurrences
+    own = np.repeat(scores, phrases.counts)
+    nested = np.zeros(len(spans), bool)
+    # For each start, the best score of the spans of the size at hand and of all that lie around them.
+    best = np.full(spans.starts.max(initial=0) + 1, -np.inf, np.float32)
+    for size in range(int(spans.sizes.max(initial=0)), 0, -1):
+        best[1:] = np.maximum(best[1:], best[:-1])
+        rows = np.flatnonzero(spans.sizes == size)
+        around = best[spans.starts[rows]]
+        nested[rows] = own[rows] <= around
+        best[spans.starts[rows]] = np.maximum(around, own[rows])
+    enough: Mask = phrases.count(nested) >= share * phrases.counts
+    return enough

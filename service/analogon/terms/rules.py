@@ -42,7 +42,8 @@ class PhraseList:
         for text, start, size in zip(texts, corpus.bounds.tolist(), sizes, strict=False):
             if not 1 <= size <= MAX_WORDS or (corpus.gaps[start + 1 : start + size] >= Gap.SENTENCE.value).any():
                 raise InvalidInputError(
-                    f"{text!r} cannot be a stop word or a protected phrase. Give 1 to {MAX_WORDS} words of one sentence."
+                    f"{text!r} cannot be a stop word or a protected phrase. "
+                    f"Give 1 to {MAX_WORDS} words of one sentence."
                 )
             by_term[int(phrase_hashes(words, np.array([start]), size)[0])] = " ".join(text.split())
         terms = sorted(by_term)

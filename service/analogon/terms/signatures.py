@@ -183,7 +183,7 @@ def _missing(ours: Shorts, theirs: Shorts) -> Mask:
 
     A lone pair elsewhere, such as "of the", is chance.
     """
-    ours, theirs = ours >> 2, theirs >> 2
+    ours, theirs = ours >> np.uint16(2), theirs >> np.uint16(2)
     rows = np.arange(len(ours))[:, None]
     held = np.zeros((len(ours), 1 << 16), bool)
     held[rows, theirs[:, :-1] * _SPREAD + theirs[:, 1:]] = True

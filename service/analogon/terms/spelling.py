@@ -1,6 +1,6 @@
 """Which of a phrase's forms stands for it, and how it is written."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Self
@@ -59,12 +59,9 @@ class Spellings:
         sizes = self.offsets[rows + 1] - self.offsets[rows]
         places = ranges(self.offsets[rows], sizes)
         letters, offsets = self.letters.data, self.letter_offsets.data
-        return _written(
-            lambda word: str(letters[offsets[word] : offsets[word + 1]], "utf-8"),
-            self.words[places],
-            self.gaps[places],
-            sizes,
-        )
+        distinct, words = np.unique(self.words[places], return_inverse=True)
+        spellings = [str(letters[offsets[word] : offsets[word + 1]], "utf-8") for word in distinct.tolist()]
+        return _written(spellings, words, self.gaps[places], sizes)
 
 
 def spelling_hashes(spellings: Sequence[str]) -> Hashes:
@@ -118,7 +115,7 @@ def written_as_found(corpus: Corpus, title: Mask, occurrences: Spans, sizes: Lon
     tokens = chosen.tokens
     gaps = corpus.gaps[tokens]
     gaps[np.cumsum(chosen.sizes, dtype=np.int64) - chosen.sizes] = _opening(corpus.gaps[chosen.starts])
-    return _written(corpus.lexicon.spellings.__getitem__, corpus.words[tokens], gaps, chosen.sizes)
+    return _written(corpus.lexicon.spellings, corpus.words[tokens], gaps, chosen.sizes)
 
 
 def _opening(gaps: Codes) -> Codes:
@@ -126,7 +123,7 @@ def _opening(gaps: Codes) -> Codes:
     return np.where(gaps >= Gap.SENTENCE.value, np.uint8(Gap.SENTENCE), np.uint8(Gap.SPACE))
 
 
-def _written(spell: Callable[[int], str], words: Ints, gaps: Codes, sizes: Ints | Codes) -> list[str]:
-    all_words, all_gaps = tuple(map(spell, words.tolist())), tuple(gaps.tolist())
+def _written(spellings: list[str], words: Ints | Longs, gaps: Codes, sizes: Ints | Codes) -> list[str]:
+    all_words, all_gaps = tuple(map(spellings.__getitem__, words.tolist())), tuple(gaps.tolist())
     bounds = pairwise([0, *np.cumsum(sizes).tolist()])
     return [display(all_words[start:end], all_gaps[start:end]) for start, end in bounds]
