@@ -3,19 +3,24 @@
 import re
 from collections.abc import Callable, Mapping, Set
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.sparse import csr_array, vstack
 
 from analogon.arrays import Floats, Ints
 from analogon.clustering.phrases import PhraseTable
 from analogon.clustering.tree import Tree
+from analogon.vectors.sparse import owners_of
 
 TERMS = 10
 CANDIDATES = 20
 LABEL_TERMS = 3
 LABEL_WIDTH = 48
+TOLD = 0.8
+"""How much less a child counts once the label has a phrase that is most its own."""
 
 _WIDE = re.compile(r"[\u3400-\u9fff]")
 _STEM_LETTERS = 5
@@ -46,26 +51,20 @@ NAMELESS = Name([], [], 0)
 
 
 def name_clusters(tree: Tree, table: PhraseTable, spell: Speller, earlier: Mapping[int, Name]) -> list[Name]:
-    """A node keeps its `earlier` label while every phrase of it is still among its best."""
-    ranked = _ranked_phrases(tree, table)
-    needed = np.unique(np.concatenate([np.empty(0, np.int32), *ranked]))
-    texts = dict(zip(table.terms[needed].tolist(), spell(needed), strict=True))
-    candidates = [[term for term in table.terms[columns].tolist() if texts[term]] for columns in ranked]
-    kept = {
-        node: label
+    """A node keeps its `earlier` label while every phrase of it is still among its candidates."""
+    candidates = _candidates(tree, table, spell)
+    labels = {
+        node: [found.terms.index(term) for term in label]
         for node, name in earlier.items()
-        if (label := name.terms[: name.label_size]) and set(label) <= set(candidates[node])
+        if (label := name.terms[: name.label_size]) and set(label) <= set((found := candidates[node]).terms)
     }
-    taken: dict[int, set[int]] = {parent: set() for parent in tree.parents.tolist()}
-    for node, label in kept.items():
-        taken[int(tree.parents[node])].update(label)
-    names = []
-    for node, parent in enumerate(tree.parents.tolist()):
-        label = kept.get(node) or _label(candidates[node], texts, taken[parent])
-        taken[parent].update(label)
-        terms = [*label, *(term for term in candidates[node] if term not in label)][:TERMS]
-        names.append(Name(terms, [texts[term] for term in terms], len(label)))
-    return names
+    parents = tree.parents.tolist()
+    taken: dict[int, set[int]] = {parent: set() for parent in parents}
+    # The labels that are kept go first, so that no new one repeats them.
+    for node in sorted(range(len(parents)), key=lambda node: node not in labels):
+        labels[node] = labels.get(node) or _label(candidates[node], taken[parents[node]])
+        taken[parents[node]].update(candidates[node].terms[place] for place in labels[node])
+    return [found.name(labels[node]) for node, found in enumerate(candidates)]
 
 
 def distinction(counts: ArrayLike, size: ArrayLike, whole_counts: ArrayLike, whole_size: ArrayLike) -> Floats:
@@ -75,43 +74,96 @@ def distinction(counts: ArrayLike, size: ArrayLike, whole_counts: ArrayLike, who
     return np.asarray(inside * np.log1p(inside / outside), np.float32)
 
 
-def _ranked_phrases(tree: Tree, table: PhraseTable) -> list[Ints]:
-    members, uses = tree.members(), table.matrix()
-    counts = members @ uses
+@dataclass(frozen=True, slots=True)
+class _Candidates:
+    """One node's phrases, best first."""
+
+    terms: list[int]
+    texts: list[str]
+    scores: Floats
+    counts: Floats
+    """How many documents of each child (rows) have each phrase; one row if there are no children."""
+
+    def name(self, label: list[int]) -> Name:
+        places = [*label, *(place for place in range(len(self.terms)) if place not in label)][:TERMS]
+        return Name([self.terms[place] for place in places], [self.texts[place] for place in places], len(label))
+
+
+def _candidates(tree: Tree, table: PhraseTable, spell: Speller) -> list[_Candidates]:
+    # An extra last node, number -1, holds every document.
+    members = vstack([tree.members(), csr_array((tree.leaves >= 0)[None, :], dtype=np.float32)], format="csr")
+    counts, sizes = members @ table.matrix(), members.sum(axis=1)
     counts.sort_indices()
-    sizes = np.append(members.sum(axis=1), (tree.leaves >= 0).sum())
-    nodes = np.repeat(np.arange(len(tree.parents)), np.diff(counts.indptr))
-    cells = nodes * len(table.terms) + counts.indices
-    parents = tree.parents[nodes]
-    everywhere = (tree.leaves >= 0).astype(np.float32) @ uses
-    in_parent = counts.data[
-        np.searchsorted(cells, np.maximum(parents, 0) * len(table.terms) + counts.indices) % max(len(cells), 1)
-    ]
-    around = np.where(parents >= 0, in_parent, everywhere[counts.indices])
-    scores = distinction(counts.data, sizes[nodes], around, sizes[parents])
-    order = counts.indices[np.lexsort((-scores, nodes))]
-    return [order[start:end][:CANDIDATES] for start, end in pairwise(counts.indptr.tolist())]
+    nodes, columns = owners_of(counts.indptr), counts.indices
+    cells = nodes * np.int64(len(table.terms)) + columns
+
+    def count(nodes: Ints, columns: Ints) -> Floats:
+        wanted = nodes % len(sizes) * np.int64(len(table.terms)) + columns
+        places = np.searchsorted(cells, wanted).clip(max=len(cells) - 1)
+        return np.where(cells[places] == wanted, counts.data[places], 0)
+
+    parents = np.append(tree.parents, -1)[nodes]
+    scores = distinction(counts.data, sizes[nodes], count(parents, columns), sizes[parents])
+    order = np.lexsort((-scores, nodes))
+    best = [order[start:end][:CANDIDATES] for start, end in pairwise(counts.indptr[:-1].tolist())]
+    needed = np.unique(columns[np.concatenate([order[:0], *best])])
+    texts = dict(zip(needed.tolist(), spell(needed), strict=True))
+    found = []
+    for node, entries in enumerate(best):
+        children = np.flatnonzero(tree.parents == node).astype(np.int32)
+        below = count(children[:, None], columns[entries]) if len(children) else counts.data[None, entries]
+        own = [texts[column] for column in columns[entries].tolist()]
+        merits = scores[entries] * np.array(list(map(_wording, own)), np.float32)
+        if len(children):
+            merits *= _spread(below, sizes[children])
+        kept = np.argsort(-merits, kind="stable")[: np.count_nonzero(merits)]
+        terms = table.terms[columns[entries[kept]]].tolist()
+        found.append(_Candidates(terms, [own[place] for place in kept.tolist()], merits[kept], below[:, kept]))
+    return found
 
 
-def _label(candidates: list[int], texts: Mapping[int, str], taken: Set[int]) -> list[int]:
+def _spread(counts: Floats, sizes: Floats) -> Floats:
+    """1 for a phrase that all children use alike. One that is only a single thread's headline scores far less."""
+    return np.asarray(np.sqrt(counts / counts.sum(axis=0) * (sizes / sizes.sum())[:, None]).sum(axis=0), np.float32)
+
+
+def _wording(text: str) -> float:
+    """How much a phrase tells a reader: two or three words most, a lone character little."""
+    words = len(text) / 2 if _WIDE.search(text) else text.count(" ") + 1
+    if len(text) < 2:
+        return 0.2 * len(text)
+    return 1.3 if 2 <= words <= 3 else 1
+
+
+def _label(found: _Candidates, taken: Set[int]) -> list[int]:
+    """The best phrase, then the best for the children that it says least about, and so on."""
+    free = [place for place, term in enumerate(found.terms) if term not in taken] or list(range(len(found.terms)))
     label: list[int] = []
-    said: set[str] = set()
-    width = 0
-    for term in [term for term in candidates if term not in taken] or candidates:
-        text = texts[term]
-        stems, needed = _stems(text), len(text) + len(_WIDE.findall(text)) + 2
-        if label and (stems & said or width + needed > LABEL_WIDTH):
-            continue
-        label.append(term)
-        said |= stems
-        width += needed
-        if len(label) == LABEL_TERMS:
-            break
+    room, scores, untold = LABEL_WIDTH, found.scores, np.ones(len(found.counts), np.float32)
+    while free and len(label) < LABEL_TERMS:
+        best = free[int(scores[free].argmax())]
+        label.append(best)
+        said, room = _stems(found.texts[best]), room - _width(found.texts[best])
+        free = [
+            place
+            for place in free
+            if said.isdisjoint(_stems(found.texts[place])) and _width(found.texts[place]) <= room
+        ]
+        if len(untold) > 1:
+            shares = found.counts[:, best] / found.counts.sum(axis=1).clip(1)
+            untold *= 1 - TOLD * shares / shares.max()
+            scores = found.scores * (untold @ found.counts) / found.counts.sum(axis=0)
     return label
 
 
-def _stems(text: str) -> set[str]:
-    """Pieces that two phrases share when one would only repeat the other."""
+@lru_cache(4096)
+def _width(text: str) -> int:
+    return len(text) + len(_WIDE.findall(text)) + len(", ")
+
+
+@lru_cache(4096)
+def _stems(text: str) -> frozenset[str]:
+    """Pieces that two phrases share when one would only repeat the other. A phrase always shares some with itself."""
     if _WIDE.search(text):
-        return {text[place : place + 2] for place in range(max(len(text) - 1, 1))}
-    return {word[:_STEM_LETTERS] for word in text.casefold().split()}
+        return frozenset(text[place : place + 2] for place in range(max(len(text) - 1, 1)))
+    return frozenset(word[:_STEM_LETTERS] for word in re.split("[ -]", text.casefold()))

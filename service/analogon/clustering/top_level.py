@@ -23,9 +23,9 @@ PIECE_RESOLUTION = 2
 ALIKE = 0.21
 """The least affinity at which two pieces are one subject."""
 SETTLING_ROUNDS = 10
-PIECE_LOYALTY = 1.6
+PIECE_LOYALTY = 1.8
 """The factor by which having been together raises two pieces' affinity, and having been apart lowers it."""
-DOCUMENT_LOYALTY = 0.08
+DOCUMENT_LOYALTY = 0.1
 """By how much of a cosine another centre must be nearer than a document's last one."""
 NEIGHBOURS = 15
 _EDGES_AT_ONCE = 1 << 12

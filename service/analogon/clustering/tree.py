@@ -82,10 +82,12 @@ def _parts(graph: Matrix, rows: Ints, parts: Ints, undivided: int = 3) -> list[t
 
 def _divided(graph: Matrix, last: Ints | None) -> Ints:
     found = _tidied(graph, communities(graph, 1))
+    if not found.any():
+        found = _tidied(graph, communities(graph, 2))
     if last is None or last.max() < 0:
         return found
     kept = _tidied(graph, last)
-    return kept if modularity(graph, kept) >= NEARLY * modularity(graph, found) else found
+    return kept if kept.any() and modularity(graph, kept) >= NEARLY * modularity(graph, found) else found
 
 
 def _tidied(graph: Matrix, parts: Ints) -> Ints:

@@ -1,5 +1,6 @@
 """Users' edits to clusters and terms. Each is checked against the present clusters, and can be undone."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -15,6 +16,7 @@ from analogon.terms.rules import PhraseList
 MAX_LABEL = 200
 MAX_PHRASES = 1000
 MAX_EDITS = 10_000
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +43,7 @@ class Edited:
 
 def rename_cluster(collection: Collection, cluster_id: int, label: str) -> Edited:
     label = " ".join(label.split())
-    if not 0 < len(label) <= MAX_LABEL or not label.isprintable():
+    if not 0 < len(label) <= MAX_LABEL or _UNPRINTABLE.search(label):
         raise InvalidInputError(f"A label has 1 to {MAX_LABEL} printable characters.")
     return _add(collection, Edit(0, "rename", cluster_id, label=label))
 
