@@ -18,7 +18,7 @@ from sklearn.metrics import adjusted_mutual_info_score, f1_score
 
 from analogon.categories.labels import Labels
 from analogon.categories.mixture import learn_mixture
-from analogon.clustering.leiden import communities
+from analogon.clustering.top_level import top_level
 from analogon.languages.analysis import analyse
 from analogon.languages.corpus import Corpus, joined, term_of
 from analogon.languages.patterns import composite_terms
@@ -75,7 +75,6 @@ VARIANTS = {
     "no name weight": Variant(replace(RECIPE, name_weight=1)),
     "no hub correction": Variant(replace(RECIPE, hub_correction=0)),
     "no smoothing": Variant(replace(RECIPE, smoothing=0)),
-    "one round of smoothing": Variant(replace(RECIPE, smoothing_rounds=1)),
     "no dense score": Variant(replace(RECIPE, sparse_share=1)),
     "32 dimensions": Variant(replace(RECIPE, dimensions=32)),
     "192 dimensions": Variant(replace(RECIPE, dimensions=192)),
@@ -131,11 +130,9 @@ def precision(space: Space, seeds: list[Bag], labels: np.ndarray) -> float:
 
 
 def scores(space: Space, seeds: list[Bag], labels: np.ndarray) -> list[float]:
-    """Clusters are plain Leiden communities here, so that the score is the graph's and not the top level's."""
-    partitions = (communities(space.graph(), 1, seed)[space.originals] for seed in range(DRAWS))
     return [
         precision(space, seeds, labels),
-        np.mean([adjusted_mutual_info_score(labels, parts) for parts in partitions]),
+        adjusted_mutual_info_score(labels, top_level(space.graph(), space.dense)[space.originals]),
         np.mean([category_f1(space, labels, draw) for draw in range(DRAWS)]),
     ]
 

@@ -57,3 +57,9 @@ def test_the_deciding_substrings_come_from_the_categorys_words():
 @every_method
 def test_examples_with_no_text_give_no_category(method):
     assert not learn_lz78(["", ""], Labels.of([["a"], ["b"]]), method).judge(["frost"]).confidences.any()
+
+
+def test_each_class_gives_only_its_share_of_many_examples(monkeypatch):
+    monkeypatch.setattr("analogon.categories.lz78.MAX_EXAMPLES", 4)
+    categoriser = learn_lz78(list("pqrstu"), Labels.of([[name] for name in "aaaaba"]), "lz78-svm")
+    assert set(categoriser.profiles.columns) == {"p", "q", "t"}

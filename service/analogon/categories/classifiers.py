@@ -1,6 +1,6 @@
 """The five general classifiers of Mordvinov's paper, on binary vectors.
 
-The paper names them and gives no settings, so these are ours. All but the tree and the rules see vectors of unit
+The paper names them and gives no settings, so these are ours. All but the tree see vectors of unit
 length, or a long document would look like every class.
 """
 
@@ -41,16 +41,17 @@ def fuzzy_rules(examples: Matrix, classes: Ints) -> Classifier:
     """One rule per example (Wang and Mendel 1992): a document that has its substrings is of its class.
 
     A condition counts by its certainty, the share of the examples meeting it that are of the class. A rule holds to the
-    degree that its conditions are met, and a class to that of its truest rule.
+    degree that its conditions and the document agree, by their cosine, and a class to that of its truest rule. (By the
+    mere share of conditions met, the shortest example would claim every document.)
     """
     counts = (membership(classes).T @ examples).tocsr()
     certainties = normalize(counts, "l1", axis=0).tocsr()
     order = np.argsort(classes, kind="stable")
-    rules = normalize(examples[order].multiply(certainties[classes[order]]), "l1")
+    rules = normalize(examples[order].multiply(certainties[classes[order]]))
     firsts = np.searchsorted(classes[order], np.arange(counts.shape[0]))
 
     def classify(documents: Matrix) -> Floats:
-        degrees = np.maximum.reduceat((documents @ rules.T).toarray(), firsts, axis=1)
+        degrees = np.maximum.reduceat((normalize(documents) @ rules.T).toarray(), firsts, axis=1)
         return softmax(_RULE_CONTRAST * np.log(degrees + 1e-9))
 
     return classify

@@ -8,7 +8,7 @@ category's would give the label away; a document with too little of its category
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, compress
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -22,6 +22,7 @@ from analogon.vectors.sparse import Matrix, Sparse
 
 PROFILE_SIZE = 2500
 MAX_SUBSTRINGS = 50_000
+MAX_EXAMPLES = 1200
 _FITTING = 0.2, 0.6
 
 Spectrum = dict[str, int]
@@ -64,10 +65,13 @@ class Categoriser:
 
 
 def learn_lz78(texts: Iterable[str], labels: Labels, method: str) -> Categoriser:
-    spectra = [spectrum(text) for text in texts]
-    profiles = profiles_of(spectra, labels.classes)
+    """Beyond its even share of `MAX_EXAMPLES`, a class's later examples are not read."""
+    is_read = np.zeros(len(labels.classes), np.bool_)
+    is_read[top_rows(labels.classes, np.zeros(len(is_read), np.float32), MAX_EXAMPLES // len(labels.meanings))] = True
+    spectra, classes = [spectrum(text) for text in compress(texts, is_read)], labels.classes[is_read]
+    profiles = profiles_of(spectra, classes)
     can_tell = len(labels.meanings) > 1 and profiles.columns
-    classifier = CLASSIFIERS[method](profiles.vectors(spectra), labels.classes) if can_tell else None
+    classifier = CLASSIFIERS[method](profiles.vectors(spectra), classes) if can_tell else None
     return Categoriser(profiles, classifier, labels.meanings)
 
 

@@ -1,0 +1,123 @@
+"""The category methods on the topic sets: their scores from three examples, their cost, and what `auto` adds.
+
+    python benchmarks/categories.py DATA [SET...]
+
+Prints the tables of docs/categories.md.
+"""
+
+import csv
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+import psutil
+from data_sets import name_of, records_of
+from vectors import DRAWS, draw_examples, macro_f1
+
+import analogon
+from analogon.categories.advice import doubts, most_telling
+from analogon.categories.labels import SURE, Labels
+from analogon.categories.methods import METHODS
+from analogon.categories.mixture import ROUNDS, learn_mixture
+from analogon.documents import key_of
+from analogon.operations.sorting import sorting_of
+from analogon.vectors.space import Space
+
+ADVISED_ROUNDS = 2
+ADVISED_EACH = 10
+
+
+def learn_by_command(folder: Path, method: str, rows: list[tuple[str, str]]) -> tuple[float, float]:
+    """The processor seconds and peak megabytes of `analogon categories learn`."""
+    with (folder / "examples.csv").open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([("id", "category"), *rows])
+    words = [sys.executable, "-m", "analogon", "categories", "learn", "--replace", "--method", method, file.name]
+    settings = os.environ | {"ANALOGON_DATA": str(folder)}
+    process = psutil.Popen(words, env=settings, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    seconds = peak = 0
+    while process.poll() is None:
+        with suppress(psutil.NoSuchProcess):
+            seconds, peak = sum(process.cpu_times()[:2]), max(peak, process.memory_info().rss)
+        time.sleep(0.05)
+    if process.returncode:
+        sys.exit(f"{method} failed")
+    return seconds, peak / 2**20
+
+
+def judged(
+    space: Space, labels: np.ndarray, examples: np.ndarray, rounds: int = ROUNDS
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each document's guess, and its confidences."""
+    shown = Labels.of([[label] for label in labels[examples]])
+    verdicts = learn_mixture(space, space.take(examples), shown, rounds).judge(space)
+    return np.array(shown.names)[verdicts.guesses], verdicts.confidences
+
+
+def about_auto(space: Space, labels: np.ndarray, draw: int) -> Iterator[tuple[str, float]]:
+    """`labels` are of the Space's rows."""
+
+    def f1(examples: np.ndarray, rounds: int = ROUNDS) -> float:
+        return macro_f1(labels, judged(space, labels, examples, rounds)[0], examples)
+
+    three = draw_examples(labels, draw)
+    yield "F1 from 3 examples", f1(three)
+    yield "the same, with centres that stay at the examples", f1(three, 0)
+    yield "F1 from 30 examples", f1(draw_examples(labels, draw, 30))
+
+    guesses, confidences = judged(space, labels, three)
+    sure = np.delete(confidences.max(axis=1) > SURE, three)
+    yield "given a category, from 3 examples", sure.mean()
+    yield "right, of those", np.delete(guesses == labels, three)[sure].mean()
+
+    five, taught = draw_examples(labels, draw, 5), np.isin(labels, np.unique(labels)[draw % 2 :: 2])
+    sure = judged(space, labels, five[taught[five]])[1].max(axis=1) > SURE
+    yield "5 examples of half the classes: theirs given a category", sure[taught].mean()
+    yield "the other classes' left without", 1 - sure[~taught].mean()
+
+    advised, chooser = three, np.random.default_rng(draw)
+    for _ in range(ADVISED_ROUNDS):
+        free = np.delete(np.arange(len(labels)), advised)
+        doubt = doubts(judged(space, labels, advised)[1][free])
+        advised = np.append(advised, free[most_telling(space.dense[free], doubt, ADVISED_EACH)])
+    at_random = chooser.choice(np.delete(np.arange(len(labels)), three), len(advised) - len(three), replace=False)
+    yield "F1 with 20 more examples, suggested", f1(advised)
+    yield "F1 with 20 more examples, at random", f1(np.append(three, at_random))
+
+
+def measured(path: Path, folder: Path) -> dict[str, str]:
+    records, pile = records_of(path), analogon.open(data=folder)
+    pile.add({name: record[name] for name in ("id", "title", "text")} for record in records)
+    ids, labels = (np.array([record[name] for record in records]) for name in ("id", "label"))
+    view, keys = pile.collection.view(), np.array(list(map(key_of, ids)))
+    figures, scores = {}, defaultdict(list)
+    for method in METHODS:
+        examples = draw_examples(labels, 0)
+        seconds, peak = learn_by_command(folder, method, list(zip(ids[examples], labels[examples], strict=True)))
+        guesses = np.array([guess for _, guess in sorting_of(pile.collection, view).categories_of(keys)])
+        figures[f"`{method}`"] = f"{macro_f1(labels, guesses, examples):.2f} ({seconds:.0f} s, {peak:.0f} MB)"
+    for draw in range(DRAWS):
+        for name, score in about_auto(view.model.space, labels[np.argsort(keys)], draw):
+            scores[name].append(score)
+    return figures | {name: f"{np.mean(drawn):.2f}" for name, drawn in scores.items()}
+
+
+def main(data: str, *chosen: str) -> None:
+    columns = {}
+    for path in sorted(Path(data, "topics").glob("*.xz")):
+        if not chosen or name_of(path) in chosen:
+            with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+                columns[name_of(path)] = measured(path, Path(folder))
+    print("| |", " | ".join(columns), "|")
+    for name in next(iter(columns.values())):
+        print(f"| {name} |", " | ".join(column[name] for column in columns.values()), "|")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,43 @@
+"""Each document's heaviest terms, by the fused weight of semantic strings or by one of its factors.
+
+Turdi Tohti, Winira Musajan, Askar Hamdulla 2017; see `terms.semantic_strings`, which finds the strings.
+
+Departures:
+
+- The weight `entropy * TF-IDF * sqrt(words)` is rebuilt from the paper's prose. Its TF-IDF is sublinear here.
+- The paper tries several shares of each document's terms. All are kept unless a share is given: a short text has few.
+"""
+
+import numpy as np
+
+from analogon.arrays import Floats
+from analogon.terms.grouping import best_first, heads, places_in_runs
+from analogon.terms.semantic_strings import fusion_weights
+from analogon.vectors.counts import Counts
+
+
+def by_fusion(counts: Counts, share: float | None) -> Floats:
+    return _heaviest(counts, fusion_weights(counts.entropies, counts.tfidf, counts.words), share)
+
+
+def by_entropy(counts: Counts, share: float | None) -> Floats:
+    return _heaviest(counts, counts.entropies, share)
+
+
+def by_tfidf(counts: Counts, share: float | None) -> Floats:
+    return _heaviest(counts, counts.tfidf, share)
+
+
+def by_length(counts: Counts, share: float | None) -> Floats:
+    return _heaviest(counts, np.sqrt(counts.words), share)
+
+
+def _heaviest(counts: Counts, weights: Floats, share: float | None) -> Floats:
+    """The share is rounded up. Ties by term."""
+    if share is None:
+        return weights
+    order = best_first(counts.owners, weights)
+    is_over = places_in_runs(heads(counts.owners)) >= share * np.bincount(counts.owners)[counts.owners]
+    kept = weights.copy()
+    kept[order[is_over]] = 0
+    return kept

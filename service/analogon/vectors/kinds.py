@@ -1,0 +1,107 @@
+"""The kinds of terms that documents can be compared by, and weighted mixtures of them."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from analogon.arrays import Hashes, Mask
+from analogon.documents import Document
+from analogon.errors import InvalidInputError
+from analogon.languages.analysis import analyse
+from analogon.languages.corpus import Corpus, term_of
+from analogon.terms.composite_terms import kept_words
+from analogon.terms.counting import TermCounts, count_terms
+from analogon.terms.grouping import rows_in
+from analogon.terms.vocabulary import Vocabulary
+from analogon.vectors.bag import Bag
+from analogon.vectors.features import bags
+from analogon.vectors.lz78 import substring_bag
+from analogon.vectors.recipe import Recipe
+
+WORDS, COMPOSITE_TERMS, SEMANTIC_STRINGS = "words", "composite-terms", "semantic-strings"
+METADATA = "metadata."
+MOST_KINDS = 10
+LZ78_CHARACTERS = 10_000
+"""A longer text is known by its start: its dictionary has a substring for every few characters."""
+
+_PLAIN_COUNTS = Recipe(title_weight=1, opening_weight=1, name_weight=1)
+_WEIGHT = re.compile(r"[=:] ?(-?[0-9]{0,9}\.?[0-9]{1,9})$")
+
+
+class Batch:
+    """Documents, analysed only if a kind asks for it."""
+
+    def __init__(self, documents: Sequence[Document], vocabulary: Vocabulary) -> None:
+        self.documents, self.vocabulary = documents, vocabulary
+
+    @cached_property
+    def corpus(self) -> Corpus:
+        return analyse(self.documents)
+
+    @cached_property
+    def phrases(self) -> list[TermCounts]:
+        return count_terms(self.corpus, self.vocabulary)
+
+
+def words(batch: Batch) -> list[TermCounts]:
+    pairs = zip(bags(batch.corpus, batch.vocabulary, _PLAIN_COUNTS), batch.phrases, strict=True)
+    return [_single(bag, rows_in(nouns.terms[nouns.frequent], bag.terms) >= 0) for bag, nouns in pairs]
+
+
+def composite_terms(batch: Batch) -> list[TermCounts]:
+    return [_only(counted, counted.words > 1) for counted in batch.phrases]
+
+
+def semantic_strings(batch: Batch) -> list[TermCounts]:
+    return [_only(counted, counted.entropies > 0) for counted in batch.phrases]
+
+
+def lz78(batch: Batch) -> list[TermCounts]:
+    spectra = (substring_bag(document.full_text[:LZ78_CHARACTERS]) for document in batch.documents)
+    return [_single(bag, kept_words(np.zeros(len(bag.terms), np.int32), bag.counts)) for bag in spectra]
+
+
+KINDS: dict[str, Callable[[Batch], list[TermCounts]]] = {
+    WORDS: words,
+    COMPOSITE_TERMS: composite_terms,
+    SEMANTIC_STRINGS: semantic_strings,
+    "lz78": lz78,
+}
+
+
+def of_values(values: Iterable[str]) -> TermCounts:
+    """A document's values of one metadata field. A table has room for several only in one cell, parted by `;`."""
+    folded = {" ".join(part.casefold().split()) for value in values for part in value.split(";")} - {""}
+    terms: Hashes = np.unique(np.fromiter(map(term_of, folded), np.uint64))
+    return _single(Bag(terms, np.ones(len(terms), np.float32)), np.ones(len(terms), np.bool_))
+
+
+def mixture_of(text: str) -> dict[str, float]:
+    """Each kind's share, in order of name, from a text like `words, composite-terms=0.5, metadata.authors=0.2`."""
+    weights: dict[str, float] = {}
+    for name, weight in map(_weighted, re.split("[,+]", text)):
+        if name not in KINDS and not (name.startswith(METADATA) and name != METADATA):
+            raise InvalidInputError(
+                f"There are no features {name!r}. Choose from {', '.join(KINDS)} and {METADATA}NAME, "
+                f"or mix them, as in {WORDS},{COMPOSITE_TERMS}=0.5."
+            )
+        if name in weights or weight <= 0 or len(weights) == MOST_KINDS:
+            raise InvalidInputError(f"Name up to {MOST_KINDS} kinds of features, each once and with a weight above 0.")
+        weights[name] = weight
+    total = sum(sorted(weights.values()))
+    return {name: weights[name] / total for name in sorted(weights)}
+
+
+def _weighted(part: str) -> tuple[str, float]:
+    name, *weight = _WEIGHT.split(part.strip())
+    return name.strip(), float(weight[0]) if weight else 1
+
+
+def _single(bag: Bag, frequent: Mask) -> TermCounts:
+    return TermCounts(bag.terms, bag.counts, np.ones_like(bag.counts), np.zeros_like(bag.counts), frequent)
+
+
+def _only(counted: TermCounts, kept: Mask) -> TermCounts:
+    return TermCounts(*(getattr(counted, column)[kept] for column in TermCounts.__slots__))
