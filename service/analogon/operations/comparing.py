@@ -1,0 +1,59 @@
+"""A document beside others: its duplicates, or one other with the terms that they share."""
+
+from dataclasses import dataclass
+
+from analogon.documents import key_of
+from analogon.operations.collection import Collection
+from analogon.operations.documents import get_entry
+from analogon.operations.duplicates import SHOWN_COPIES
+from analogon.operations.listing import DocumentRef, document_refs
+from analogon.operations.passages import Passage, passage
+from analogon.operations.spelling import spell
+from analogon.store.protocol import Entry
+from analogon.vectors.similarity import shared_terms
+
+SHARED_WORDS = 30
+
+
+@dataclass(frozen=True, slots=True)
+class Side:
+    id: str
+    title: str
+    language: str
+    passage: Passage
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    shared_terms: list[str]
+    """Key phrases of both, then the words that weigh most in their likeness."""
+    duplicates: bool
+    left: Side
+    right: Side
+
+
+def compare(collection: Collection, left: str, right: str, *, left_part: int = 1, right_part: int = 1) -> Comparison:
+    one, other = get_entry(collection, left), get_entry(collection, right)
+    view = collection.view()
+    theirs = {phrase.term for phrase in other.profile.keyphrases}
+    terms = {phrase.term: phrase.text for phrase in one.profile.keyphrases if phrase.term in theirs}
+    words = shared_terms(view.model.space, [one.profile.bag], other.profile.bag, SHARED_WORDS)
+    shorter = min(one, other, key=lambda entry: len(entry.document.text))
+    spellings = spell(collection, set(words) - terms.keys(), [shorter.profile.key])
+    terms |= {word: spellings[word] for word in words if word in spellings}
+    first, second = view.originals([one.profile.key, other.profile.key]).tolist()
+    sides = _side(one, terms, left_part), _side(other, terms, right_part)
+    return Comparison(list(dict.fromkeys(terms.values())), first == second, *sides)
+
+
+def duplicates_of(collection: Collection, document_id: str) -> list[DocumentRef]:
+    """The first of the other documents in its group."""
+    view, key = collection.view(), key_of(document_id)
+    if not view.copies([key])[0]:
+        return []
+    group = view.keys[view.originals(view.keys) == view.originals([key])[0]]
+    return document_refs(collection, view, group[group != key][:SHOWN_COPIES])
+
+
+def _side(entry: Entry, terms: dict[int, str], part: int) -> Side:
+    return Side(entry.document.id, entry.document.title, entry.profile.language, passage(entry, terms, part=part))

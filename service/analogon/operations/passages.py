@@ -1,0 +1,90 @@
+"""A document's text in parts of a readable size, with terms and a query's matches marked."""
+
+from bisect import bisect_right
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from analogon.documents import Document
+from analogon.errors import NotFoundError
+from analogon.languages.analysis import analyse
+from analogon.searching.parsing import parse_query
+from analogon.searching.snippets import Span, highlights, snippet
+from analogon.store.protocol import Entry
+from analogon.terms.marking import occurrences
+
+PART_CHARACTERS = 20_000
+_BREAKS = ("\n\n", "\n", "。", ". ", " ")
+_BREAK_REACH = 2000
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    text: str
+    phrase: str | None
+    """The term that this text is a form of, or a part of one."""
+    matched: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    pieces: list[Piece]
+    """Joined, they are the part's text."""
+    part: int
+    parts: int
+    page: int | None
+    """On which the part begins, where the document has pages."""
+
+
+def passage(entry: Entry, terms: Mapping[int, str], *, part: int | None = None, query: str = "") -> Passage:
+    """Parts count from 1. Without one, it is that of the query's best match. Only that part is analysed."""
+    document, parsed = entry.document, parse_query(query)
+    bounds = _bounds(document.text)
+    if part is None:
+        part = bisect_right(bounds, snippet(document, entry.postings, parsed).start, hi=len(bounds) - 1)
+    if not 0 < part < len(bounds):
+        raise NotFoundError(f"The document has no part {part}; its last is {len(bounds) - 1}.")
+    start, end = bounds[part - 1], bounds[part]
+    text, shift = document.text[start:end], document.text_start + start
+    matches = [
+        (max(first - shift, 0), min(last - shift, len(text)))
+        for first, last in highlights(entry.postings, parsed)
+        if last > shift and first < shift + len(text)
+    ]
+    pieces = _pieces(text, _marks(Document("", text, language=entry.profile.language), terms), matches)
+    page = max(bisect_right(document.pages, start), 1) if document.pages else None
+    return Passage(pieces, part, len(bounds) - 1, page)
+
+
+def _bounds(text: str) -> list[int]:
+    """Where each part begins, and the last one ends: between paragraphs where possible."""
+    bounds = [0]
+    while (limit := bounds[-1] + PART_CHARACTERS) < len(text) - _BREAK_REACH:
+        places = (at + len(sign) for sign in _BREAKS if (at := text.rfind(sign, limit - _BREAK_REACH, limit)) >= 0)
+        bounds.append(next(places, limit))
+    return [*bounds, len(text)]
+
+
+def _marks(document: Document, terms: Mapping[int, str]) -> dict[Span, str]:
+    """In reading order and never overlapping; of two that start together the longer is taken."""
+    marks, reached = {}, 0
+    for term, start, end in occurrences(analyse([document]), list(terms)):
+        if start >= reached:
+            marks[start - document.text_start, end - document.text_start] = terms[term]
+            reached = end
+    return marks
+
+
+def _pieces(text: str, marks: dict[Span, str], matches: Sequence[Span]) -> list[Piece]:
+    marked = list(marks)
+    cuts = sorted({0, len(text), *(edge for span in (*marked, *matches) for edge in span)})
+    pieces = []
+    for start, end in pairwise(cuts):
+        mark = _span_at(marked, start)
+        pieces.append(Piece(text[start:end], marks[mark] if mark else None, _span_at(matches, start) is not None))
+    return pieces
+
+
+def _span_at(spans: Sequence[Span], place: int) -> Span | None:
+    before = bisect_right(spans, place, key=lambda span: span[0])
+    return spans[before - 1] if before and place < spans[before - 1][1] else None

@@ -1,0 +1,44 @@
+"""The pages: rendered here from the same operations that the API calls, and enhanced by small scripts."""
+
+from flask import Flask
+
+from analogon.web.pages import (
+    accounts,
+    assets,
+    categories,
+    clusters,
+    collections,
+    documents,
+    editing,
+    jobs,
+    layout,
+    maps,
+    searching,
+    settings,
+    similar,
+    translation,
+    uploading,
+)
+
+SECTIONS = (
+    accounts,
+    assets,
+    categories,
+    clusters,
+    collections,
+    documents,
+    editing,
+    jobs,
+    maps,
+    searching,
+    settings,
+    similar,
+    uploading,
+)
+
+
+def register(app: Flask) -> None:
+    translation.install(app)
+    layout.install(app)
+    for section in SECTIONS:
+        app.register_blueprint(section.pages)

@@ -1,0 +1,120 @@
+// The map: D3 zooms and pans, points are painted on a canvas, and labels are links above it.
+
+import { whenSized } from "./drawing.js";
+import { labeller } from "./map-labels.js";
+import { Points } from "./map-points.js";
+
+const MOST_ZOOM = 400;
+const STEP = 60;
+const REACH = 14;
+const HOVER_PAUSE = 120;
+const MOVES = { ArrowLeft: [STEP, 0], ArrowRight: [-STEP, 0], ArrowUp: [0, STEP], ArrowDown: [0, -STEP] };
+const ZOOMS = { "+": 1.5, "=": 1.5, "-": 1 / 1.5, 0: 0 };
+
+export default async function map(element) {
+  const data = await fetch(element.dataset.points)
+    .then((response) => (response.ok ? response.json() : null))
+    .catch(() => null);
+  if (data) explore(element, data);
+  else element.querySelector(".map-failed").hidden = false;
+  element.ariaBusy = "false";
+}
+
+function explore(element, data) {
+  const canvas = element.querySelector("canvas");
+  const points = new Points(data, element);
+  const label = labeller(element.querySelector(".map-labels"), data, element.dataset.clusters);
+  const card = pointCard(element, points);
+  const zoom = d3.behavior.zoom().scaleExtent([0.6, MOST_ZOOM]);
+  let width, height, view, frame, hovering;
+
+  // A point at x on the map is at view.x + view.scale * x on the screen.
+  function draw() {
+    frame = null;
+    const fit = points.fitted(width, height);
+    const [left, top] = zoom.translate();
+    view = { x: left + fit.x * zoom.scale(), y: top + fit.y * zoom.scale(), scale: fit.scale * zoom.scale(), width, height };
+    points.paint(canvas, view);
+    label(view);
+    card.follow(view);
+  }
+
+  const redraw = () => (frame ??= requestAnimationFrame(draw));
+
+  function zoomBy(factor) {
+    const scale = Math.min(Math.max(zoom.scale() * factor, zoom.scaleExtent()[0]), MOST_ZOOM);
+    const kept = (offset, axis) => [width, height][axis] / 2 + ((offset - [width, height][axis] / 2) * scale) / zoom.scale();
+    zoom.translate(factor ? zoom.translate().map(kept) : [0, 0]).scale(factor ? scale : 1);
+    zoom.event(d3.select(element));
+  }
+
+  // The place is kept in the address, as the map's point in the middle and the magnification.
+  function remember() {
+    draw();
+    const place = [(width / 2 - view.x) / view.scale, (height / 2 - view.y) / view.scale].map(Math.round);
+    history.replaceState(null, "", `#${place},${zoom.scale().toFixed(2)}`);
+  }
+
+  function recall() {
+    const [x, y, scale] = location.hash.slice(1).split(",").map(Number);
+    if (![x, y].every(Number.isFinite) || !(scale > 0 && scale <= MOST_ZOOM)) return;
+    const fit = points.fitted(width, height);
+    zoom.scale(scale).translate([width / 2 - (fit.x + x * fit.scale) * scale, height / 2 - (fit.y + y * fit.scale) * scale]);
+  }
+
+  d3.select(element).call(zoom.on("zoom", redraw).on("zoomend", remember));
+  for (const control of element.querySelectorAll(".map-zoom, .map-card")) {
+    for (const type of ["mousedown", "touchstart", "dblclick"]) control.addEventListener(type, (event) => event.stopPropagation());
+  }
+  for (const button of element.querySelectorAll("[data-zoom]")) {
+    button.addEventListener("click", () => zoomBy(Number(button.dataset.zoom)));
+  }
+  canvas.addEventListener("keydown", (event) => {
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.key in ZOOMS) zoomBy(ZOOMS[event.key]);
+    else if (event.key in MOVES) {
+      zoom.translate(zoom.translate().map((offset, axis) => offset + MOVES[event.key][axis])).event(d3.select(element));
+    } else if (event.key === "Enter") card.show(points.nearest(view, width / 2, height / 2, Infinity), view, true);
+    else if (event.key === "Escape") card.show(-1, view, true);
+    else return;
+    event.preventDefault();
+  });
+  canvas.addEventListener("mousemove", ({ offsetX, offsetY, buttons }) => {
+    clearTimeout(hovering);
+    if (!buttons) hovering = setTimeout(() => card.show(points.nearest(view, offsetX, offsetY, REACH), view, false), HOVER_PAUSE);
+  });
+  canvas.addEventListener("click", ({ offsetX, offsetY }) => card.show(points.nearest(view, offsetX, offsetY, REACH), view, true));
+  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => {
+    points.takeColours();
+    redraw();
+  });
+  whenSized(element, (...size) => {
+    [width, height] = size;
+    recall();
+    draw();
+  });
+}
+
+// The card names the point under the pointer. A click pins it, so that its links can be reached.
+function pointCard(element, points) {
+  const card = element.querySelector(".map-card");
+  const ring = element.querySelector(".map-ring");
+  let shown = -1;
+
+  function follow(view) {
+    ring.hidden = shown < 0;
+    if (shown >= 0) ring.style.translate = points.onScreen(view, shown).map((at) => `${at}px`).join(" ");
+  }
+
+  async function show(point, view, isPinning) {
+    if (!isPinning && (point === shown || card.classList.contains("pinned"))) return;
+    shown = point;
+    card.classList.toggle("pinned", isPinning && point >= 0);
+    follow(view);
+    const response = point >= 0 && (await fetch(`${element.dataset.point}?key=${points.keys[point]}`).catch(() => null));
+    const html = response?.ok ? await response.text() : "";
+    if (shown === point) Object.assign(card, { innerHTML: html, hidden: !html });
+  }
+
+  return { show, follow };
+}
