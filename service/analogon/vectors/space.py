@@ -102,9 +102,9 @@ class Space:
         return self.linker.crowding
 
     def graph(self) -> Matrix:
-        """Symmetric: a link counts twice where each is the other's neighbour. Copies have no links."""
+        """Symmetric. Copies have no links."""
         is_original = self.originals == np.arange(len(self))
-        return _graph(np.where(is_original[:, None], self.neighbours, -1), self.similarities)
+        return symmetric(np.where(is_original[:, None], self.neighbours, -1), self.similarities)
 
     def embed(self, bags: Sequence[Bag]) -> Vectors:
         """Each result depends on its bag and this Space alone."""
@@ -154,17 +154,24 @@ def build_space(bags: Sequence[Bag], groups: Ints, languages: Sequence[str], rec
     neighbours, similarities = linker.links(found, recipe)
 
     projection = fit_projection(distinct, spoken, recipe.dimensions)
-    graph = _graph(np.append(among_firsts, -1).astype(np.int32)[neighbours], similarities)
-    dense = projected = projection.project(distinct)
-    for _ in range(recipe.smoothing_rounds):
-        dense = _drawn(projected, graph @ dense, recipe)
+    graph = symmetric(np.append(among_firsts, -1).astype(np.int32)[neighbours], similarities)
+    dense = smoothed(projection.project(distinct), graph, recipe)
     results = dense[among_firsts], neighbours[among_firsts], similarities[among_firsts]
     return Space(recipe, originals, weights, finder, projection, linker, *results)
 
 
-def _graph(neighbours: Ints, similarities: Floats) -> Matrix:
+def symmetric(neighbours: Ints, similarities: Floats) -> Matrix:
+    """A table of neighbours as a graph, in which a link counts twice where each is the other's neighbour."""
     directed = edges(neighbours, similarities, len(neighbours))
     return (directed + directed.T).tocsr()
+
+
+def smoothed(projected: Floats, graph: Matrix, recipe: Recipe = RECIPE) -> Floats:
+    """Each vector drawn toward its neighbours', in rounds that never forget where it began."""
+    dense = projected
+    for _ in range(recipe.smoothing_rounds):
+        dense = _drawn(projected, graph @ dense, recipe)
+    return dense
 
 
 def _drawn(projected: Floats, surroundings: Floats, recipe: Recipe) -> Floats:
