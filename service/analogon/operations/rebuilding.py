@@ -3,18 +3,22 @@
 import time
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import msgspec
 import numpy as np
 
 from analogon.arrays import Keys, unpack
+from analogon.errors import InvalidInputError
 from analogon.jobs.records import Job, get_job
 from analogon.model.building import build_model
 from analogon.model.options import ClusterOptions
 from analogon.operations.batches import Batches, BatchWriter, Origin, Staged
 from analogon.operations.collection import Collection, fetched
 from analogon.operations.kept_models import forget_deleted, save_model
+from analogon.operations.partitions import partition_for
 from analogon.operations.receiving import STAGED_KEYS
+from analogon.operations.reports import Remarks, keep_remarks
 from analogon.operations.state import CollectionState, ModelInfo, TermSettings, VocabularyInfo
 from analogon.terms.rules import WordRules
 from analogon.terms.vocabulary import build_vocabulary
@@ -76,8 +80,17 @@ def publish_model(collection: Collection, job: Job, *, vocabulary_applied: bool)
     stored = collection.index.changes("")
     profiles = collection.profiles(np.sort(stored.keys))
     fresh = bool(job.options.get("fresh"))
-    model = build_model(profiles, previous, options, state.next_cluster_id, fresh=fresh)
-    info = ModelInfo(*save_model(collection.artifacts, model), time.time(), len(profiles), options, stored.cursor)
+    build = partial(build_model, profiles, previous, first_id=state.next_cluster_id, fresh=fresh)
+    try:
+        model = build(options, partition=partition_for(collection, profiles, options))
+    except InvalidInputError as error:
+        if asked or options.is_usual:
+            raise
+        # An import or a scheduled run must not fail because the documents do not suit the settings yet.
+        note = f"The default clustering was used in place of the collection's own. {error}"
+        keep_remarks(collection.store.blobs, job, "clustering", Remarks(notes=[note]))
+        model = build(ClusterOptions(options.grain))
+    info = ModelInfo(*save_model(collection.artifacts, model), time.time(), len(profiles), model.options, stored.cursor)
 
     def publish(now: CollectionState) -> CollectionState:
         # Another run of this same part, or a cancellation, may have come first.

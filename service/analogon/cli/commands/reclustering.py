@@ -12,14 +12,49 @@ from analogon.cli.progress import conclude, follow
 if TYPE_CHECKING:
     from analogon.operations.collection import Collection
 
+AUTO = "auto"
+FEATURES_HELP = (
+    "auto (the default vectors), words, composite-terms, semantic-strings, lz78 or metadata.NAME; "
+    "or a weighted mixture, such as words,composite-terms=0.5,metadata.authors=0.2."
+)
+WEIGHTING_HELP = "auto, tfidf, zipf, k-mixture, df, mean-tfidf, variance, fusion, entropy or length."
+SIMILARITY_HELP = "cosine, or scales: the weighted mean of the shares of terms in common."
+CLUSTERS_HELP = "The number of clusters at the top level."
+THRESHOLD_HELP = "For greedy: the similarity, up to 1, at which a document joins a centre."
+KEEP_HELP = "The share of terms, up to 1, that the weighting keeps."
+
 
 def _given(**values: Any) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value not in (None, ())}
 
 
+class _NumberOrAuto(click.ParamType[Any]):
+    """`auto` takes back a number that the collection's settings have."""
+
+    name = "number"
+
+    def __init__(self, kind: click.ParamType[Any]) -> None:
+        self._kind = kind
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return value if value == AUTO else self._kind.convert(value, param, ctx)
+
+
+def _clustering(features: tuple[str, ...], **values: Any) -> dict[str, Any]:
+    given = _given(features=",".join(features) if features else None, **values)
+    return given | {name: None for name in ("clusters", "threshold", "keep") if given.get(name) == AUTO}
+
+
 with_clustering = option_group(
     "clustering",
-    _given,
+    _clustering,
+    click.Option(["--method"], metavar="NAME", help="auto, greedy, kmeans or max-margin."),
+    click.Option(["--features"], multiple=True, metavar="MIXTURE", help=FEATURES_HELP),
+    click.Option(["--weighting"], metavar="NAME", help=WEIGHTING_HELP),
+    click.Option(["--similarity"], metavar="NAME", help=SIMILARITY_HELP),
+    click.Option(["--clusters"], type=_NumberOrAuto(click.INT), metavar="K", help=f"{CLUSTERS_HELP} Or auto."),
+    click.Option(["--threshold"], type=_NumberOrAuto(click.FLOAT), help=f"{THRESHOLD_HELP} Or auto."),
+    click.Option(["--keep"], type=_NumberOrAuto(click.FLOAT), metavar="SHARE", help=f"{KEEP_HELP} Or auto."),
     click.Option(["--grain"], type=float, help="Above 1 for a finer top level, below 1 for a coarser one."),
 )
 
@@ -36,7 +71,7 @@ def recluster(collection: "Collection", fresh: bool, clustering: dict[str, Any],
     """
     from analogon.operations import jobs
 
-    options = replace(collection.state().clustering, **clustering)
+    options = collection.state().clustering.overridden(**clustering)
     conclude(follow(collection, jobs.recluster(collection, options, fresh=fresh)), as_json)
     say(f"Published {counted(len(collection.view().clusters()), 'cluster')}.")
 
@@ -55,7 +90,7 @@ def settings(collection: "Collection", clustering: dict[str, Any], as_json: bool
     from analogon.operations.preferences import get_preferences, set_preferences
 
     current = get_preferences(collection)
-    chosen = replace(current, clustering=replace(current.clustering, **clustering), **_given(**methods))
+    chosen = replace(current, clustering=current.clustering.overridden(**clustering), **_given(**methods))
     if chosen != current:
         set_preferences(collection, chosen)
     if as_json:
@@ -64,7 +99,7 @@ def settings(collection: "Collection", clustering: dict[str, Any], as_json: bool
     values = asdict(chosen)
     values |= values.pop("clustering")
     for name, value in values.items():
-        show(f"{name.replace('_', '-')}: {'unset' if value is None else value}")
+        show(f"{name.replace('_', '-')}: {AUTO if value is None else value}")
 
 
 COMMANDS = [recluster, settings]
