@@ -1,50 +1,136 @@
-"""A map of documents: a disc for each cluster, near those that are like it, and its documents spread within it."""
+"""Documents as points in a plane, in time linear in their number.
+
+Each cluster is a disc whose area follows its size. Sibling discs are drawn together by their likeness and pushed apart
+where they overlap. Within the smallest, documents lie along the two directions in which their parent's differ most.
+So near points are alike, but long distances mean little. Points are complex numbers until the end.
+"""
+
+from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
-from analogon.arrays import Floats
-from analogon.vectors.sparse import unit_rows
+from analogon.arrays import Floats, Ints, Longs
 
-GAP = 0.04
-ROUNDS = 200
-_GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
+Points = NDArray[np.complex128]
 
-
-def lay_out(clusters: list[Floats]) -> tuple[Floats, list[Floats]]:
-    """From each cluster's vectors: the discs as rows of x, y and radius, and each one's points. All lie in 0 to 1."""
-    if not clusters:
-        return np.empty((0, 3), np.float32), []
-    sizes = np.array([len(vectors) for vectors in clusters])
-    radii = np.sqrt(sizes / sizes.sum())
-    centres = _packed(_spread(unit_rows(np.stack([vectors.sum(axis=0) for vectors in clusters]))), radii)
-    low, high = (centres - radii[:, None]).min(axis=0), (centres + radii[:, None]).max(axis=0)
-    width = (high - low).max()
-    discs = np.column_stack([(centres - (low + high) / 2) / width + 0.5, radii / width]).astype(np.float32)
-    return discs, [disc[:2] + disc[2] * _spread(vectors) for disc, vectors in zip(discs, clusters, strict=True)]
+SAMPLE = 400
+TOP_STEPS, INNER_STEPS = 150, 16
+PULL = 0.12
+TOP_GAP = 1.08
+SPILL = 1.2
+"""How far a disc's contents reach beyond it, so that the parts of one cluster run together."""
+_GOLDEN_TURN = np.pi * (3 - np.sqrt(5))
+_TINY = 1e-9
 
 
-def _spread(vectors: Floats) -> Floats:
-    """Points in the unit disc: at the angle of their two principal components, and evenly far out in their order."""
-    centred = np.pad(vectors - vectors.mean(axis=0), ((0, 0), (0, max(2 - vectors.shape[1], 0))))
-    variances, axes = np.linalg.eigh((centred.T @ centred).astype(np.float64))
-    axes = axes[:, -2:] / np.sqrt(np.maximum(variances[-2:], 1e-6))
-    # An eigenvector's sign is arbitrary.
-    flat = centred @ (axes * np.sign(axes[np.abs(axes).argmax(axis=0), [0, 1]])).astype(np.float32)
-    lengths = np.hypot(*flat.T)
-    ranks = np.argsort(np.argsort(lengths, kind="stable"))
-    angles = np.where(lengths > 1e-4 * lengths.max() + 1e-6, np.arctan2(*flat.T), ranks * _GOLDEN_ANGLE)
-    points = np.sqrt(ranks / len(ranks))[:, None] * np.column_stack([np.cos(angles), np.sin(angles)])
-    return np.asarray(points, np.float32)
+@dataclass(frozen=True, slots=True)
+class Disc:
+    x: float
+    y: float
+    radius: float
 
 
-def _packed(centres: Floats, radii: Floats) -> Floats:
-    """Draw the discs together while pushing apart those that overlap, then widen the whole until none does."""
-    wanted = radii[:, None] + radii + GAP
-    np.fill_diagonal(wanted, 0)
-    for done in range(ROUNDS):
-        offsets = centres[:, None] - centres
-        distances = np.maximum(np.hypot(*offsets.T), 1e-6)
-        pushes = (np.maximum(wanted - distances, 0) / distances)[:, :, None] * offsets
-        centres = (centres + pushes.sum(axis=1) / 3) * (0.99 if done < ROUNDS // 2 else 1)
-    distances = np.maximum(np.hypot(*(centres[:, None] - centres).T), 1e-6)
-    return np.asarray(centres * max((wanted / distances).max(), 1), np.float32)
+@dataclass(frozen=True, slots=True)
+class Layout:
+    """Within the square from 0 to 1."""
+
+    points: Floats
+    discs: dict[int, Disc]
+    """By node."""
+
+
+def lay_out(dense: Floats, paths: Ints) -> Layout:
+    """`paths` has a row for each document: its nodes from the top down, at least one, then -1s."""
+    if not len(dense):
+        return Layout(np.empty((0, 2), np.float32), {})
+    paths = np.pad(paths, ((0, 0), (0, 1)), constant_values=-1)
+    points, discs = np.zeros(len(dense), np.complex128), {}
+    waiting = [(np.arange(len(dense)), 0, 0j, 1.0)]
+    while waiting:
+        rows, level, centre, radius = waiting.pop()
+        rows = rows[np.argsort(paths[rows, level], kind="stable")]
+        nodes, starts, sizes = np.unique(paths[rows, level], return_index=True, return_counts=True)
+        vectors = dense[rows]
+        flat = _flattened(vectors)
+        places, radii = _arranged(vectors, flat, starts, sizes, is_top=not level)
+        for node, start, size, place, share in zip(nodes.tolist(), starts, sizes, places, radii, strict=True):
+            own, middle, reach = slice(start, start + size), centre + radius * place, radius * share
+            discs[node] = complex(middle), float(reach)
+            if paths[rows[start], level + 1] < 0:
+                points[rows[own]] = middle + reach * _scattered(flat[own])
+            else:
+                waiting.append((rows[own], level + 1, middle, reach))
+    return _fitted(points, discs)
+
+
+def _fitted(points: Points, discs: dict[int, tuple[complex, float]]) -> Layout:
+    width = 2 * max(float(np.abs(points.view(np.float64)).max()), 1)
+    return Layout(
+        (points.view(np.float64).reshape(-1, 2) / width + 0.5).astype(np.float32),
+        {node: Disc(at.real / width + 0.5, at.imag / width + 0.5, size / width) for node, (at, size) in discs.items()},
+    )
+
+
+def _flattened(vectors: Floats) -> Points:
+    """Along two directions of great variance, found by a few rounds of power iteration on a sample."""
+    sample = vectors[:: len(vectors) // SAMPLE + 1]
+    sample = sample - sample.mean(axis=0)
+    directions = np.eye(vectors.shape[1], 2, dtype=np.float32) + np.float32(0.1)
+    for _ in range(4):
+        directions = sample.T @ (sample @ directions)
+        first, second = directions.T
+        first /= np.linalg.norm(first) + _TINY
+        second -= first * (first @ second)
+        second /= np.linalg.norm(second) + _TINY
+    flat: Points = (vectors @ directions).astype(np.float64).view(np.complex128)[:, 0]
+    return flat - flat.mean()
+
+
+def _arranged(
+    vectors: Floats, flat: Points, starts: Longs, sizes: Longs, *, is_top: bool
+) -> tuple[Points, NDArray[np.float64]]:
+    """The centres and radii of the groups' discs, within about the unit disc."""
+    areas = sizes / sizes.sum()
+    radii = np.sqrt(areas)
+    places = np.add.reduceat(flat, starts) / sizes
+    places = places / (np.abs(places).mean() + _TINY) + 0.01 * _spiral(len(sizes))
+    likeness = _likeness(np.stack([group.mean(axis=0) for group in np.split(vectors, starts[1:])]))
+    apart = np.add.outer(radii, radii) * (TOP_GAP if is_top else 1)
+    yielding = 0.8 * areas / np.add.outer(areas, areas)
+    steps = TOP_STEPS if is_top else INNER_STEPS
+    for pull in np.linspace(PULL, -PULL / 4, steps).clip(0):
+        places += pull * (likeness @ places - places)
+        between = np.subtract.outer(places, places)
+        places += (between * yielding * np.maximum(apart / (np.abs(between) + _TINY) - 1, 0)).sum(axis=1)
+    places -= areas @ places
+    scale = (1 if is_top else SPILL) / (np.abs(places) + radii).max()
+    return places * scale, radii * scale
+
+
+def _likeness(centres: Floats) -> NDArray[np.float64]:
+    """Each row sums to 1. The small even share keeps a group that is like no other from drifting off."""
+    centres = centres - centres.mean(axis=0)
+    centres /= np.linalg.norm(centres, axis=1, keepdims=True) + _TINY
+    weights = (centres @ centres.T).astype(np.float64).clip(0) ** 2
+    np.fill_diagonal(weights, 0)
+    weights += 0.02 / len(weights)
+    shares: NDArray[np.float64] = weights / weights.sum(axis=1, keepdims=True)
+    return shares
+
+
+def _scattered(flat: Points) -> Points:
+    """The same order from the centre outward, evened out so that copies and close documents do not cover each other."""
+    offsets = flat - flat.mean()
+    offsets = offsets.real / (offsets.real.std() + _TINY) + 1j * offsets.imag / (offsets.imag.std() + _TINY)
+    offsets += 0.7 * _spiral(len(flat))
+    shares = (np.argsort(np.argsort(np.abs(offsets), kind="stable")) + 0.5) / len(flat)
+    points: Points = np.exp(1j * np.angle(offsets)) * np.sqrt(-0.55 * np.log(1 - 0.95 * shares))
+    return points
+
+
+def _spiral(count: int) -> Points:
+    """Distinct points that fill the unit disc evenly."""
+    steps = np.arange(count)
+    points: Points = np.sqrt((steps + 0.5) / count) * np.exp(1j * _GOLDEN_TURN * steps)
+    return points

@@ -121,13 +121,6 @@ class View:
         path = self.outline.paths[self.outline.node(cluster)]
         return [self._cluster(node) for node in path[path >= 0][:-1].tolist()]
 
-    def parts(self, cluster: int, rows: Ints) -> Longs:
-        """For rows within a cluster, the id of the sub-cluster that each is in, or else the cluster's own."""
-        node = self.outline.node(cluster)
-        below = int((self.outline.paths[node] >= 0).sum())
-        nodes = np.pad(self.outline.paths, ((0, 0), (0, 1)), constant_values=-1)[self.leaves[rows], below]
-        return self.model.ids[np.where((nodes < 0) | self.outline.hidden[nodes], node, nodes)]
-
     def hidden(self) -> list[int]:
         """The ids of the hidden clusters that have documents."""
         return [int(self.model.ids[node]) for node in np.flatnonzero(self.outline.hidden) if self._sizes[node]]

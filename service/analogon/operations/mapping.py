@@ -1,40 +1,47 @@
-"""Every clustered document as a point on a map."""
+"""Every clustered document as a point on a map, and where each cluster's label belongs."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from analogon.clustering.layout import lay_out
 from analogon.errors import InvalidInputError
+from analogon.model.view import Cluster, View
 from analogon.operations.collection import Collection
-from analogon.operations.listing import MAX_PAGE, DocumentRef, clusters_under, document_refs
+from analogon.operations.listing import MAX_PAGE, DocumentRef, document_refs
+from analogon.operations.remembering import Latest
 
-SIDE = 10_000
+SIDE = 20_000
+MOST_POINTS = 200_000
 
 
 @dataclass(frozen=True, slots=True)
-class Island:
-    """A cluster's disc, and its documents as parallel lists. Coordinates run from 0 to the map's `side`."""
+class Region:
+    """A cluster's disc."""
 
     id: int
+    parent: int | None
     label: str
     size: int
     x: int
     y: int
     radius: int
-    xs: list[int]
-    ys: list[int]
-    parts: list[int]
-    """The id of the sub-cluster that each is in, or else the cluster's own."""
-    keys: list[str]
-    """For `mapped_documents`. They are strings because JavaScript's numbers cannot hold them."""
 
 
 @dataclass(frozen=True, slots=True)
 class DocumentMap:
+    """The points are parallel lists. Coordinates run from 0 to `side`."""
+
     side: int
-    clusters: list[Island]
+    regions: list[Region]
+    """Of every level; each comes before those within it."""
+    xs: list[int]
+    ys: list[int]
+    clusters: list[int]
+    """The id of each point's top-level cluster."""
+    keys: list[str]
+    """For `mapped_documents`. They are strings because JavaScript's numbers cannot hold them."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,21 +49,14 @@ class MappedDocuments:
     documents: list[DocumentRef]
 
 
+_maps: Latest[DocumentMap] = Latest()
+
+
 def document_map(collection: Collection, within: int | None = None) -> DocumentMap:
-    """Of the top level, or of one cluster. A group of duplicates is one point."""
-    view = collection.view()
-    clusters, rows, owners = clusters_under(view, within)
-    members = [rows[owners == place] for place in range(len(clusters))]
-    members = [own[np.argsort(view.rows.keys[own])] for own in members]
-    discs, points = lay_out([view.rows.dense(own) for own in members])
-    islands = []
-    for cluster, own, disc, spots in zip(clusters, members, discs, points, strict=True):
-        x, y, radius = np.rint(disc * SIDE).astype(int).tolist()
-        xs, ys = np.rint(spots.T * SIDE).astype(int).tolist()
-        parts = view.parts(cluster.id, own).tolist()
-        keys = list(map(str, view.rows.keys[own].tolist()))
-        islands.append(Island(cluster.id, cluster.label, cluster.size, x, y, radius, xs, ys, parts, keys))
-    return DocumentMap(SIDE, islands)
+    """Of the collection, or of one cluster. A group of duplicates is one point; past 200,000 a sample is drawn."""
+    model, view = collection.state().model, collection.view()
+    version = within, model, len(view.rows.live), len(view.keys), view.edits
+    return _maps.get(collection, version, lambda: _map_of(view, within))
 
 
 def mapped_documents(collection: Collection, keys: Sequence[str]) -> MappedDocuments:
@@ -68,3 +68,29 @@ def mapped_documents(collection: Collection, keys: Sequence[str]) -> MappedDocum
     if len(numbers) > MAX_PAGE:
         raise InvalidInputError(f"Ask for at most {MAX_PAGE:,} points at a time.")
     return MappedDocuments(document_refs(collection, collection.view(), numbers))
+
+
+def _map_of(view: View, within: int | None) -> DocumentMap:
+    rows = view.rows.order if within is None else view.member_rows(within)
+    rows = rows[view.rows.originals[rows] == rows]
+    rows = rows[:: len(rows) // MOST_POINTS + 1]
+    paths = view.outline.paths[view.leaves[rows]]
+    is_shown = (paths[:, 0] >= 0) & ~view.outline.hidden[paths].any(axis=1)
+    rows, paths = rows[is_shown], paths[is_shown, 0 if within is None else len(view.ancestors(within)) :]
+    layout, keys = lay_out(view.rows.dense(rows), paths), view.rows.keys[rows]
+    discs = {int(view.model.ids[node]): disc for node, disc in layout.discs.items()}
+    regions = [
+        Region(
+            cluster.id, parent, cluster.label, cluster.size, *(round(SIDE * n) for n in (disc.x, disc.y, disc.radius))
+        )
+        for parent, cluster in _walk(view.clusters() if within is None else [view.cluster(within)], None)
+        if (disc := discs.get(cluster.id))
+    ]
+    xs, ys = np.rint(layout.points.T * SIDE).astype(int).tolist()
+    return DocumentMap(SIDE, regions, xs, ys, view.top_clusters(keys).tolist(), list(map(str, keys.tolist())))
+
+
+def _walk(clusters: Sequence[Cluster], parent: int | None) -> Iterator[tuple[int | None, Cluster]]:
+    for cluster in clusters:
+        yield parent, cluster
+        yield from _walk(cluster.children, cluster.id)

@@ -28,7 +28,6 @@ def points() -> Response:
     body = {
         "map": document_map(collection()),
         "hues": {cluster.id: hue(cluster.id) for cluster in view.clusters()},
-        "labels": {part.id: part.label for cluster in view.clusters() for part in cluster.children},
         "lit": list(map(str, matching_keys(collection(), view, query, Filters()).tolist())) if query else None,
     }
     return Response(msgspec.json.encode(body), mimetype="application/json")

@@ -6,13 +6,17 @@ from zoneinfo import available_timezones
 from flask import render_template, request
 from werkzeug import Response
 
+from analogon.categories.methods import METHODS as CATEGORY_METHODS
+from analogon.clustering.methods import METHODS as CLUSTERING_METHODS
 from analogon.model.options import ClusterOptions
 from analogon.operations.edits import list_edits
 from analogon.operations.history import go_back, history
 from analogon.operations.jobs import recluster
 from analogon.operations.preferences import Preferences, get_preferences, set_preferences
 from analogon.operations.schedules import clear_schedule, get_schedule, set_schedule
-from analogon.terms.methods import METHODS
+from analogon.terms.methods import METHODS as KEYPHRASE_METHODS
+from analogon.vectors.representation import SIMILARITIES
+from analogon.vectors.weightings import WEIGHTINGS
 from analogon.web.pages.routing import PAGE_SIZE, action, collection, go_to, page_offset, section
 from analogon.web.pages.translation import gettext as _
 from analogon.web.queries import parsed
@@ -25,7 +29,14 @@ pages = section("settings_pages")
 @pages.get("/settings")
 @admin
 def show() -> str:
-    return render_template("settings.html", preferences=get_preferences(collection()), keyphrase_methods=METHODS)
+    choices = {
+        "keyphrase_method": KEYPHRASE_METHODS,
+        "category_method": CATEGORY_METHODS,
+        "method": CLUSTERING_METHODS,
+        "weighting": [ClusterOptions().weighting, *WEIGHTINGS],
+        "similarity": SIMILARITIES,
+    }
+    return render_template("settings.html", preferences=get_preferences(collection()), choices=choices)
 
 
 @pages.post("/settings")

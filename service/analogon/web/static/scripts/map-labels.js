@@ -1,56 +1,41 @@
-// The map's labels: clusters at first, and their sub-clusters once a cluster fills much of the view.
+// The map's labels. A cluster's label gives way to those of its sub-clusters once it fills much of the view.
 
 import { boxTaker } from "./drawing.js";
 
-const OPENING_SHARE = 0.24;
+const OPENING_SHARE = 0.26;
 const HEIGHT = 26;
 const WIDEST = 176;
 
 // Returns a function that shows the labels for a view.
-export function labeller(layer, { map, labels }, clustersAddress) {
-  const links = new Map();
-
-  function linkOf(place) {
-    if (!links.has(place)) {
-      const link = Object.assign(document.createElement("a"), { href: `${clustersAddress}/${place.id}`, dir: "auto" });
-      Object.assign(link, { textContent: place.label, title: place.label, className: place.parts ? "top" : "", draggable: false });
-      links.set(place, layer.appendChild(link));
-    }
-    return links.get(place);
-  }
-
+export function labeller(layer, regions, clustersAddress) {
+  const within = Map.groupBy(regions, (region) => region.parent);
   const ruler = new OffscreenCanvas(1, 1).getContext("2d");
   ruler.font = `600 13px ${getComputedStyle(layer).fontFamily}`;
-  const measured = (place) => ({ ...place, width: Math.min(ruler.measureText(place.label).width + 18, WIDEST) });
-  const islands = map.clusters.map((island) => measured({ ...island, parts: partsOf(island, labels).map(measured) }));
+  let shown = new Map();
+
+  function linkTo({ id, label, parent }) {
+    const link = Object.assign(document.createElement("a"), { href: `${clustersAddress}/${id}`, dir: "auto", draggable: false });
+    return layer.appendChild(Object.assign(link, { textContent: label, title: label, className: parent === null ? "top" : "" }));
+  }
 
   return (view) => {
-    const isOpen = (island) => island.parts.length && island.radius * view.scale > OPENING_SHARE * Math.min(view.width, view.height);
-    const wanted = [...islands.filter((island) => !isOpen(island)), ...islands.filter(isOpen).flatMap((island) => island.parts)];
     const take = boxTaker();
-    const shown = new Set();
-    for (const place of wanted) {
-      const [x, middle] = [view.x + place.x * view.scale, view.y + place.y * view.scale];
-      if (x < 0 || x > view.width || middle < 0 || middle > view.height) continue;
-      const y = [middle, middle + HEIGHT / 2, middle - HEIGHT / 2].find((y) => take({ x, y, width: place.width, height: HEIGHT }));
-      if (y === undefined) continue;
-      shown.add(linkOf(place));
-      linkOf(place).style.translate = `calc(${Math.round(x)}px - 50%) calc(${Math.round(y)}px - 50%)`;
+    const links = new Map();
+    const waiting = [...(within.get(null) ?? [])];
+    for (const region of waiting) {
+      const [x, middle, radius] = [view.x + region.x * view.scale, view.y + region.y * view.scale, region.radius * view.scale];
+      const outside = Math.max(-x, x - view.width, -middle, middle - view.height);
+      if (within.has(region.id) && radius > OPENING_SHARE * Math.min(view.width, view.height)) {
+        if (outside < 2 * radius) waiting.push(...within.get(region.id));
+      } else if (outside < 0) {
+        const width = (region.width ??= Math.min(ruler.measureText(region.label).width + 18, WIDEST));
+        const y = [middle, middle + HEIGHT / 2, middle - HEIGHT / 2].find((y) => take({ x, y, width, height: HEIGHT }));
+        if (y === undefined) continue;
+        links.set(region, shown.get(region) ?? linkTo(region));
+        links.get(region).style.translate = `calc(${Math.round(x)}px - 50%) calc(${Math.round(y)}px - 50%)`;
+      }
     }
-    for (const link of links.values()) link.hidden = !shown.has(link);
+    for (const [region, link] of shown) if (!links.has(region)) link.remove();
+    shown = links;
   };
-}
-
-// Each sub-cluster at the middle of its points, the largest first.
-function partsOf(island, labels) {
-  const members = d3.nest().key((point) => island.parts[point]).entries(d3.range(island.xs.length));
-  return members
-    .filter(({ key }) => key in labels)
-    .sort((one, other) => other.values.length - one.values.length)
-    .map(({ key, values }) => ({
-      id: key,
-      label: labels[key],
-      x: d3.mean(values, (point) => island.xs[point]),
-      y: d3.mean(values, (point) => island.ys[point]),
-    }));
 }

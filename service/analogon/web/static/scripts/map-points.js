@@ -5,16 +5,15 @@ const LARGEST_RADIUS = 5;
 
 export class Points {
   constructor({ map, hues, lit }, element) {
-    const islands = map.clusters;
-    const joined = (field) => [].concat(...islands.map((island) => island[field]));
+    const inks = new Map(Object.keys(hues).map((cluster, place) => [Number(cluster), place]));
     const matching = lit && new Set(lit);
     this.element = element;
-    this.keys = joined("keys");
-    this.xs = Float32Array.from(joined("xs"));
-    this.ys = Float32Array.from(joined("ys"));
-    this.hues = [...islands.map((island) => hues[island.id]), null];
-    this.inks = Uint16Array.from([].concat(...islands.map((island, place) => island.xs.map(() => place))));
-    this.unlit = islands.length;
+    this.keys = map.keys;
+    this.xs = Float32Array.from(map.xs);
+    this.ys = Float32Array.from(map.ys);
+    this.hues = [...Object.values(hues), null];
+    this.inks = Uint16Array.from(map.clusters, (cluster) => inks.get(cluster));
+    this.unlit = inks.size;
     this.isSearch = Boolean(lit);
     if (lit) this.keys.forEach((key, point) => matching.has(key) || (this.inks[point] = this.unlit));
     this.extents = [d3.extent(this.xs), d3.extent(this.ys)];

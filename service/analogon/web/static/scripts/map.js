@@ -23,7 +23,7 @@ export default async function map(element) {
 function explore(element, data) {
   const canvas = element.querySelector("canvas");
   const points = new Points(data, element);
-  const label = labeller(element.querySelector(".map-labels"), data, element.dataset.clusters);
+  const label = labeller(element.querySelector(".map-labels"), data.map.regions, element.dataset.clusters);
   const card = pointCard(element, points);
   const zoom = d3.behavior.zoom().scaleExtent([0.6, MOST_ZOOM]);
   let width, height, view, frame, hovering;
