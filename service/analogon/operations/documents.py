@@ -8,7 +8,6 @@ from typing import Any
 from analogon.documents import Document, key_of
 from analogon.errors import InvalidInputError, NotFoundError
 from analogon.jobs.records import Job
-from analogon.languages.analysis import analyse
 from analogon.operations.collection import Collection
 from analogon.operations.filters import Filters, is_everything, selected_keys, selection_of
 from analogon.operations.importing import import_items
@@ -17,7 +16,6 @@ from analogon.operations.writing import erase, original_name
 from analogon.readers.items import Found
 from analogon.readers.records import checked_metadata, language_code
 from analogon.store.protocol import Entry
-from analogon.terms.marking import occurrences
 
 DETECT = "auto"
 
@@ -38,15 +36,6 @@ class Deletion:
     missing: list[str]
 
 
-@dataclass(frozen=True, slots=True)
-class Mark:
-    """A key phrase's place in `Document.full_text`."""
-
-    start: int
-    end: int
-    phrase: str
-
-
 def get_entry(collection: Collection, document_id: str) -> Entry:
     key = key_of(document_id)
     entry = collection.index.get([key]).get(key)
@@ -57,16 +46,6 @@ def get_entry(collection: Collection, document_id: str) -> Entry:
 
 def get_document(collection: Collection, document_id: str) -> DocumentRecord:
     return records_of(collection, collection.view(), [get_entry(collection, document_id)])[0]
-
-
-def keyphrase_marks(entry: Entry) -> list[Mark]:
-    """In reading order and never overlapping; of two that start together the longer is taken."""
-    texts = {phrase.term: phrase.text for phrase in entry.description.keyphrases}
-    marks: list[Mark] = []
-    for term, start, end in occurrences(analyse([entry.document]), list(texts)):
-        if not marks or start >= marks[-1].end:
-            marks.append(Mark(start, end, texts[term]))
-    return marks
 
 
 def original_file(collection: Collection, document_id: str) -> tuple[str, bytes]:

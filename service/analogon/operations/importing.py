@@ -95,16 +95,16 @@ def import_items(
 def import_records(
     collection: Collection, records: Iterable[Any], source: str, *, replace: bool = False, id_prefix: str = ""
 ) -> Job:
+    return import_items(collection, record_items(collection, records, source, id_prefix), replace=replace)
+
+
+def record_items(collection: Collection, records: Iterable[Any], source: str, id_prefix: str = "") -> Iterator[Item]:
     """Records as in JSON Lines. One without an id is named after its content, so sending it twice adds it once."""
-
-    def items() -> Iterator[Item]:
-        for line, record in enumerate(records, 1):
-            try:
-                yield Found(_document_of(collection, record, source, id_prefix), source, line)
-            except InvalidInputError as error:
-                yield Rejection(source, str(error), line)
-
-    return import_items(collection, items(), replace=replace)
+    for line, record in enumerate(records, 1):
+        try:
+            yield Found(_document_of(collection, record, source, id_prefix), source, line)
+        except InvalidInputError as error:
+            yield Rejection(source, str(error), line)
 
 
 def _document_of(collection: Collection, record: Any, source: str, id_prefix: str) -> Document:
