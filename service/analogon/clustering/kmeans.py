@@ -34,7 +34,7 @@ def kmeans(matrix: Vectors, projected: Floats, count: int) -> Ints:
     chance = np.random.default_rng(0)
     number = min(max(_STARTING_WORK // (len(projected) * count), 1), STARTS)
     starts = [settled(projected, _seeded(projected, count, chance)) for _ in range(number)]
-    return settled(matrix, max(starts, key=lambda parts: _cohesions(matrix, parts).sum()))
+    return settled(matrix, max(starts, key=lambda parts: cohesions(matrix, parts).sum()))
 
 
 def settled(vectors: Vectors, parts: Ints) -> Ints:
@@ -65,12 +65,12 @@ def bisected(vectors: Vectors, parts: Ints, count: int, halve: Callable[[Longs],
     parts = parts.copy()
     for new in range(parts.max() + 1, count):
         sizes = np.bincount(parts)
-        rows = np.flatnonzero(parts == np.where(sizes > 1, sizes - _cohesions(vectors, parts), -np.inf).argmax())
+        rows = np.flatnonzero(parts == np.where(sizes > 1, sizes - cohesions(vectors, parts), -np.inf).argmax())
         parts[rows[halve(rows)]] = new
     return parts
 
 
-def _cohesions(vectors: Vectors, parts: Ints) -> Floats:
+def cohesions(vectors: Vectors, parts: Ints) -> Floats:
     """For each part, the sum of its vectors' cosines to its centre."""
     sums = indicator(parts).T.tocsr() @ vectors
     return np.asarray(np.sqrt((sums * sums).sum(axis=1)), np.float32)

@@ -7,13 +7,15 @@ import numpy as np
 
 from analogon.arrays import Floats, Ints
 from analogon.clustering.greedy import fitting_threshold, greedy, greedy_into
-from analogon.clustering.kmeans import bisected, kmeans, settled
+from analogon.clustering.kmeans import bisected, cohesions, kmeans, settled
 from analogon.clustering.leiden import by_size, indicator
 from analogon.clustering.max_margin import max_margin
 from analogon.clustering.top_level import top_level
 from analogon.vectors.representation import Representation
 
 AUTO, GREEDY = "auto", "greedy"
+_TIGHTER = 1, 3
+"""Where subjects overlap, clusters that are smaller than a subject make better cores. The more cohesive result wins."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,10 +47,13 @@ def by_graph(documents: Representation, aim: Aim) -> Ints:
 def by_greedy(documents: Representation, aim: Aim) -> Ints:
     """A document that is left alone is unsorted."""
     compare, size = documents.compare, len(documents.rows)
-    threshold = aim.threshold or fitting_threshold(compare, size, aim.subjects())
-    if aim.count:
-        return greedy_into(compare, size, threshold, aim.count)
-    parts = greedy(compare, size, threshold)
+    if count := aim.count:
+        thresholds = (
+            [aim.threshold] if aim.threshold else [fitting_threshold(compare, size, count * n) for n in _TIGHTER]
+        )
+        tries = (greedy_into(compare, size, threshold, count) for threshold in thresholds)
+        return max(tries, key=lambda parts: cohesions(documents.matrix, parts).sum())
+    parts = greedy(compare, size, aim.threshold or fitting_threshold(compare, size, aim.subjects()))
     return np.where(np.bincount(parts)[parts] > 1, parts, -1)
 
 

@@ -76,7 +76,7 @@ class ClusterOptions:
         return mixture_of(WORDS) if self.weighting != AUTO or self.keep else {}
 
     def weighting_of(self, kind: str) -> Weighting | None:
-        """None for metadata, of which every value counts. Left out, it is the one of the paper that the kind is from."""
+        """None for metadata, of which every value counts. Left out, it is that of the kind's paper."""
         if kind.startswith(METADATA):
             return None
         if self.weighting != AUTO:

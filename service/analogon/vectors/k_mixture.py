@@ -1,6 +1,7 @@
 """Terms selected and transformed by Katz's K-mixture, a model of how often a term occurs in a document.
 
-Li Yang, Du Yao. 文本情报信息筛选与聚类的一种处理方法 (A text clustering method using word appearance probability). 2017.
+Li Yang, Du Yao. 文本情报信息筛选与聚类的一种处理方法
+(A text clustering method using word appearance probability). 2017.
 
 A term that occurs `cf` times in `df` of `n` documents is absent from one with the probability `P(0) = 1 - df/n`, and
 occurs `k` times with `P(k) = (df/n) (df/cf) (1 - df/cf)^(k-1)`.

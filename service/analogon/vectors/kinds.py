@@ -31,14 +31,14 @@ _WEIGHT = re.compile(r"[=:] ?(-?[0-9]{0,9}\.?[0-9]{1,9})$")
 
 
 class Batch:
-    """Documents, analysed only if a kind asks for it."""
+    """Documents, analysed only if a kind asks for it and they have not been yet."""
 
-    def __init__(self, documents: Sequence[Document], vocabulary: Vocabulary) -> None:
-        self.documents, self.vocabulary = documents, vocabulary
+    def __init__(self, documents: Sequence[Document], vocabulary: Vocabulary, corpus: Corpus | None = None) -> None:
+        self.documents, self.vocabulary, self._corpus = documents, vocabulary, corpus
 
     @cached_property
     def corpus(self) -> Corpus:
-        return analyse(self.documents)
+        return self._corpus or analyse(self.documents)
 
     @cached_property
     def phrases(self) -> list[TermCounts]:

@@ -12,8 +12,8 @@ from analogon.vectors.comparing import Compare, Scale, cosine, holders_of, neare
 from analogon.vectors.links import Linker, candidates
 from analogon.vectors.projection import fit_projection
 from analogon.vectors.recipe import RECIPE
-from analogon.vectors.space import Space
-from analogon.vectors.sparse import Matrix, edges, unit_rows
+from analogon.vectors.space import Space, smoothed, symmetric
+from analogon.vectors.sparse import Matrix
 from analogon.vectors.weighted_scales import weighted_scales
 
 COSINE, SCALES = "cosine", "scales"
@@ -82,8 +82,5 @@ class ChosenTerms:
     def linked(self) -> tuple[Matrix, Floats]:
         every = np.arange(len(self.rows))
         found = nearest_of(self.compare, every, candidates(RECIPE))
-        directed = edges(*Linker.of(found, self._languages, every, RECIPE).links(found, RECIPE), len(every))
-        graph, dense = (directed + directed.T).tocsr(), self.projected
-        for _ in range(RECIPE.smoothing_rounds):
-            dense = unit_rows((1 - RECIPE.smoothing) * self.projected + RECIPE.smoothing * unit_rows(graph @ dense))
-        return graph, dense
+        graph = symmetric(*Linker.of(found, self._languages, every, RECIPE).links(found, RECIPE))
+        return graph, smoothed(self.projected, graph)
