@@ -7,9 +7,14 @@ import pytest
 from analogon.errors import AnalogonError, ConflictError
 from analogon.jobs.records import list_jobs
 from analogon.operations import jobs, rebuilding
+from analogon.operations.artifacts import Artifacts
 from analogon.operations.importing import import_records
 from tests.notes import note, notes, write_lines
 from tests.waiting import eventually
+
+
+def await_end_of_work(job):
+    eventually(lambda: f"job-{job.id}" not in {thread.name for thread in threading.enumerate()})
 
 
 @pytest.fixture
@@ -72,13 +77,34 @@ def test_a_cancelled_job_publishes_nothing_and_can_be_retried(pile, held_before_
     assert reached.wait(120)
     assert jobs.cancel_job(pile.collection, job.id).state == "cancelled"
     release.set()
-    eventually(lambda: f"job-{job.id}" not in {thread.name for thread in threading.enumerate()})
+    await_end_of_work(job)
     assert pile.collection.state().model is None
 
     assert jobs.wait(pile.collection, jobs.retry_job(pile.collection, job.id)).state == "done"
     assert pile.collection.state().model.documents == 20
     with pytest.raises(ConflictError):
         jobs.retry_job(pile.collection, job.id)
+
+
+def test_a_cancelled_job_cannot_put_its_vocabulary_over_a_later_one(pile, monkeypatch):
+    saved, release, save = threading.Event(), threading.Event(), Artifacts.save
+
+    def held(artifacts, value):
+        version = save(artifacts, value)
+        if not saved.is_set():
+            saved.set()
+            assert release.wait(120)
+        return version
+
+    monkeypatch.setattr(Artifacts, "save", held)
+    job = import_records(pile.collection, notes(5), "test")
+    assert saved.wait(120)
+    jobs.cancel_job(pile.collection, job.id)
+    pile.add(notes(5))
+    later = pile.collection.state().vocabulary
+    release.set()
+    await_end_of_work(job)
+    assert pile.collection.state().vocabulary == later
 
 
 def test_a_failed_job_says_where_and_why_and_the_next_import_mends_it(pile, monkeypatch):

@@ -44,9 +44,10 @@ class Artifacts:
             self._cache(path, data)
         return unpack(data, kind)
 
-    def keep_only(self, versions: Collection[str]) -> None:
+    def sweep(self, versions: Collection[str], before: str) -> None:
+        """Delete all but these versions. Those from `before` on stay, as a later job may be about to publish them."""
         for name in self.blobs.names(self.prefix):
-            if name.removeprefix(self.prefix) not in versions:
+            if name < self.prefix + before and name.removeprefix(self.prefix) not in versions:
                 self.blobs.delete(name)
         self.trim_cache(versions)
 

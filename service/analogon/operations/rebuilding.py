@@ -68,7 +68,9 @@ def learn_terms(collection: Collection, batches: Batches, origins: Sequence[Orig
     settings = _term_settings(collection)
     vocabulary = build_vocabulary([batches.corpus(name) for name in batches.sizes(*origins)], settings.rules)
     info = VocabularyInfo(collection.artifacts.save(vocabulary), settings)
-    collection.change_state(lambda state: replace(state, vocabulary=info))
+    collection.change_state(
+        lambda state: replace(state, vocabulary=info) if _goes_on(collection, batches.job) else state
+    )
 
 
 def publish_model(collection: Collection, job: Job, *, vocabulary_applied: bool) -> None:
@@ -93,8 +95,8 @@ def publish_model(collection: Collection, job: Job, *, vocabulary_applied: bool)
     info = ModelInfo(*save_model(collection.artifacts, model), time.time(), len(profiles), model.options, stored.cursor)
 
     def publish(now: CollectionState) -> CollectionState:
-        # Another run of this same part, or a cancellation, may have come first.
-        if now.history != state.history or get_job(collection.store, job.collection, job.id).state != "running":
+        # Another run of this same part may have come first.
+        if now.history != state.history or not _goes_on(collection, job):
             return now
         vocabulary = now.vocabulary
         if vocabulary and vocabulary_applied:
@@ -106,10 +108,16 @@ def publish_model(collection: Collection, job: Job, *, vocabulary_applied: bool)
 
     published = collection.change_state(publish)
     if published.model == info:
-        collection.artifacts.keep_only(published.artifacts)
+        collection.artifacts.sweep(published.artifacts, before=info.version)
         meanwhile = collection.index.changes(stored.cursor)
         if len(meanwhile.keys) or len(meanwhile.deleted):
             forget_deleted(collection)
+
+
+def _goes_on(collection: Collection, job: Job) -> bool:
+    """A job that was cancelled meanwhile has lost the right to rebuild, and must publish nothing."""
+    now = get_job(collection.store, job.collection, job.id)
+    return (now.state, now.step) == ("running", job.step)
 
 
 def _term_settings(collection: Collection) -> TermSettings:
