@@ -199,6 +199,6 @@ def test_facets_stay_small(index):
     assert list(facets) == ["language", "metadata.kind", *rest]
 
 
-def test_a_phrase_is_found_at_the_end_of_a_long_document(index):
-    index.put([entry("long", "x y " * 300_000 + "last words")], {})
-    assert index.select(asking("last words")).tolist() == keys_of("long")
+def test_a_phrase_is_found_at_the_end_of_long_documents(index):
+    index.put([entry(id, "x y " * 250_000 + "last words") for id in "ab"], {})
+    assert index.select(asking("last words")).tolist() == keys_of("a", "b")

@@ -67,7 +67,7 @@ def test_what_is_too_large_for_the_engine_is_the_inputs_fault(proxied, stand_in,
     index = proxied.index(name)
     index.put([entry("a", "w1")], {})
     once(stand_in, "_bulk", lambda *_: (413, ""))
-    with pytest.raises(InvalidInputError, match="too large"):
+    with pytest.raises(InvalidInputError, match=r"too large.*'b'"):
         index.put([entry("b")], {})
     with pytest.raises(InvalidInputError, match="too many words"):
         index.search(asking(*(f"w{number}" for number in range(20_000)), partial=True), 1)

@@ -6,13 +6,16 @@ import pytest
 
 from analogon.documents import key_of
 from analogon.errors import UnavailableError
+from analogon.operations.library import Library
 from analogon.store.elasticsearch import index as index_module
 from analogon.store.elasticsearch.aliases import Alias
 from analogon.store.elasticsearch.index import ElasticsearchIndex
 from analogon.store.elasticsearch.remapping import remap
 from analogon.store.protocol import Keyword, Tombstone
+from tests.command import Command
 from tests.store.elasticsearch.stand_in import error
 from tests.store.entries import Follower, asking, entry, keys_of, same
+from tests.store.stores import variables_of
 
 FROST = asking(keywords=(Keyword("keyphrases", ("frost",)),))
 GONE = key_of("gone")
@@ -90,3 +93,11 @@ def test_a_drop_removes_a_half_made_index_too(old, index):
     index.alias.create_index()
     index.drop()
     assert indices_of(index) == []
+
+
+def test_status_asks_for_the_command_which_moves_every_collection(old, store, store_settings, name):
+    command = Command(variables_of(store_settings))
+    Library(store_settings).collection(name, create=True)
+    assert "analogon remap" in store.check()
+    assert name in command("remap").stderr
+    assert "remap" not in store.check()

@@ -8,7 +8,8 @@ import msgspec
 from analogon.store.elasticsearch.aliases import Alias, Json, own_alias
 from analogon.store.elasticsearch.connection import INDEX_BLOCKED, INDEX_MISSING, pauses
 
-_REQUEST_BYTES = 16 << 20
+# Hosted engines may take no more than 10 MB in a request.
+_REQUEST_BYTES = 9 << 20
 _STATUS_AND_ERROR = "items.*.status,items.*.error"
 
 
@@ -36,7 +37,7 @@ def write(alias: Alias, actions: Sequence[Action], refresh: bool = False) -> set
     conflicts: set[str] = set()
     for _ in pauses(alias.connection.timeout):
         again = []
-        for action, status, error in [each for group in _groups(actions) for each in _send(alias, group, refresh)]:
+        for action, status, error in _send_all(alias, actions, refresh):
             missing = error["type"] == INDEX_MISSING
             if error["type"] == "version_conflict_engine_exception" or (missing and not _can_start(action)):
                 conflicts.add(action.id)
@@ -73,6 +74,14 @@ def _groups(actions: Sequence[Action]) -> Iterator[list[Action]]:
         size += len(action.source) + len(action.id) + 200
     if group:
         yield group
+
+
+def _send_all(alias: Alias, actions: Sequence[Action], refresh: bool) -> list[tuple[Action, int, Json]]:
+    groups = list(_groups(actions))
+    failures = [failure for group in groups for failure in _send(alias, group, refresh and len(groups) == 1)]
+    if refresh and len(groups) > 1:
+        alias.refresh()
+    return failures
 
 
 def _send(alias: Alias, actions: Sequence[Action], refresh: bool) -> list[tuple[Action, int, Json]]:

@@ -84,7 +84,7 @@ class Connection:
             advice = "Check ANALOGON_ELASTICSEARCH_API_KEY, or the user name and password."
             return RefusedError(f"The search engine at {self.address} did not accept the credentials. {advice}", status)
         if status == 413:
-            return InvalidInputError("A document is too large for the search engine (its http.max_content_length).")
+            return RefusedError(f"A request was too large for the search engine at {self.address}.", status)
         if "maxClauseCount" in reason or kind.endswith("_clauses"):
             return InvalidInputError("The query has too many words for the search engine. Shorten it.")
         return RefusedError(f"The search engine at {self.address} answered {status}: {kind} {reason}", status, kind)

@@ -9,6 +9,7 @@ import numpy as np
 
 from analogon.arrays import Keys
 from analogon.documents import Document
+from analogon.errors import InvalidInputError
 from analogon.model.profile import Profile
 from analogon.store.elasticsearch import bulk, sources
 from analogon.store.elasticsearch.aliases import Alias, Json
@@ -37,6 +38,8 @@ class ElasticsearchIndex:
             try:
                 return self._write(bodies, expected, stamp)
             except RefusedError as error:
+                if error.status == 413:
+                    raise _too_large(max(bodies.values(), key=len)) from error
                 if error.kind != INDEX_BLOCKED or error.status != 403:
                     raise
         # The process that blocked the index for the end of a remapping seems to have died.
@@ -111,3 +114,11 @@ class ElasticsearchIndex:
     def _live(self, keys: Sequence[int], fields: Sequence[str], decode: Callable[[Json], T]) -> dict[int, T]:
         found = self._fetch(keys, ("deleted", *fields))
         return {key: decode(stored["_source"]) for key, stored in found.items() if not stored["_source"]["deleted"]}
+
+
+def _too_large(body: bytes) -> InvalidInputError:
+    id = msgspec.json.decode(body).get("id")
+    return InvalidInputError(
+        f"The search engine refused a request as too large; its largest document, {id!r}, "
+        f"takes {len(body) / 1e6:.0f} MB with its terms. Split it, or raise the engine's http.max_content_length."
+    )

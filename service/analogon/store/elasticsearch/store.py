@@ -9,6 +9,7 @@ from analogon.store.elasticsearch.blobs import ElasticsearchBlobs
 from analogon.store.elasticsearch.connection import Connection
 from analogon.store.elasticsearch.index import ElasticsearchIndex
 from analogon.store.elasticsearch.records import ElasticsearchRecords
+from analogon.store.elasticsearch.remapping import outdated_index
 
 
 class ElasticsearchStore:
@@ -39,7 +40,12 @@ class ElasticsearchStore:
         product = "OpenSearch" if version.get("distribution") == "opensearch" else "Elasticsearch"
         # An engine answers before its shards do.
         self._records.fetch(["any"], "name")
-        return f"{product} {version.get('number')} at {self.connection.address}"
+        advice = "; a collection has an older mapping, so run `analogon remap`" if self._any_outdated() else ""
+        return f"{product} {version.get('number')} at {self.connection.address}{advice}"
 
     def close(self) -> None:
         self.connection.close()
+
+    def _any_outdated(self) -> bool:
+        every = Alias(self.connection, f"{self._prefix}.documents.*", self._documents)
+        return outdated_index(every) is not None
