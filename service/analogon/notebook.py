@@ -1,7 +1,6 @@
 """A collection from Python. Calls return when their work is done, with the values that the API returns as JSON."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -61,7 +60,7 @@ class Analogon:
         return self.collection.view().clusters()
 
     def recluster(self, *, fresh: bool = False, **options: Any) -> list[Cluster]:
-        chosen = replace(self.collection.state().clustering, **options)
+        chosen = self.collection.state().clustering.overridden(**options)
         self._finished(jobs.recluster(self.collection, chosen, fresh=fresh))
         return self.clusters()
 

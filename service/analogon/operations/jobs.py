@@ -18,6 +18,7 @@ from analogon.jobs.records import Job, Lease, Report
 from analogon.model.options import ClusterOptions
 from analogon.operations.collection import Collection
 from analogon.operations.library import Library
+from analogon.operations.partitions import check_options
 from analogon.operations.reports import remarks_of
 from analogon.operations.workflow import Stage
 
@@ -90,6 +91,8 @@ def job_details(collection: Collection, job_id: str) -> JobDetails:
 def recluster(collection: Collection, options: ClusterOptions | None = None, *, fresh: bool = False) -> Job:
     """Start a reclustering, with these options for once or else with the collection's own."""
     require_runner(collection.require().library)
+    if options:
+        check_options(collection, options)
     asked = {"fresh": fresh, "clustering": msgspec.to_builtins(options)}
     job = records.create_job(collection.store, collection.name, "recluster", Stage.WAITING, asked)
     collection.library.runner.start(job)

@@ -24,6 +24,7 @@ def get_preferences(collection: Collection) -> Preferences:
 def set_preferences(collection: Collection, chosen: Preferences) -> Preferences:
     """Stored documents follow the new methods from the next reclustering on, and the category method at once."""
     method_named(chosen.keyphrase_method)
+    chosen.clustering.check()
     if checked_method(chosen.category_method) != collection.state().category_method and collection.exists():
         collection.update(EXAMPLES, Examples, lambda examples: replace(examples or Examples(), method=None))
     collection.library.collection(collection.name, create=True).change_state(
