@@ -107,8 +107,10 @@ def test_the_summary_is_the_central_sentences_once_each_in_reading_order():
     assert summary == [*central, "Fans stop frost damage"]
 
 
-def test_phrases_are_marked_in_any_form_but_not_across_sentences():
-    document = Document("d", "Дорога железная. Дорога закрыта. На железной дороге ремонт.", title="Железные дороги")
+def test_phrases_are_marked_in_any_form_but_not_across_punctuation():
+    document = Document(
+        "d", "Дорога железная. Дорога не железная, дорога закрыта. На железной дороге ремонт.", title="Железные дороги"
+    )
     corpus = corpus_of(document)
     (term,) = (phrase.term for phrase in alone("железная дорога", "composite-terms").keyphrases)
     marked = [document.full_text[start:end] for _, start, end in occurrences(corpus, [term])]

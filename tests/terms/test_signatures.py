@@ -53,11 +53,11 @@ def test_eighty_copies_with_different_dates_are_one_group(dated):
     assert set(groups_of(*map(dated, range(80)))) == {0}
 
 
-def test_a_copy_may_have_its_own_headline_or_an_added_opening():
+def test_a_copy_may_have_its_own_headline_dateline_and_ending():
     story = prose(1, 30)
     first = Document("d", story, title="Council approves the long delayed plan for a new harbour bridge")
     second = Document("d", story, title="Fishing fleet fears higher tolls after vote in the town hall")
-    assert groups_of(first, second, f"{prose(2, 2)} {story}") == [0, 0, 0]
+    assert groups_of(first, second, f"Boston, 3 April 2024. {story} {prose(2, 2)}") == [0, 0, 0]
 
 
 @pytest.mark.parametrize(
@@ -80,6 +80,11 @@ def test_texts_that_a_shared_footer_outweighs_are_not_duplicates(layout):
     notes = [" ".join(random.Random(seed).sample(NOUNS, 9)) for seed in range(20)]
     texts = [layout.format(own=note, short=FOOTER, long=footer) for note in notes]
     assert groups_of(*texts, texts[3]) == [*range(20), 3]
+
+
+def test_a_footer_with_little_or_no_text_does_not_join_the_others_that_have_it():
+    notes = ["", "Many thanks.", "Printer broken again.", "Please call back.", prose(1, 1), prose(2, 1)]
+    assert groups_of(*(f"{note}\n\n{FOOTER} {prose('footer', 20)}" for note in notes)) == list(range(len(notes)))
 
 
 def test_groups_do_not_depend_on_order_or_batches():

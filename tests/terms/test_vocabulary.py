@@ -82,3 +82,17 @@ def test_a_protected_phrase_counts_despite_a_stop_word_in_it():
 def test_a_rule_that_could_never_match_is_refused(entry):
     with pytest.raises(InvalidInputError, match="stop word or a protected phrase"):
         build_vocabulary([], WordRules(protected_phrases=(entry,)))
+
+
+def test_rules_hold_in_a_language_that_their_own_words_do_not_show():
+    text = "Die Wärmepumpe heizt das Haus, und die Gebäude brauchen nicht viel Strom, wenn es kalt ist."
+    found = keyphrases(described([text], stop_words=("Wärmepumpe",), protected_phrases=("die Gebäude",))[0])
+    assert found[0] == "die Gebäude"
+    assert not [phrase for phrase in found if "Wärmepumpe" in phrase]
+
+
+def test_only_a_rule_with_punctuation_matches_across_it():
+    text = "Without heat, pumps freeze at Smith, Kline today."
+    found = keyphrases(described([text], protected_phrases=("heat pump", "Smith, Kline"))[0])
+    assert found[0] == "Smith, Kline"
+    assert "heat pump" not in found

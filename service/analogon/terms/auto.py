@@ -23,7 +23,9 @@ _SHORT_TO_LONG = (200, 600)
 _ARTICLE_TO_PAPER = (1200, 2400)
 """The long training texts are news, whose liking for names and opening lines is not carried over to papers."""
 _MANY = 30
-_PHRASE_IN_PAPER = 1.5
+_PHRASE_IN_PAPER = np.float32(1.5)
+_FRONT_MATTER = np.float32(3)
+_FRONT_PART = 10
 _ECHO = 2.4
 """Taken from the log-odds of a phrase that only repeats another; half in Chinese abstracts, whose keys often nest."""
 _LOWEST = -13.0
@@ -74,11 +76,15 @@ def kinds_of_text(evidence: Evidence) -> dict[str, Floats]:
 def _beyond_training(evidence: Evidence, paper: Floats) -> Floats:
     """Log-odds that are set by reading results and not fitted, as the training sets hold no whole paper or book.
 
-    A paper, like its abstract, is named by phrases more than by words. And where counts run past what the training
-    texts have, the odds grow in step with them.
+    A paper, like its abstract, is named by phrases more than by words, and not by what only its first pages hold.
+    Where counts run past those of the training texts, the odds grow in step with them.
     """
-    phrases = np.float32(_PHRASE_IN_PAPER) * paper * (evidence.word_counts > 1)
-    odds: Floats = phrases + np.maximum(np.log(evidence.counts / _MANY), 0)
+    phrases, bounds = evidence.phrases, evidence.corpus.bounds
+    lasts = phrases.occurrences.starts[phrases.offsets + phrases.counts - 1]
+    front_ends = (bounds[:-1] + np.diff(bounds) // _FRONT_PART)[phrases.owners]
+    front_matter = (lasts < front_ends) & ~evidence.reading.title[phrases.firsts.starts]
+    odds: Floats = paper * (_PHRASE_IN_PAPER * (evidence.word_counts > 1) - _FRONT_MATTER * front_matter)
+    odds += np.maximum(np.log(evidence.counts / _MANY), 0)
     return odds
 
 

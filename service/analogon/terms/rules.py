@@ -1,17 +1,18 @@
 """A collection's own stop words and protected phrases."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
-from analogon.arrays import Hashes
+from analogon.arrays import Hashes, Mask
 from analogon.documents import Document
 from analogon.errors import InvalidInputError
 from analogon.languages.analysis import analyse
 from analogon.languages.corpus import Corpus, Gap
-from analogon.terms.spans import MAX_WORDS, Spans, find, phrase_hashes
+from analogon.terms.grouping import rows_in
+from analogon.terms.spans import MAX_WORDS, Spans, find, phrase_hashes, punctuated
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,25 +30,37 @@ class PhraseList:
     terms: Hashes
     """In rising order."""
     texts: tuple[str, ...]
+    punctuated: Mask
+    """Only an entry with punctuation in it matches words that have some between them."""
     longest: int
 
     @classmethod
-    def of(cls, texts: Sequence[str]) -> Self:
-        """Raises InvalidInputError for a text that no document could match."""
+    def of(cls, texts: Sequence[str], languages: Iterable[str] = ()) -> Self:
+        """Raises InvalidInputError for a text that no document could match.
+
+        A few words do not show their language, so each text is also read in each of the `languages`.
+        """
         if not texts:
-            return cls(np.empty(0, np.uint64), (), 0)
-        corpus = analyse([Document(id="", text=text) for text in texts])
+            return cls(np.empty(0, np.uint64), (), np.empty(0, bool), 0)
+        entries = [Document("", text, language=language) for language in (None, *languages) for text in texts]
+        corpus = analyse(entries)
         words, sizes = corpus.terms, np.diff(corpus.bounds).tolist()
         by_term = {}
-        for text, start, size in zip(texts, corpus.bounds.tolist(), sizes, strict=False):
-            if not 1 <= size <= MAX_WORDS or (corpus.gaps[start + 1 : start + size] >= Gap.SENTENCE.value).any():
+        for entry, start, size in zip(entries, corpus.bounds.tolist(), sizes, strict=False):
+            widest = int(corpus.gaps[start + 1 : start + size].max(initial=0))
+            if not 1 <= size <= MAX_WORDS or widest >= Gap.SENTENCE:
                 raise InvalidInputError(
-                    f"{text!r} cannot be a stop word or a protected phrase. "
+                    f"{entry.text!r} cannot be a stop word or a protected phrase. "
                     f"Give 1 to {MAX_WORDS} words of one sentence."
                 )
-            by_term[int(phrase_hashes(words, np.array([start]), size)[0])] = " ".join(text.split())
+            term = int(phrase_hashes(words, np.array([start]), size)[0])
+            by_term[term] = " ".join(entry.text.split()), widest == Gap.PUNCTUATION
         terms = sorted(by_term)
-        return cls(np.array(terms, np.uint64), tuple(by_term[term] for term in terms), max(sizes))
+        spellings, marks = zip(*(by_term[term] for term in terms), strict=True)
+        return cls(np.array(terms, np.uint64), spellings, np.array(marks), max(sizes))
 
     def find(self, corpus: Corpus) -> Spans:
-        return find(corpus, self.terms, self.longest)
+        if not self.longest:
+            return Spans.concatenated([])
+        spans = find(corpus, self.terms, self.longest)
+        return spans[self.punctuated[rows_in(self.terms, spans.terms)] | ~punctuated(corpus, spans)]

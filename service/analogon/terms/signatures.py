@@ -3,7 +3,7 @@
 Two documents are duplicates when their words are identical, or when both of these hold:
 
 - Most of their word pairs are shared, as estimated by one-permutation MinHash. Bands of it find the pairs to compare.
-- Their openings differ only as copies do, in scattered words. A passage of its own in each means two texts under one
+- Their openings differ only as copies do, in scattered words. A passage of its own in either means two texts under one
   footer. A short text has too little to tell a copy from a filled-in template, so it is allowed fewer changes.
 """
 
@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from analogon.arrays import Hashes, Ints, Longs, Mask
 from analogon.languages.corpus import Corpus, Tag, joined
-from analogon.terms.grouping import components, heads, mixed, numbered, ranges, run_sizes
+from analogon.terms.grouping import components, heads, mixed, numbered, ranges
 
 Shorts = NDArray[np.uint16]
 
@@ -31,7 +31,8 @@ _PAIRS = slice(_MINHASH.stop, _MINHASH.stop + _OPENING // 4)
 _MIN_SHARED = 0.62
 """Of word pairs. Changing 5% of the words leaves 0.82, which 64 bins measure to within 0.05."""
 _OWN_PASSAGE = 7
-"""Word pairs in a row."""
+_OWN_OPENING = 3
+"""So many differing word pairs in a row, anywhere or at the very start, are not an edit."""
 _TINY = 15
 """Texts with fewer words must be identical."""
 _BRIEF = 25
@@ -50,7 +51,7 @@ def signatures(corpus: Corpus) -> list[Hashes]:
     sizes, owners, terms = np.diff(corpus.bounds), corpus.owners, corpus.terms
     starts = corpus.bounds[:-1][sizes > 0]
     before = np.roll(terms, 1)
-    before[starts] = 0
+    before[starts] = before[(corpus.bounds[:-1] + corpus.title_sizes)[sizes > corpus.title_sizes]] = 0
     pairs = mixed(joined(before, terms))
 
     table = np.zeros((len(corpus), _PAIRS.stop), np.uint64)
@@ -120,11 +121,11 @@ def _openings(corpus: Corpus, pairs: Hashes) -> Shorts:
     A title is passed over unless the text is short, as copies often get a headline of their own.
     """
     sizes = np.diff(corpus.bounds)
-    skipped = np.where(sizes - corpus.title_sizes > _SHORT, corpus.title_sizes + 1, 0)
+    skipped = np.where(sizes - corpus.title_sizes > _SHORT, corpus.title_sizes, 0)
     sizes = np.minimum(sizes - skipped, _OPENING)
     tokens = ranges(corpus.bounds[:-1] + skipped, sizes)
     numbers = corpus.tags == Tag.NUMBER.value
-    has_number = numbers[tokens] | (numbers[tokens - 1] & (tokens > np.repeat(corpus.bounds[:-1], sizes)))
+    has_number = numbers[tokens] | (numbers[tokens - 1] & (tokens > np.repeat(corpus.bounds[:-1] + skipped, sizes)))
     openings = np.zeros((len(corpus), _OPENING), np.uint16)
     marks = np.where(has_number, _NUMBER, _NAME * (corpus.tags[tokens] == Tag.PROPER_NOUN.value))
     openings[np.arange(_OPENING) < sizes[:, None]] = _nonzero_shorts(pairs[tokens]) >> 2 << 2 | marks
@@ -161,20 +162,40 @@ def _chunks(rows: Longs, size: int) -> list[Longs]:
     return [rows[start : start + size] for start in range(0, len(rows), size)]
 
 
-def _open_as_copies(ours: Shorts, theirs: Shorts) -> Mask:
-    words = np.minimum(np.count_nonzero(ours, axis=1), np.count_nonzero(theirs, axis=1))
-    our_own, their_own = _missing(ours, theirs), _missing(theirs, ours)
-    our_places, our_longest = _changes(our_own)
-    their_places, their_longest = _changes(their_own)
-    places = np.maximum(our_places, their_places)
-    redated = (places <= 1) & ~((our_own & (ours & _NUMBER == 0)) | (their_own & (theirs & _NUMBER == 0))).any(axis=1)
-    marks = np.bitwise_or.reduce(ours * our_own, axis=1) & np.bitwise_or.reduce(theirs * their_own, axis=1)
-    filled_in = (marks & (_NUMBER | _NAME) != 0) | (np.minimum(our_longest, their_longest) > 3)
-    scattered = np.minimum(our_longest, their_longest) < _OWN_PASSAGE
+@dataclass(frozen=True, slots=True)
+class _Changes:
+    """What each opening has that another lacks. Sizes count word pairs without a number, so a date has next to none."""
+
+    places: Longs
+    longest: Longs
+    leading: Longs
+    """The size of the change that it begins with."""
+    marks: Shorts
+
+    @classmethod
+    def of(cls, ours: Shorts, theirs: Shorts) -> Self:
+        missing = _missing(ours, theirs)
+        rows, columns = np.nonzero(missing)
+        starts = np.flatnonzero(heads(rows, columns - np.arange(len(columns))))
+        sizes = np.add.reduceat(ours[rows, columns] & _NUMBER == 0, starts, dtype=np.int64)
+        longest, leading = np.zeros((2, len(ours)), np.int64)
+        np.maximum.at(longest, rows[starts], sizes)
+        np.maximum.at(leading, rows[starts], sizes * (columns[starts] == 0))
+        marks = np.bitwise_or.reduce(ours * missing, axis=1) & np.uint16(_NUMBER | _NAME)
+        return cls(np.bincount(rows[starts], minlength=len(ours)), longest, leading, marks)
+
+
+def _open_as_copies(first: Shorts, second: Shorts) -> Mask:
+    words = np.minimum(np.count_nonzero(first, axis=1), np.count_nonzero(second, axis=1))
+    ours, theirs = _Changes.of(first, second), _Changes.of(second, first)
+    places, longest = np.maximum(ours.places, theirs.places), np.maximum(ours.longest, theirs.longest)
+    redated = (places <= 1) & (longest == 0)
+    stray = (words >= _BRIEF) & (ours.marks & theirs.marks == 0) & (longest <= 3)
+    # A passage in either is enough: else a text that is all footer would join every other that has the footer.
+    scattered = (longest < _OWN_PASSAGE) & (np.maximum(ours.leading, theirs.leading) < _OWN_OPENING)
     # One change in twenty words for a short text, rising to one in eight, so that chance does not part longer copies.
     few = places <= np.maximum((words + 10) // 20, (words - 30) // 6)
-    edited = few & np.where(words < _SHORT, (words >= _BRIEF) & ~filled_in, scattered)
-    copies: Mask = (words >= _TINY) & (redated | edited)
+    copies: Mask = (words >= _TINY) & (redated | (few & scattered & (stray | (words >= _SHORT))))
     return copies
 
 
@@ -195,12 +216,3 @@ def _missing(ours: Shorts, theirs: Shorts) -> Mask:
     pushed_out = np.logical_and.accumulate(missing[:, ::-1], axis=1)[:, ::-1]
     changed: Mask = missing & ~(pushed_out & ~pushed_out[:, :1])
     return changed
-
-
-def _changes(missing: Mask) -> tuple[Longs, Longs]:
-    """The number of runs of missing word pairs in each row, and the length of the longest."""
-    rows, columns = np.nonzero(missing)
-    first = heads(rows, columns - np.arange(len(columns)))
-    longest = np.zeros(len(missing), np.int64)
-    np.maximum.at(longest, rows[first], run_sizes(first))
-    return np.bincount(rows[first], minlength=len(missing)), longest

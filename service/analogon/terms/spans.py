@@ -68,6 +68,13 @@ def title_tokens(corpus: Corpus) -> Mask:
     return title
 
 
+def punctuated(corpus: Corpus, spans: Spans) -> Mask:
+    """Whether each span has punctuation between its words."""
+    marks = np.cumsum(corpus.gaps >= Gap.PUNCTUATION.value, dtype=np.int32)
+    parted: Mask = marks[spans.ends - 1] > marks[spans.starts]
+    return parted
+
+
 def find(corpus: Corpus, wanted: Hashes, longest: int = MAX_WORDS) -> Spans:
     """Every occurrence, within a sentence, of the sorted terms."""
     found = []

@@ -74,7 +74,8 @@ def build_vocabulary(corpora: Sequence[Corpus], rules: WordRules = _NO_RULES) ->
     """The result does not depend on the order of the documents, or on how they are divided among the corpora."""
     spellings = [spelling_hashes(corpus.lexicon.spellings) for corpus in corpora]
     counted = _originals(corpora, spellings)
-    stop_words, protected = PhraseList.of(rules.stop_words), PhraseList.of(rules.protected_phrases)
+    languages = sorted({language for corpus in corpora for language in corpus.languages})
+    stop_words, protected = (PhraseList.of(texts, languages) for texts in (rules.stop_words, rules.protected_phrases))
     exclusions = Exclusions(learn_boilerplate(corpora, counted), stop_words, protected)
 
     tallies, links, first_token = [], [], 0
