@@ -89,3 +89,22 @@ def test_the_deciding_terms_are_the_subjects_own(space):
 def test_advice_goes_to_each_subject_without_examples_in_turn(space):
     verdicts = learnt(space, examples_of(0, "a") | examples_of(1, "b")).judge(space)
     assert sorted(most_telling(space.dense, doubts(verdicts.confidences), 4) // EACH) == [2, 3, 4, 5]
+
+
+def test_a_correction_corrects_the_documents_around_it(space):
+    said = examples_of(0, "a", 8) | examples_of(1, "b", 8)
+    before, after = (learnt(space, one).judge(space) for one in (said, said | examples_of(2, "b", 2)))
+    assert shares_by_subject(before)[2].tolist() == [0, 0]
+    assert shares_by_subject(after)[2] == pytest.approx([0, 1], abs=0.1)
+    assert (after.confidences[EACH : 2 * EACH, 1] > SURE).all()
+
+
+def test_examples_of_no_category_push_back_one_that_reaches_too_far():
+    mixed = [
+        bag(*one.terms[:30], *other.terms) for one, other in zip(*(on_subject(s, EACH, 1) for s in (0, 1)), strict=True)
+    ]
+    space = space_of(on_subject(0, EACH) + mixed + on_subject(2, EACH) + on_subject(3, EACH))
+    said = examples_of(0, "a", 5)
+    before, after = (shares_by_subject(learnt(space, one).judge(space)) for one in (said, said | examples_of(1, "", 5)))
+    assert before[1] > 0.5 > after[1]
+    assert after[0] > 0.8

@@ -27,6 +27,8 @@ _BORDER_WIDTH = 0.08
 _WORDED_ALIKE = 0.1, 0.4
 _KERNEL_SHARPNESS = 2
 _RIDGE = 0.3
+_FEW_EXAMPLES_RIDGE = 2
+"""Among few examples an odd one is more likely chance than a side of its category, so it is followed less."""
 _MAX_LANDMARKS = 1000
 
 
@@ -97,7 +99,8 @@ def learn_mixture(space: Space, examples: Vectors, labels: Labels, rounds: int =
 
         stride = slice(None, None, -(-len(examples) // _MAX_LANDMARKS))
         landmarks = shown.take(stride)
-        inverse = np.linalg.inv(_kernel(landmarks.dense, landmarks.dense) + _RIDGE * np.eye(len(landmarks.dense)))
+        ridges = np.maximum(_RIDGE, _FEW_EXAMPLES_RIDGE / np.maximum(labels.sizes, 3)[labels.classes[stride]])
+        inverse = np.linalg.inv(_kernel(landmarks.dense, landmarks.dense) + np.diag(ridges))
         # The dense vectors of a novel class's examples lie among documents of other subjects.
         trust = 1 - components.novelty[labels.classes[stride], None]
         forced, free = (
