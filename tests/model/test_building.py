@@ -134,3 +134,18 @@ class TestLaterRuns:
         rewritten = [replace(profile(9, number, name=f"3-{number}"), revision=2) for number in range(60)]
         second = built(profiles(range(3), 60) + rewritten, first.updated(rewritten, NO_KEYS))
         assert tops(second, rewritten)[0] >= first.model.next_id
+
+    def test_a_new_subject_within_a_cluster_is_marked_new(self, first):
+        now = sorted(self.documents + profiles([7], 30), key=lambda document: document.key)
+        top = np.array([document.bag.terms[-1] // 1000 % 4 for document in now], np.int32)
+        second = built(now, first.updated(now, NO_KEYS), partition=lambda space: top)
+        above, new = second.path(profile(7, 0).key)[:2]
+        assert self.changes(second) == [("grown", above.id), ("new", new.id)]
+
+    def test_the_top_level_is_chosen_freely_once_a_fifth_has_changed(self, first):
+        shares, view = [], first
+        for each in (66, 72, 78):
+            now = profiles(range(4), each)
+            view = built(now, view.updated(now, NO_KEYS))
+            shares.append(view.model.unchanged)
+        assert shares == pytest.approx([60 / 66, 60 / 72, 1])

@@ -20,7 +20,7 @@ ChangeKind = Literal["new", "grown", "shrunk", "split", "merged", "gone"]
 
 @dataclass(frozen=True, slots=True)
 class Change:
-    """What a run did to a top-level cluster. A split or merged one went to the clusters `into`."""
+    """What a run did to a top-level cluster, or a new subject within one. A split or merged one went `into` others."""
 
     kind: ChangeKind
     cluster: int

@@ -27,6 +27,8 @@ PIECE_LOYALTY = 1.8
 """The factor by which having been together raises two pieces' affinity, and having been apart lowers it."""
 DOCUMENT_LOYALTY = 0.1
 """By how much of a cosine another centre must be nearer than a document's last one."""
+HEIRS_SHARE = 0.2
+"""A splinter with less of a cluster than this gets no loyalty, or it would grow into half of that cluster."""
 NEIGHBOURS = 15
 _EDGES_AT_ONCE = 1 << 12
 
@@ -40,13 +42,31 @@ class Start:
     parts: Ints
     known: Mask
     """The vertices that it clustered. The others were only placed in it."""
+    is_binding: bool = True
+    """Whether it has a say in which pieces are joined, and not only in where doubtful documents go."""
 
     def take(self, vertices: Ints) -> "Start":
-        return Start(by_size(self.parts[vertices]), self.known[vertices])
+        return Start(by_size(self.parts[vertices]), self.known[vertices], self.is_binding)
 
     def shares(self, parts: Ints) -> Table:
         """For each of these parts, how many of its vertices the last run had in each of its own."""
         return (indicator(parts)[self.known].T @ indicator(self.parts)[self.known]).toarray().astype(np.float64)
+
+    def heirs(self, parts: Ints, least_share: float) -> Mask:
+        """Vertices by parts: whether the part is mostly of the vertex's last one, and has over this share of that."""
+        shares = self.shares(parts)
+        continues = (shares == shares.max(axis=1, keepdims=True)) & (shares > least_share * shares.sum(axis=0))
+        return np.asarray(continues.T[self.parts] & self.known[:, None], np.bool_)
+
+    def leanings(self, parts: Ints) -> Table:
+        """For each two of these parts, their pairs of vertices that were together less those that were apart.
+
+        New vertices beyond a part's share of them count as a part of their own, which a new subject would be.
+        """
+        shares, sizes = self.shares(parts), np.bincount(parts)
+        novel = (sizes - shares.sum(axis=1) / max(self.known.mean(), 1e-9)).clip(0)
+        shares = np.column_stack([shares, novel])
+        return np.asarray(2 * shares @ shares.T - np.outer(shares.sum(axis=1), shares.sum(axis=1)), np.float64)
 
 
 def top_level(graph: Matrix, dense: Floats, grain: float = 1, start: Start | None = None) -> Ints:
@@ -79,8 +99,8 @@ def _subjects(graph: Matrix, dense: Floats, grain: float, start: Start | None) -
     if start:
         pieces = by_size(pieces * (start.parts.max() + 1) + start.parts)
     least = max(len(dense) // 400, 3 if len(dense) >= 12 else 2)
-    pieces = _settled(dense, absorbed(graph, pieces, least, MOST_PIECES), 2, start)
-    return _settled(dense, _joined(graph, dense, pieces, ALIKE * grain, start), SETTLING_ROUNDS, start)
+    pieces = _settled(dense, absorbed(graph, pieces, least, MOST_PIECES), 2, start, 0)
+    return _settled(dense, _joined(graph, dense, pieces, ALIKE * grain, start), SETTLING_ROUNDS, start, HEIRS_SHARE)
 
 
 def _sharpened(graph: Matrix, dense: Floats) -> Matrix:
@@ -99,8 +119,7 @@ def _joined(graph: Matrix, dense: Floats, pieces: Ints, alike: float, start: Sta
     sums = (indicator(pieces).T @ dense).astype(np.float64)
     ties, products = between(graph, pieces).toarray().astype(np.float64), np.einsum("id,jd->ij", sums, sums)
     sizes = np.bincount(pieces).astype(np.float64)
-    shares = start.shares(pieces) if start else np.zeros((len(sizes), 0))
-    leanings = 2 * shares @ shares.T - np.outer(shares.sum(axis=1), shares.sum(axis=1))
+    leanings = start.leanings(pieces) if start and start.is_binding else np.zeros_like(ties)
     homes = np.arange(len(sizes), dtype=np.int32)
     while len(sizes) > 1:
         affinities = _affinities(ties, products, leanings, sizes)
@@ -133,15 +152,13 @@ def _folded(table: Table, kept: int, gone: int) -> Table:
     return folded
 
 
-def _settled(dense: Floats, parts: Ints, rounds: int, start: Start | None) -> Ints:
+def _settled(dense: Floats, parts: Ints, rounds: int, start: Start | None, least_share: float) -> Ints:
     """Spherical k-means from these parts. A vector that is no nearer to another centre stays."""
     vertices = np.arange(len(parts))
     for _ in range(rounds):
         scores = dense @ unit_rows(indicator(parts).T @ dense).T
         if start:
-            shares = start.shares(parts)
-            continues = shares.argmax(axis=1) == start.parts[:, None]
-            scores += DOCUMENT_LOYALTY * (continues & start.known[:, None] & shares.any(axis=1))
+            scores += DOCUMENT_LOYALTY * start.heirs(parts, least_share)
         scores[vertices, parts] += 1e-4
         best = scores.argmax(axis=1).astype(np.int32)
         if (best == parts).all():

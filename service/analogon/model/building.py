@@ -1,10 +1,12 @@
 """Building a model from the documents' profiles."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 
 from analogon.arrays import Ints
+from analogon.clustering.identity import Change
 from analogon.clustering.labels import Name, name_clusters
 from analogon.clustering.phrases import PhraseLists, PhraseTable, text_of
 from analogon.clustering.top_level import top_level
@@ -47,28 +49,21 @@ def build_model(
     counted = np.flatnonzero(has_terms & (space.originals == np.arange(len(keys)))).astype(np.int32)
     last = LastRun.of(previous, keys[counted])
     is_warm = not fresh and options == previous.model.options and bool(last.known.any())
-    graph = space.graph()[counted][:, counted]
-    if partition:
-        top = partition(space)[counted]
-    else:
-        with reproducible_blas():
-            top = top_level(graph, space.dense[counted], options.grain, last.start() if is_warm else None)
-    grown = grow_tree(graph, top, last.paths if is_warm else last.paths[:, :0])
+    grown = _grown(space, counted, partition, options.grain, last if is_warm else None)
     leaves = np.full(len(keys), -1, np.int32)
     leaves[counted] = grown.leaves
     once, tree = Tree(grown.parents, leaves), Tree(grown.parents, leaves[space.originals])
 
     ids = last.inherited_ids(grown)
     earlier = {} if fresh else {node: previous.name(cluster) for node, cluster in enumerate(ids.tolist())}
-    newcomers = ids < 0
+    newcomers, subjects = ids < 0, last.new_subjects(grown, ids)
     ids[newcomers] = first_id + np.arange(newcomers.sum())
 
-    def spell(columns: Ints) -> list[str]:
-        uses = zip(phrases.terms[columns].tolist(), phrases.first_holders(columns).tolist(), strict=True)
-        return [text_of(term, profiles[row].keyphrases) for term, row in uses]
-
-    names = dict(zip(ids.tolist(), name_clusters(once, phrases, spell, earlier), strict=True))
+    named = name_clusters(once, phrases, partial(_spelt, profiles, phrases), earlier)
+    names = dict(zip(ids.tolist(), named, strict=True))
     changes = changes_since(previous.model, keys, top_ids(tree, ids))
+    sizes = tree.members().sum(axis=1)
+    changes += [Change("new", int(ids[node]), 0, int(sizes[node])) for node in subjects]
     former = {change.cluster: previous.name(change.cluster) for change in changes if change.cluster not in names}
     return Model(
         options,
@@ -83,7 +78,23 @@ def build_model(
         first_id + int(newcomers.sum()),
         names | {cluster: _still_used(name, phrases) for cluster, name in former.items()},
         changes,
+        last.unchanged if is_warm and last.is_binding else 1,
     )
+
+
+def _grown(space: Space, rows: Ints, partition: Partition | None, grain: float, last: LastRun | None) -> Tree:
+    graph = space.graph()[rows][:, rows]
+    if partition:
+        top = partition(space)[rows]
+    else:
+        with reproducible_blas():
+            top = top_level(graph, space.dense[rows], grain, last.start() if last else None)
+    return grow_tree(graph, top, last.paths if last else np.empty((len(rows), 0), np.int32))
+
+
+def _spelt(profiles: Sequence[Profile], phrases: PhraseTable, columns: Ints) -> list[str]:
+    uses = zip(phrases.terms[columns].tolist(), phrases.first_holders(columns).tolist(), strict=True)
+    return [text_of(term, profiles[row].keyphrases) for term, row in uses]
 
 
 def _still_used(name: Name, phrases: PhraseTable) -> Name:

@@ -11,6 +11,11 @@ from analogon.clustering.tree import UNSORTED, Tree
 from analogon.model.model import Model
 from analogon.model.view import View
 
+BINDING_SHARE = 0.8
+LEAST_NEW_SUBJECT = 10
+OLD_SHARE = 0.25
+"""A new subject has under this part of the old documents that chance would give it."""
+
 
 @dataclass(frozen=True, slots=True)
 class LastRun:
@@ -20,29 +25,59 @@ class LastRun:
     tree: Tree
     familiar: Mask
     """The documents that it had or that fit it. Those on a new subject were only put in the least bad place."""
-    known: Mask
-    """Those of them that it was built from."""
+    is_old: Mask
+    """The documents whose keys it had."""
 
     @classmethod
     def of(cls, view: View, keys: Keys) -> "LastRun":
         rows = view.rows.find(keys)
         leaves = np.append(view.rows.leaves, np.int32(-1))[rows]
         familiar = (leaves > UNSORTED) & ~np.append(view.rows.unfamiliar, True)[rows]
-        return cls(view, Tree(view.model.tree.parents, leaves), familiar, familiar & np.isin(keys, view.model.keys))
+        return cls(view, Tree(view.model.tree.parents, leaves), familiar, np.isin(keys, view.model.keys))
+
+    @property
+    def known(self) -> Mask:
+        return self.familiar & self.is_old
 
     @property
     def paths(self) -> Ints:
         return self.tree.paths[self.tree.leaves]
 
+    @property
+    def unchanged(self) -> float:
+        """As `Model.unchanged`, now."""
+        earlier = self.view.model
+        distinct = np.count_nonzero(earlier.space.originals == np.arange(len(earlier.keys)))
+        return earlier.unchanged * int(self.is_old.sum()) / max(len(self.known), distinct, 1)
+
+    @property
+    def is_binding(self) -> bool:
+        """Without an end to it, a top level chosen for a few documents would hold for ever as they grow many."""
+        return self.unchanged >= BINDING_SHARE
+
     def start(self) -> Start:
-        return Start(self.paths[:, 0], self.known)
+        return Start(self.paths[:, 0], self.known, self.is_binding)
+
+    def new_subjects(self, tree: Tree, ids: Longs) -> list[int]:
+        """The highest nodes below the top that have no id yet and are made of new documents far beyond chance."""
+        members = tree.members()
+        sizes, old = members.sum(axis=1), members @ self.is_old.astype(np.float32)
+        is_new = (
+            (ids < 0) & (sizes >= LEAST_NEW_SUBJECT) & (old * len(self.is_old) < OLD_SHARE * sizes * self.is_old.sum())
+        )
+        return [
+            node
+            for node in np.flatnonzero(is_new).tolist()
+            if tree.parents[node] >= 0 and not is_new[tree.parents[node]]
+        ]
 
     def inherited_ids(self, tree: Tree) -> Longs:
         """For each node of a tree over the same documents; -1 for one that continues no cluster."""
         ids = self.view.model.ids
         if not len(ids):
             return np.full(len(tree.parents), -1, np.int64)
-        named = set(np.flatnonzero(np.isin(ids, list(self.view.outline.labels))).tolist())
+        edited = [cluster for edit in self.view.edits.entries for cluster in (edit.cluster, edit.into) if cluster]
+        named = set(np.flatnonzero(np.isin(ids, edited)).tolist())
         return np.append(ids, -1)[forebears(self.tree, tree, (self.known, self.familiar), named)]
 
 

@@ -38,6 +38,8 @@ class Model:
     names: dict[int, Name]
     """By id, also of the former clusters in `changes`. This is the only text in a model."""
     changes: list[Change]
+    unchanged: float = 1
+    """The share of the collection that is as it was when the top level was last chosen freely."""
 
 
 def dates_of(profiles: Sequence[Profile]) -> Dates:

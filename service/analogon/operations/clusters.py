@@ -31,7 +31,7 @@ class ClusterList:
     """Why there is little to show."""
     hidden: list[ClusterRef]
     new: list[int]
-    """The ids of the top-level clusters that the last run added to an earlier one's."""
+    """The ids of the top-level clusters, and of the new subjects within others, that the last run added."""
 
 
 @dataclass(frozen=True, slots=True)
