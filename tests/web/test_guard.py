@@ -115,3 +115,16 @@ def test_every_answer_has_a_strict_policy(api, path):
     assert headers["Content-Security-Policy"].startswith("default-src 'none'; script-src 'self';")
     assert "unsafe" not in headers["Content-Security-Policy"]
     assert "Access-Control-Allow-Origin" not in headers
+
+
+def test_the_cookies_of_other_programs_on_this_host_do_no_harm(api):
+    cookies = {"remember_token": "1|abc", "session": "x.y.z", "analogon_session": "from.another.store"}
+    api.get("search", cookies=cookies, status=200)
+    api.get("/c/default/", cookies=cookies, status=200)
+
+
+def test_the_refusal_of_a_foreign_host_shows_nothing_of_the_library(app):
+    app.test_client().put("/api/v1/collections/confidential")
+    refusal = app.test_client().get("/collections", headers={"Host": "other.example"})
+    assert refusal.status_code == 403
+    assert "confidential" not in refusal.text and "csrf_token" not in refusal.text

@@ -1,6 +1,6 @@
 """What a request works on."""
 
-from flask import current_app, request
+from flask import current_app, g, request
 
 from analogon.errors import InvalidInputError, NotFoundError
 from analogon.operations.collection import Collection
@@ -17,7 +17,7 @@ def current_library() -> Library:
 
 def named_collection(name: str, *, create: bool = False) -> Collection:
     """One that does not exist is not found, unless the settings name it or the caller is about to make it."""
-    library = current_library()
+    library, g.collection_name = current_library(), name
     try:
         collection = library.collection(name)
     except InvalidInputError as error:

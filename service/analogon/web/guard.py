@@ -107,5 +107,5 @@ def _check_form_token() -> None:
 
 def _with_headers(response: Response) -> Response:
     response.headers.update(HEADERS)
-    response.headers.setdefault("Cache-Control", "private, no-cache")
+    response.headers.setdefault("Cache-Control", "private, no-cache" if request.method in SAFE_METHODS else "no-store")
     return response

@@ -6,7 +6,7 @@ from analogon.web.context import current_library
 from analogon.web.rules import Access
 
 MEGABYTE = 1_000_000
-MAX_HEADER_BYTES = 64 * 1024
+MAX_HEADER_BYTES = 256 * 1024
 """The request line counts too, so this bounds a query string."""
 MAX_PUBLIC_BODY_BYTES = 64 * 1024
 MAX_FORM_PARTS = 1000

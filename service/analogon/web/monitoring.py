@@ -109,7 +109,7 @@ def _record(status: int, durations: Histogram) -> None:
         fields = {
             "method": method,
             "route": route,
-            "collection": (request.view_args or {}).get("name"),
+            "collection": g.get("collection_name"),
             "status": status,
             "ms": round(seconds * 1000, 1),
             "user": g.visitor.name if "visitor" in g else None,

@@ -70,6 +70,8 @@ def install(app: Flask) -> None:
         SESSION_COOKIE_SAMESITE="Lax",
         PERMANENT_SESSION_LIFETIME=timedelta(seconds=SESSION_SECONDS),
         SESSION_PROTECTION=None,
+        # Cookies ignore ports, so another program on this host could send Flask-Login one under its usual name.
+        REMEMBER_COOKIE_NAME=None,
     )
     app.session_interface = _Cookies()
     manager = flask_login.LoginManager(app, add_context_processor=False)

@@ -49,7 +49,7 @@ def test_any_id_can_be_read_corrected_and_deleted(own):
 
 
 def test_a_correction_shows_in_search_at_once(copy):
-    change = {"text": "Дирижабль над садом.", "metadata": {"shelf": "z"}}
+    change = {"title": "Полёт", "text": "Дирижабль над садом.", "metadata": {"shelf": "z"}}
     assert copy.patch("documents/orchard-3", json=change, status=200).json()["language"] == "ru"
     assert copy.found("дирижабли", **{"metadata.shelf": "z"}) == ["orchard-3"]
     assert "language" in copy.refusal("PATCH", "documents/orchard-3", 400, json={"language": "no such"})
