@@ -17,8 +17,10 @@ Points = NDArray[np.complex128]
 SAMPLE = 400
 TOP_STEPS, INNER_STEPS = 150, 16
 PULL = 0.12
-TOP_GAP = 1.08
-SPILL = 1.2
+TOP_GAP = 1.15
+FLATTENING = 0.35
+"""The top level is pressed into the shape of a screen."""
+SPILL = 1.32
 """How far a disc's contents reach beyond it, so that the parts of one cluster run together."""
 _GOLDEN_TURN = np.pi * (3 - np.sqrt(5))
 _TINY = 1e-9
@@ -101,6 +103,7 @@ def _arranged(
     steps = TOP_STEPS if is_top else INNER_STEPS
     for pull in np.linspace(PULL, -PULL / 4, steps).clip(0):
         places += pull * (likeness @ places - places)
+        places.imag *= 1 - pull * FLATTENING * is_top
         between = np.subtract.outer(places, places)
         places += (between * yielding * np.maximum(apart / (np.abs(between) + _TINY) - 1, 0)).sum(axis=1)
     places -= areas @ places

@@ -12,7 +12,7 @@ from analogon.operations.spelling import spell
 from analogon.store.protocol import Entry
 from analogon.vectors.similarity import shared_terms
 
-SHARED_WORDS = 30
+SHARED_WORDS = 20
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,6 @@ from analogon.errors import InvalidInputError
 from analogon.operations.backup import restore
 from analogon.operations.library import checked_name, delete_collection, list_collections
 from analogon.web.context import current_library
-from analogon.web.pages.layout import home_collection
 from analogon.web.pages.routing import action, go_to
 from analogon.web.pages.translation import gettext as _
 from analogon.web.rules import admin, reader
@@ -18,7 +17,7 @@ pages = Blueprint("collection_pages", __name__)
 @pages.get("/")
 @reader
 def home() -> Response:
-    return redirect(url_for("search_pages.results", collection=home_collection()))
+    return redirect(url_for("search_pages.results"))
 
 
 @pages.get("/collections")

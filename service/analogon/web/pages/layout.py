@@ -7,6 +7,7 @@ from analogon.web.pages.routing import (
     MAX_PAGE,
     PAGE_SIZE,
     collection,
+    collection_name,
     here,
     is_ready,
     page_number,
@@ -22,7 +23,7 @@ THEME_COOKIE = "analogon_theme"
 
 def install(app: Flask) -> None:
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
-    for helper in (here, toggled, page_number, running_job, is_ready, hue, theme, collection_names, home_collection):
+    for helper in (here, toggled, page_number, running_job, is_ready, hue, theme, collection_names, collection_name):
         app.add_template_global(helper)
     app.jinja_env.globals.update(page_size=PAGE_SIZE, max_page=MAX_PAGE)
 
@@ -42,10 +43,3 @@ def theme() -> str:
 
 def collection_names() -> list[str]:
     return current_library().names()
-
-
-def home_collection() -> str:
-    """The one that the settings name, unless only others exist."""
-    library = current_library()
-    names, configured = library.names(), library.settings.collection.lower()
-    return configured if configured in names or not names else names[0]

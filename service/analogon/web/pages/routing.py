@@ -14,7 +14,7 @@ from analogon.errors import ConflictError, InvalidInputError
 from analogon.operations.collection import Collection
 from analogon.operations.jobs import JobStatus, list_jobs
 from analogon.operations.listing import DocumentRef, document_refs
-from analogon.web.context import named_collection
+from analogon.web.context import current_library, named_collection
 from analogon.web.signing_in import is_own_path
 
 P = ParamSpec("P")
@@ -35,9 +35,18 @@ def section(name: str) -> Blueprint:
 
     @blueprint.url_defaults
     def give(_: str, values: dict[str, Any]) -> None:
-        values.setdefault("collection", g.get("collection_name"))
+        if "collection" not in values:
+            values["collection"] = collection_name()
 
     return blueprint
+
+
+def collection_name() -> str:
+    """Outside a collection: the one that the page was reached `from`, the settings' one, or else the first."""
+    if "collection_name" in g:
+        return str(g.collection_name)
+    names, configured = current_library().names(), current_library().settings.collection.lower()
+    return next((name for name in (request.args.get("from"), configured, *names) if name in names), configured)
 
 
 def collection() -> Collection:

@@ -23,7 +23,8 @@ export default function graph(element) {
 
   whenSized(element, (width, height) => {
     const svg = freshSvg(element, width, height);
-    const x = d3.scale.linear().domain(d3.extent(nodes, (node) => node.x)).range([90, width - 90]);
+    const margin = Math.min(100, width / 6);
+    const x = d3.scale.linear().domain(d3.extent(nodes, (node) => node.x)).range([margin, width - margin]);
     const y = d3.scale.linear().domain(d3.extent(nodes, (node) => node.y)).range([40, height - 55]);
     const radius = d3.scale.sqrt().domain([0, d3.max(nodes, (node) => node.size)]).range([5, Math.min(26, width / 25)]);
 
@@ -48,7 +49,9 @@ export default function graph(element) {
     const take = boxTaker();
     discs.classed("crowded", function (node) {
       const { width, height } = this.querySelector("text").getBBox();
-      return !take({ x: x(node.x), y: y(node.y) + radius(node.size), width, height });
+      const centre = Math.min(Math.max(x(node.x), width / 2 + 4), element.clientWidth - width / 2 - 4);
+      this.querySelector("text").setAttribute("x", centre - x(node.x));
+      return !take({ x: centre, y: y(node.y) + radius(node.size), width, height });
     });
   });
 }

@@ -4,7 +4,7 @@ import { boxTaker } from "./drawing.js";
 
 const OPENING_SHARE = 0.26;
 const HEIGHT = 26;
-const WIDEST = 176;
+const WIDEST = 208;
 
 // Returns a function that shows the labels for a view.
 export function labeller(layer, regions, clustersAddress) {

@@ -65,7 +65,7 @@ export class Points {
       this.image = new ImageData(width, height);
     }
     const pixels = new Uint32Array(this.image.data.buffer).fill(0);
-    const radius = Math.min(Math.max(0.32 * (this.spacing * view.scale) ** 0.85, 0.5), LARGEST_RADIUS);
+    const radius = Math.min(Math.max(0.24 * (this.spacing * view.scale) ** 0.85, 0.5), LARGEST_RADIUS);
     const scaled = { x: view.x * density, y: view.y * density, scale: view.scale * density, width, height };
     if (this.isSearch) this.stamp(pixels, scaled, radius * density, true);
     this.stamp(pixels, scaled, (this.isSearch ? Math.max(radius, 1.8) : radius) * density, false);

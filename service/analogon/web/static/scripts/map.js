@@ -22,6 +22,11 @@ export default async function map(element) {
 
 function explore(element, data) {
   const canvas = element.querySelector("canvas");
+  const isTurned = element.clientHeight > element.clientWidth;
+  const turned = (pair) => (isTurned ? pair.toReversed() : pair);
+  // The map is wide, so on a tall screen it stands on its side.
+  [data.map.xs, data.map.ys] = turned([data.map.xs, data.map.ys]);
+  for (const region of data.map.regions) [region.x, region.y] = turned([region.x, region.y]);
   const points = new Points(data, element);
   const label = labeller(element.querySelector(".map-labels"), data.map.regions, element.dataset.clusters);
   const card = pointCard(element, points);
@@ -52,11 +57,12 @@ function explore(element, data) {
   function remember() {
     draw();
     const place = [(width / 2 - view.x) / view.scale, (height / 2 - view.y) / view.scale].map(Math.round);
-    history.replaceState(null, "", `#${place},${zoom.scale().toFixed(2)}`);
+    history.replaceState(null, "", `#${turned(place)},${zoom.scale().toFixed(2)}`);
   }
 
   function recall() {
-    const [x, y, scale] = location.hash.slice(1).split(",").map(Number);
+    const [first, second, scale] = location.hash.slice(1).split(",").map(Number);
+    const [x, y] = turned([first, second]);
     if (![x, y].every(Number.isFinite) || !(scale > 0 && scale <= MOST_ZOOM)) return;
     const fit = points.fitted(width, height);
     zoom.scale(scale).translate([width / 2 - (fit.x + x * fit.scale) * scale, height / 2 - (fit.y + y * fit.scale) * scale]);
