@@ -8,7 +8,7 @@ from analogon.web.app import create_app
 from tests.web.client import Client
 
 OPEN_TO_ALL = {"/healthz", "/readyz", "/sign-in", "/static/<path:filename>", "/packaged/<name>", "/appearance"}
-READS_BY_POST = re.compile(r".*/(similar|keyphrases|map/documents|sign-out)")
+READS_BY_POST = re.compile(r".*/(similar|similar-to-file|keyphrases|map/documents|sign-out)")
 ADMINS_READ = re.compile(r".*/(users|tokens|backup)")
 
 

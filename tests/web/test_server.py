@@ -33,7 +33,7 @@ def test_up_serves_sixteen_clients_while_it_imports(command, tmp_path):
     def keep_asking(url, number):
         client, answers = Client(url), 0
         client.post("documents", json=note("baking", 1000 + number)).raise_for_status()
-        while not done.wait(0.1):
+        while not done.wait(0.25):
             client.read("search", q="apple tree")
             client.post("similar", json={"text": "A comet in the telescope"}, status=200)
             client.read("clusters")

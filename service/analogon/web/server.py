@@ -31,10 +31,11 @@ def serve(library: Library, listener: socket.socket) -> NoReturn:
     warm = threading.Event()
     # Waitress warns whenever a request has to wait for a thread, which is ordinary under load.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    server = create_server(create_app(library, warm), sockets=[listener], **_options(library.settings))
-    threading.Thread(target=_start_up, args=(library, warm), name="start-up", daemon=True).start()
-    start_in_background(library)
-    server.run()
+    with suppress(KeyboardInterrupt, SystemExit):
+        server = create_server(create_app(library, warm), sockets=[listener], **_options(library.settings))
+        threading.Thread(target=_start_up, args=(library, warm), name="start-up", daemon=True).start()
+        start_in_background(library)
+        server.run()
     _leave()
 
 

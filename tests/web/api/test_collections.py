@@ -60,15 +60,16 @@ def test_the_schedule_is_set_and_cleared(copy):
 def test_the_views_of_the_model_agree(api):
     sizes = {cluster["id"]: cluster["size"] for cluster in api.read("clusters")["clusters"]}
     assert sum(sizes.values()) == 60
-    for view in ("graph", "map", "dashboard"):
+    for view in ("graph", "dashboard"):
         assert {cluster["id"]: cluster["size"] for cluster in api.read(view)["clusters"]} == sizes
     assert {series["id"]: sum(series["sizes"]) for series in api.read("trends")["clusters"]} == sizes
     assert api.get("graph.graphml", status=200).text.count("<node ") == len(sizes)
     assert api.read("phrase", q="yeast")["documents"] == len(api.found("yeast"))
 
-    island = api.read("map")["clusters"][0]
-    mapped = api.post("map/documents", json={"keys": island["keys"]}, status=200).json()["documents"]
-    members = api.read(f"clusters/{island['id']}", limit=100)["documents"]
+    within = next(iter(sizes))
+    points = {"keys": api.read("map", within=within)["keys"]}
+    mapped = api.post("map/documents", json=points, status=200).json()["documents"]
+    members = api.read(f"clusters/{within}", limit=100)["documents"]
     assert {document["id"] for document in mapped} == {document["id"] for document in members}
 
 

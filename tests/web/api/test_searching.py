@@ -55,6 +55,12 @@ def test_similar_by_ids_or_text_under_filters(api, open_site):
     assert all(hit["shared_terms"] for hit in hits)
 
 
+def test_similar_to_a_file(api):
+    page = {"file": ("sky.html", "<p>A <b>comet</b> crossed the nebula.</p>")}
+    hits = api.post("similar-to-file?limit=3", files=page, status=200).json()["hits"]
+    assert [hit["id"].split("-")[0] for hit in hits] == ["astronomy"] * 3
+
+
 def test_the_aids_to_searching(api):
     assert all("tele" in phrase for phrase in api.read("search/suggestions", q="tele")["phrases"] or [""])
     assert api.read("search/spelling", q="telescpoe") == {"query": "telescope"}

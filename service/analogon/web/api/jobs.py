@@ -1,6 +1,6 @@
 """Jobs, reclustering and its schedule."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from analogon.jobs.records import Job
 from analogon.model.options import ClusterOptions
@@ -67,7 +67,7 @@ def retry_job(collection: Collection, job_id: str) -> Accepted[jobs.JobDetails]:
 @topic.route("POST", f"{COLLECTION}/recluster", admin)
 def recluster(collection: Collection, body: ReclusterRequest, given: set[str]) -> Accepted[jobs.JobDetails]:
     """Build and publish a new clustering."""
-    options = replace(collection.state().clustering, **{name: getattr(body, name) for name in given - {"fresh"}})
+    options = collection.state().clustering.overridden(**{name: getattr(body, name) for name in given - {"fresh"}})
     return _started(collection, jobs.recluster(collection, options, fresh=body.fresh))
 
 

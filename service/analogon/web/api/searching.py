@@ -8,12 +8,13 @@ from msgspec import Meta
 
 from analogon import writers
 from analogon.documents import Document
-from analogon.operations import clusters, comparing, suggestions
+from analogon.operations import clusters, comparing, pasting, suggestions
 from analogon.operations import keyphrases as phrases
 from analogon.operations import search as searches
 from analogon.operations import similar as analogies
 from analogon.operations.collection import Collection
 from analogon.operations.filters import Filters
+from analogon.readers.items import InputFile
 from analogon.web.api.parameters import DocumentId, Limit, Offset, Query
 from analogon.web.api.routes import COLLECTION, Topic
 from analogon.web.rules import reader
@@ -65,6 +66,15 @@ def similar(collection: Collection, body: SimilarRequest) -> analogies.SimilarRe
     return analogies.similar(
         collection, body.ids, body.text, body.filters, unlike=body.unlike, query=body.q, limit=body.limit
     )
+
+
+@topic.route("POST", f"{COLLECTION}/similar-to-file", reader)
+def similar_to_file(
+    collection: Collection, file: InputFile, filters: Filters, limit: Limit = 10
+) -> analogies.SimilarResults:
+    """Find documents like a file. Nothing is stored."""
+    text = pasting.text_of_file(file, collection.library.settings)
+    return analogies.similar(collection, text=text, filters=filters, limit=limit)
 
 
 @topic.route("GET", f"{COLLECTION}/search/clusters", reader)
