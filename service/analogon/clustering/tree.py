@@ -104,6 +104,6 @@ def voted(paths: Ints, leaves: Ints, weights: Floats) -> Ints:
     for level in paths.T:
         nodes = level[leaves]
         agreeing = nodes[:, :, None] == nodes[:, None, :]
-        winners = (agreeing * weights[:, None, :]).sum(axis=2).argmax(axis=1)
+        winners = np.einsum("rab,rb->ra", agreeing, weights).argmax(axis=1)
         weights = weights * agreeing[rows, winners]
     return leaves[rows, winners]

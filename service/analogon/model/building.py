@@ -62,7 +62,7 @@ def build_model(
     named = name_clusters(once, phrases, partial(_spelt, profiles, phrases), earlier)
     names = dict(zip(ids.tolist(), named, strict=True))
     changes = changes_since(previous.model, keys, top_ids(tree, ids))
-    sizes = tree.members().sum(axis=1)
+    sizes = np.diff(tree.members().indptr)
     changes += [Change("new", int(ids[node]), 0, int(sizes[node])) for node in subjects]
     former = {change.cluster: previous.name(change.cluster) for change in changes if change.cluster not in names}
     return Model(

@@ -47,7 +47,7 @@ class LastRun:
     def unchanged(self) -> float:
         """As `Model.unchanged`, now."""
         earlier = self.view.model
-        distinct = np.count_nonzero(earlier.space.originals == np.arange(len(earlier.keys)))
+        distinct = int((earlier.space.originals == np.arange(len(earlier.keys))).sum())
         return earlier.unchanged * int(self.is_old.sum()) / max(len(self.known), distinct, 1)
 
     @property
@@ -61,7 +61,7 @@ class LastRun:
     def new_subjects(self, tree: Tree, ids: Longs) -> list[int]:
         """The highest nodes below the top that have no id yet and are made of new documents far beyond chance."""
         members = tree.members()
-        sizes, old = members.sum(axis=1), members @ self.is_old.astype(np.float32)
+        sizes, old = np.diff(members.indptr), members @ self.is_old.astype(np.float32)
         is_new = (
             (ids < 0) & (sizes >= LEAST_NEW_SUBJECT) & (old * len(self.is_old) < OLD_SHARE * sizes * self.is_old.sum())
         )

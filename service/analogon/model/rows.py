@@ -12,7 +12,7 @@ from analogon.clustering.phrases import PhraseTable
 from analogon.model.later import Later
 from analogon.model.model import Dates, Model
 from analogon.model.profile import Profile
-from analogon.terms.grouping import components, rows_in
+from analogon.terms.grouping import components, positions_of, rows_in
 
 UNFAMILIAR_SHARE = 0.05
 
@@ -124,21 +124,31 @@ class Rows:
 
     def uses(self, terms: Hashes) -> Longs:
         """How many present documents have each of these key phrases."""
-        table, later = self._uses
-        own = np.append(table, 0)[rows_in(self.model.phrases.terms, terms)]
-        return np.asarray(own + np.searchsorted(later, terms, side="right") - np.searchsorted(later, terms), np.int64)
+        terms, places = np.unique(terms, return_inverse=True)
+        counts, dead, later = self._uses
+        gained, lost = (np.bincount(positions_of(terms, used)[1], minlength=len(terms)) for used in (later, dead))
+        columns = rows_in(self.model.phrases.terms, terms)
+        gained[columns >= 0] += counts[columns[columns >= 0]]
+        return (gained - lost)[places]
 
     def unused(self, names: Iterable[Name]) -> set[int]:
         """The phrases of these names that no present document has."""
-        terms = np.array([term for name in names for term in name.terms], np.uint64)
+        return self._unused(np.array([term for name in names for term in name.terms], np.uint64))
+
+    @cached_property
+    def lost_phrases(self) -> set[int]:
+        """The model's key phrases that no present document has."""
+        return set() if self.live[: len(self.model.keys)].all() else self._unused(self._uses[1])
+
+    def _unused(self, terms: Hashes) -> set[int]:
         return set(terms[self.uses(terms) == 0].tolist())
 
     @cached_property
-    def _uses(self) -> tuple[Longs, Hashes]:
-        table, size = self.model.phrases, len(self.model.keys)
-        dead = table.matrix()[np.flatnonzero(~self.live[:size])].indices
-        later = self.later.phrases.take(np.flatnonzero(self.live[size:]).astype(np.int32))
-        return table.counts() - np.bincount(dead, minlength=len(table.terms)), np.sort(later.terms)
+    def _uses(self) -> tuple[Longs, Hashes, Hashes]:
+        """The counts of the model's phrases, the phrases of its dead rows, and those of the live later ones."""
+        size, later = len(self.model.keys), self.later.phrases
+        dead = self.model.phrases.lists(np.flatnonzero(~self.live[:size]).astype(np.int32))
+        return self.model.phrases.counts(), dead.terms, later.terms[np.repeat(self.live[size:], np.diff(later.bounds))]
 
     def dense(self, rows: Ints) -> Floats:
         own, later = self.model.space.dense, self.later.vectors.dense

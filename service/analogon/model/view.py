@@ -135,11 +135,7 @@ class View:
 
     def name(self, cluster: int) -> Name:
         """The model's phrases for a cluster, less those that only deleted documents had."""
-        return self.model.names.get(cluster, NAMELESS).without(self._lost_phrases)
-
-    @cached_property
-    def _lost_phrases(self) -> set[int]:
-        return set() if self.rows.live[: len(self.model.keys)].all() else self.rows.unused(self.model.names.values())
+        return self.model.names.get(cluster, NAMELESS).without(self.rows.lost_phrases)
 
     def originals(self, keys: Keys | Sequence[int]) -> Keys:
         """The document that stands for each one's duplicates; itself, if it has none."""
