@@ -1,9 +1,13 @@
+import io
 import mailbox
+import threading
 from email.message import EmailMessage
+from wsgiref.simple_server import make_server
 
 import odfdo
 import pptx
 import pytest
+from PIL import Image
 
 from tests.readers.making import convert, needs_libreoffice, outcome, write, write_docx, zipped
 
@@ -23,12 +27,14 @@ BOOK = f"""<?xml version="1.0" encoding="windows-1251"?>
 <body name="notes"><section><p>Сноска.</p></section></body><binary id="cover">AAAA</binary></FictionBook>"""
 
 
-def write_odt(path):
+def write_odt(path, *extras):
     document = odfdo.Document("text")
     document.meta.title, document.meta.initial_creator = "Лёд", "Анна"
     paragraph = odfdo.Paragraph(f"{RUSSIAN} {CHINESE} ")
     paragraph.insert_note(after="озёрах", note_id="n1", citation="1", body="A footnote.")
     paragraph.append(odfdo.Link("https://a.example/address", text="Anchor"))
+    for extra in extras:
+        paragraph.append(extra)
     table = odfdo.Table("cells")
     table.set_values([["Left", "Right"]])
     document.body.extend([paragraph, table])
@@ -133,12 +139,43 @@ def test_broken_files_are_rejected_by_name(documents):
 
 
 @pytest.fixture(scope="module")
-def converted(tmp_path_factory):
+def picture_server():
+    picture = io.BytesIO()
+    Image.new("RGB", (9, 9)).save(picture, "PNG")
+
+    def application(request, start_response):
+        server.requests.append(request["REQUEST_METHOD"])
+        start_response("200 OK", [("Content-Type", "image/png")])
+        return [picture.getvalue()]
+
+    with make_server("127.0.0.1", 0, application) as server:
+        server.requests = []
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture(scope="module")
+def converted(tmp_path_factory, picture_server):
     folder = tmp_path_factory.mktemp("office")
-    source = write_odt(folder / "a.odt")
+    linked = odfdo.Frame.image_frame(f"http://127.0.0.1:{picture_server.server_port}/a.png", anchor_type="as-char")
+    source = write_odt(folder / "a.odt", linked, odfdo.Frame.text_frame("Boxed", anchor_type="paragraph"))
     for suffix in ("docx", "doc", "rtf", "epub"):
         convert([source], suffix, folder / "converted")
+    assert picture_server.requests
+    picture_server.requests.clear()
     return outcome(folder / "converted")
+
+
+@needs_libreoffice
+def test_nothing_that_a_file_links_to_is_fetched(converted, picture_server):
+    assert len(converted.documents) == 4
+    assert not picture_server.requests
+
+
+@needs_libreoffice
+def test_a_text_box_is_read_once(converted):
+    assert [converted.of(name).only.text.count("Boxed") for name in ("a.docx", "a.doc")] == [1, 1]
 
 
 @needs_libreoffice

@@ -3,6 +3,7 @@
 import csv
 import io
 import os
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -91,7 +92,7 @@ def test_bad_files_are_named_and_the_rest_are_kept(command, tmp_path):
 
     job = command.json("index", folder, good[0], status=1)
     assert [job["report"][count] for count in ("added", "rejected", "skipped")] == [20, 3, 2]
-    reasons = {os.path.basename(rejection["source"]): rejection["reason"] for rejection in job["rejections"]}  # noqa: PTH119
+    reasons = {Path(rejection["source"]).name: rejection["reason"] for rejection in job["rejections"]}
     assert "cut short" in reasons["cut.pdf"]
     assert "password" in reasons["locked.docx"]
     assert "empty" in reasons["empty.txt"]

@@ -38,6 +38,23 @@ def test_a_bad_parser_takes_only_its_own_task(tmp_path, task, limits, reason):
     assert not any(map(psutil.pid_exists, workers))
 
 
+def test_parsers_end_when_the_importer_is_killed(tmp_path):
+    script = """
+import os, pathlib, time
+from analogon.readers.isolation import Pool
+from analogon.settings import Settings
+print(Pool(Settings(), pathlib.Path()).submit(os.getpid).result(), flush=True)
+time.sleep(600)
+"""
+    with subprocess.Popen(
+        [sys.executable, "-c", script], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+    ) as importer:
+        assert int(importer.stdout.readline()) != importer.pid
+        importer.kill()
+        # The output ends only when every process that shares it has ended.
+        assert importer.communicate(timeout=60)[0] == b""
+
+
 def test_a_script_needs_no_main_guard_and_json_lines_need_no_parser(tmp_path):
     write(tmp_path / "a.jsonl", '{"text": "Frost"}')
     write(tmp_path / "b.html", "<p>Rain</p>")

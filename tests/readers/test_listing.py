@@ -6,7 +6,7 @@ from analogon.readers.items import FileEnd, ReadOptions
 from analogon.readers.listing import list_files, uploaded
 from analogon.readers.reading import read_files
 from analogon.settings import Settings
-from tests.readers.making import outcome, write, zipped
+from tests.readers.making import outcome, write, write_docx, zipped
 
 
 def test_an_id_does_not_depend_on_how_the_file_was_named(tmp_path, monkeypatch):
@@ -29,6 +29,8 @@ def test_a_named_file_is_never_passed_over_in_silence(tmp_path):
     assert "--format" in outcome(write(tmp_path / "a.log", "Frost.")).refusal
     assert outcome(tmp_path / "a.log", format="txt").only.text == "Frost."
     assert "no format “text2”" in outcome(tmp_path / "a.log", format="text2").refusal
+    assert "--encoding" in outcome(tmp_path / "a.log", format="txt", encoding="utf-99").refusal
+    assert "--format" in outcome(write_docx(tmp_path / "letter", "Frost.")).refusal
     assert "binary" in outcome(write(tmp_path / "program", bytes(range(256)))).refusal
     assert outcome(tmp_path / "missing.txt").rejections[0].source.endswith("missing.txt")
 

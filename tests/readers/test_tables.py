@@ -161,6 +161,7 @@ def test_references(binary_tables):
     assert [(document.title, document.text, document.metadata) for document in ris.documents] == [
         ("Лёд", PROSE, {"type": "JOUR", "author": ["Lee, A"], "year": 2020})
     ]
+    assert (ris.lines, ris.rejections[0].line) == ([2], 9)
     assert "cut short" in ris.rejections[0].reason
     first, last = bib.documents
     assert (first.id, first.title, first.text, last.title) == ("lee20", "Café ice", "Down 5% in a year.", "Snow")

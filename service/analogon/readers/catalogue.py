@@ -69,6 +69,7 @@ _HINTS = {
     b"<html": "html",
     b"TY  -": "ris",
 }
+_FIRST_PARTS = (b"[Content_Types].xml", b"_rels/", b"docProps/", b"word/", b"xl/", b"mimetype")
 _LITTER = {"thumbs.db", "ehthumbs.db", "desktop.ini", "icon\r"}
 _LITTER_FOLDERS = {"__macosx", "$recycle.bin", "system volume information", "@eadir", "__pycache__"}
 
@@ -92,6 +93,8 @@ def format_of(name: str, head: bytes, options: ReadOptions) -> Format:
         return FORMATS["csv"]  # What many programs call an Excel export.
     if suffix and not named:
         raise InvalidInputError(f"Files of the type .{suffix} are not read. If it is in a known format, give --format.")
+    if not named and head.startswith(ZIP_SIGNATURE) and head[30:].startswith(_FIRST_PARTS):
+        raise InvalidInputError("This is an office file or a book with no suffix. Give --format, such as docx or xlsx.")
     return named or _starting(head.removeprefix(b"\xef\xbb\xbf").lstrip(), _HINTS) or FORMATS["txt"]
 
 

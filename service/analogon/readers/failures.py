@@ -21,6 +21,8 @@ def explained(label: str) -> Iterator[None]:
 def _reason(error: BaseException, label: str) -> str:
     if isinstance(error, UnicodeDecodeError):
         return f"The text is not valid {error.encoding}. Give --encoding, or save the file as UTF-8."
+    if type(error) is LookupError:
+        return f"The encoding is not known ({error}). Give --encoding a name such as utf-8, cp1251 or gb18030."
     if isinstance(error, ImportError):
         return f"The reader of {label} is not installed whole ({error}). Install Analogon again."
     if isinstance(error, OSError) and error.strerror:

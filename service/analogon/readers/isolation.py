@@ -24,7 +24,8 @@ from analogon.settings import Settings
 
 _CHECK_SECONDS = 0.05
 # Each process has a core to itself, and Tesseract is far slower when its threads compete.
-_ENVIRONMENT = {"OMP_THREAD_LIMIT": "1", "OPENBLAS_NUM_THREADS": "1"}
+# loky would replace a process that has grown, and the new one would go unwatched; `_run` does that instead.
+_ENVIRONMENT = {"OMP_THREAD_LIMIT": "1", "OPENBLAS_NUM_THREADS": "1", "LOKY_MAX_MEMORY_LEAK_SIZE": "1e18"}
 
 Result = TypeVar("Result")
 
@@ -54,7 +55,10 @@ class Pool:
         if problem := self._watch(future, worker, output):
             worker.stop()
             raise InvalidInputError(problem)
-        self._workers[thread] = worker
+        if 2 * worker.megabytes() > self._settings.max_parse_memory_mb:
+            worker.stop()
+        else:
+            self._workers[thread] = worker
         return future.result()
 
     def _watch(self, future: Future[Any], worker: "_Worker", output: Path | None) -> str | None:
@@ -80,7 +84,7 @@ class Pool:
 class _Worker:
     def __init__(self, scratch: Path) -> None:
         self.executor = loky.ProcessPoolExecutor(max_workers=1, env=_ENVIRONMENT)
-        self._process = psutil.Process(self.executor.submit(_prepare, scratch).result())
+        self._process = psutil.Process(self.executor.submit(_prepare, scratch, os.getpid()).result())
 
     def megabytes(self) -> float:
         with suppress(psutil.NoSuchProcess):
@@ -92,10 +96,22 @@ class _Worker:
         self.executor.shutdown(kill_workers=True)
 
 
-def _prepare(scratch: Path) -> int:
+def _prepare(scratch: Path, parent: int) -> int:
     """Runs first in each new process, and returns its id."""
     tempfile.tempdir = str(scratch)  # So that a process which is killed leaves nothing behind.
     # What goes wrong is reported with the file's name; the libraries' own remarks come without it.
     logging.disable()
     warnings.simplefilter("ignore")
+    threading.Thread(target=_end_with, args=[psutil.Process(parent)], daemon=True).start()
     return os.getpid()
+
+
+def _end_with(parent: psutil.Process) -> None:
+    """A loky process would outlive a parent that is killed."""
+    with suppress(psutil.NoSuchProcess):
+        while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.5)
+    for child in psutil.Process().children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            child.kill()
+    os._exit(1)

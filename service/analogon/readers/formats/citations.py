@@ -28,9 +28,8 @@ _RIS_NAMES = {
     # Catalogues number each export from 1, so this does not tell one paper from another.
     "id": "reference_id",
 }
-_RIS_START = re.compile(r"^(?=TY  -)", re.MULTILINE)
+_RIS_START = "\nTY  -"
 _YEAR = re.compile(r"\d{4}")
-_LATEX = re.compile(r"[\\{}~$]|--")
 _BARE_SIGN = re.compile(r"(?<!\\)[%&#]")
 _VERBATIM = {"url", "doi", "file", "eprint"}
 _TO_TEXT = LatexNodes2Text()
@@ -47,15 +46,15 @@ def bibtex_tables(path: Path, options: ReadOptions, settings: Settings) -> Itera
 def _ris_records(source: str) -> Iterator[Record]:
     """One reference at a time, since rispy neither numbers them nor tells of one that is cut short."""
     parser = rispy.RisParser(skip_unknown_tags=True, enforce_list_tags=False)
-    before, *references = _RIS_START.split(source)
+    before, *references = f"\n{source}".split(_RIS_START)
     line = 1 + before.count("\n")
     for reference in references:
-        entries = parser.parse(re.sub(r"\n\s*\n", "\n", reference))
+        entries = parser.parse_lines(filter(str.strip, (_RIS_START + reference).split("\n")))
         if entries:
             yield line, _record({_RIS_NAMES.get(name, name): value for name, value in entries[0].items()})
         else:
             yield line, "The reference is cut short: it has no ER line."
-        line += reference.count("\n")
+        line += 1 + reference.count("\n")
 
 
 def _bibtex_records(source: str) -> Iterator[Record]:
@@ -75,9 +74,13 @@ def _bibtex_records(source: str) -> Iterator[Record]:
 
 
 def _plain(name: str, value: str) -> str:
-    if name.lower() not in _VERBATIM and _LATEX.search(value):
+    if name.lower() in _VERBATIM:
+        return value
+    if "\\" in value:
         # Exports leave % unescaped, and LaTeX would take the rest of the abstract for a comment.
         value = _TO_TEXT.latex_to_text(_BARE_SIGN.sub(r"\\\g<0>", value))
+    else:  # With no command in it, the slow converter has little to do.
+        value = value.replace("{", "").replace("}", "").replace("~", " ").replace("---", "—").replace("--", "–")
     return " ".join(value.split())
 
 

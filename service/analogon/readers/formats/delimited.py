@@ -80,6 +80,11 @@ def _delimiter(start: str, options: ReadOptions) -> str:
     `csv.Sniffer` counts characters line by line, so the commas and line breaks of long texts mislead it.
     """
 
+    header = start.partition("\n")[0]
+    used = [delimiter for delimiter in _DELIMITERS if delimiter in header]
+    if len(used) == 1 and _usual_names(header.split(used[0]), options) > 1:
+        return used[0]
+
     def fitness(delimiter: str) -> tuple[int, bool, float]:
         rows = _first_rows(start, delimiter)
         widths = Counter(len(row) for row in rows if len(row) > 1)

@@ -16,11 +16,26 @@ from analogon.settings import Settings
 
 # Where the installers for Windows and macOS put it. Neither adds it to PATH.
 _USUAL_FOLDERS = (r"C:\Program Files\LibreOffice\program", "/Applications/LibreOffice.app/Contents/MacOS")
-_SETTINGS = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">
+# LibreOffice asks the server about every linked picture, even when it is told to block links. So it is left with the
+# handlers of local addresses only.
+_HANDLERS = {
+    "file": "File",
+    "vnd.sun.star.expand": "Expand",
+    "vnd.sun.star.pkg": "Package",
+    "vnd.sun.star.zip": "Package",
+    "vnd.sun.star.tdoc": "TransientDocuments",
+}
+_HANDLER = """<node oor:name="{0}" oor:op="replace">
+<prop oor:name="URLTemplate"><value>{0}</value></prop><prop oor:name="Arguments"><value/></prop>
+<prop oor:name="ServiceName"><value>com.sun.star.ucb.{1}ContentProvider</value></prop></node>"""
+_SETTINGS = f"""<oor:items xmlns:oor="http://openoffice.org/2001/registry">
 <item oor:path="/org.openoffice.Office.Common/Security/Scripting">
 <prop oor:name="BlockUntrustedRefererLinks"><value>true</value></prop>
-<prop oor:name="DisableMacrosExecution"><value>true</value></prop>
-</item></oor:items>"""
+<prop oor:name="DisableMacrosExecution"><value>true</value></prop></item>
+<item oor:path="/org.openoffice.ucb.Configuration/ContentProviders/Local/SecondaryKeys">
+<node oor:name="Office" oor:op="replace"><node oor:name="ProviderData">
+{"".join(_HANDLER.format(*handler) for handler in _HANDLERS.items())}
+</node></node></item></oor:items>"""
 
 
 def libreoffice() -> str | None:

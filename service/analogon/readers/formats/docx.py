@@ -8,6 +8,7 @@ from docx2python.iterators import iter_paragraphs
 
 from analogon.readers.extract import Extract
 from analogon.readers.formats import doc
+from analogon.readers.formats.markup import Element
 from analogon.readers.formats.package import check_package, is_compound_file
 from analogon.readers.items import ReadOptions
 from analogon.settings import Settings
@@ -23,12 +24,21 @@ def extract(path: Path, options: ReadOptions, settings: Settings) -> Extract:
     if is_compound_file(path):
         return doc.extract(path, options, settings)
     with docx2python(path, duplicate_merged_cells=False) as content:
+        for part in content.docx_reader.content_files():
+            _drop_copies(part.root_element)
         parts = [*content.body_pars, *content.footnotes_pars, *content.endnotes_pars]
         paragraphs = [(par.style, text) for par in iter_paragraphs(parts) if (text := _plain(par.run_strings))]
         properties = content.core_properties
     heading = next((text for style, text in paragraphs[:3] if style.startswith(("Title", "Heading"))), "")
     metadata = {"author": properties.get("creator"), "date": properties.get("created")}
     return Extract("\n\n".join(text for _, text in paragraphs), properties.get("title") or heading, metadata)
+
+
+def _drop_copies(root: Element) -> None:
+    """Word writes each text box a second time, for older programs."""
+    for fallback in list(root.iter("{*}Fallback")):
+        if fallback.find(".//{*}txbxContent") is not None:
+            fallback.clear()
 
 
 def _plain(runs: list[str]) -> str:

@@ -57,11 +57,16 @@ def text_of_html(page: Element) -> str:
 
 def _main_part(page: Element) -> Element:
     etree.strip_elements(page, *_UNSEEN, with_tail=False)
-    total = _length(page)
-    for box in list(page.iter(*_BOXES)):
-        if _is_furniture(box, total):
-            box.clear(keep_tail=True)
-    total = _length(page)
+    total = whole = _length(page)
+    boxes = etree.iterwalk(page, events=("start",), tag=_BOXES)
+    furniture = []
+    for _, box in boxes:
+        if _is_furniture(box, whole):
+            furniture.append(box)
+            boxes.skip_subtree()
+    for box in furniture:
+        total -= _length(box)
+        box.clear(keep_tail=True)
     for path in (".//main", ".//*[@role='main']", ".//article"):
         found = page.findall(path)
         if len(found) == 1 and 3 * _length(found[0]) > total:
@@ -88,7 +93,8 @@ def _is_furniture(box: Element, page_length: int) -> bool:
 
 
 def _length(element: Element) -> int:
-    return len("".join(etree.tostring(element, method="text", encoding=str, with_tail=False).split()))
+    text = etree.tostring(element, method="text", encoding=str, with_tail=False)
+    return len(text) - sum(map(text.count, " \t\n"))
 
 
 def _link_length(element: Element) -> int:

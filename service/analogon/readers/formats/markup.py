@@ -8,10 +8,9 @@ from lxml import etree
 
 Element = etree._Element
 
-_SPACES = re.compile(r"[ \t\r\n\f]+")
+_SPACES = re.compile("  +")
 # While text is gathered, breaks are control characters, which XML cannot hold; so the source's own line ends can go.
 _PARAGRAPH, _LINE, _CELL = "\x01", "\x02", "\x03"
-_BREAKS = re.compile(f"[{_PARAGRAPH}{_LINE}{_CELL}][ {_PARAGRAPH}{_LINE}{_CELL}]*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,12 +46,18 @@ def text_of(root: Element, layout: Layout) -> str:
         text = (element.text if tag else None) if event == "start" else (None if element is root else element.tail)
         if text:
             pieces.append(text.replace("\n", _LINE) if preformatted else text)
-    text = _BREAKS.sub(_widest, _SPACES.sub(" ", "".join(pieces)))
-    return text.replace(" \n", "\n").replace(" \t", "\t").strip()
+    text = "".join(pieces)
+    for space in "\n\r\t\f\u00a0":
+        text = text.replace(space, " ")
+    return _parted(_SPACES.sub(" ", text), ((_PARAGRAPH, "\n\n"), (_LINE, "\n"), (_CELL, "\t")))
 
 
-def _widest(breaks: re.Match[str]) -> str:
-    return "\n\n" if _PARAGRAPH in breaks[0] else "\n" if _LINE in breaks[0] else "\t"
+def _parted(text: str, breaks: tuple[tuple[str, str], ...]) -> str:
+    """Where breaks meet, the widest is kept."""
+    if not breaks or not text:
+        return text.strip()
+    (mark, written), narrower = breaks[0], breaks[1:]
+    return written.join(filter(None, (_parted(part, narrower) for part in text.split(mark))))
 
 
 def texts_at(root: Element, path: str) -> list[str]:
