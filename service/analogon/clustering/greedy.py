@@ -27,7 +27,7 @@ def greedy(compare: Compare, size: int, threshold: float) -> Ints:
     parts = np.full(size, -1, np.int32)
     sums = _sums(compare, np.arange(size), size)
     while (free := parts < 0).any():
-        centre = np.where(free, sums, -np.inf).argmax(keepdims=True)
+        centre = np.where(free, sums, -np.inf).argmax(axis=0, keepdims=True)
         (similarities,) = compare(centre)
         parts[centre] = centre
         joining = np.flatnonzero((parts < 0) & (similarities >= max(threshold - _ROUNDING, _ROUNDING)))

@@ -26,7 +26,6 @@ TOLERANCE = 0.05
 LEAST_SIDE = 0.3
 ROUNDS = 8
 _EPOCHS = 30
-_THRESHOLDS = 100
 
 
 def max_margin(matrix: Matrix, projected: Floats, count: int) -> Ints:
@@ -49,9 +48,15 @@ def _halved(matrix: Matrix, projected: Floats) -> Mask:
 def best_sides(scores: Floats, least: int) -> Mask:
     """The rows above the threshold that leaves scores nearest to 1 and -1, with at least `least` rows on each side."""
     order = np.argsort(scores, kind="stable")
-    cuts = np.unique(np.linspace(least, len(scores) - least, _THRESHOLDS).round().astype(np.intp))
-    thresholds = (scores[order[cuts - 1]] + scores[order[cuts]]) / 2
-    losses = [np.abs(np.abs(scores - threshold) - 1).sum() for threshold in thresholds]
+    rising, size = scores[order].astype(np.float64), len(scores)
+    cuts, sums = np.arange(least, size - least + 1), np.append(0, np.cumsum(rising))
+    thresholds, losses = (rising[cuts - 1] + rising[cuts]) / 2, np.zeros(len(cuts))
+    lower, upper = (np.zeros_like(cuts), cuts, thresholds - 1), (cuts, np.full_like(cuts, size), thresholds + 1)
+    for starts, ends, targets in (lower, upper):
+        # A side's distances from its target, by running sums: first of the scores below it, then of those above.
+        middles = np.searchsorted(rising, targets).clip(starts, ends)
+        losses += targets * (middles - starts) - (sums[middles] - sums[starts])
+        losses += sums[ends] - sums[middles] - targets * (ends - middles)
     sides = np.zeros(len(scores), np.bool_)
     sides[order[cuts[np.argmin(losses)] :]] = True
     return sides

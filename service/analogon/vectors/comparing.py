@@ -88,4 +88,5 @@ def nearest_of(compare: Compare, rows: Longs, count: int) -> Table:
 
 def _unit(matrix: Matrix) -> Matrix:
     lengths = np.sqrt(matrix.multiply(matrix).sum(axis=1))
-    return (diags_array(1 / np.where(lengths > 0, lengths, 1).astype(np.float32)) @ matrix).tocsr()
+    factors: Floats = np.reciprocal(np.where(lengths > 0, lengths, 1), dtype=np.float32)
+    return (diags_array(factors) @ matrix).tocsr()
