@@ -9,19 +9,17 @@ that no weight is spent on how many keys a document has.
 
 import argparse
 import json
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
-import Stemmer
 from data_sets import documents_of, name_of, records_of
 from scipy.sparse import csr_array
 from scipy.special import expit
 
+from analogon.evaluation.matching import matching_form
 from analogon.languages.analysis import analyse
 from analogon.terms.auto import auto, fitted_weights, kinds_of_text
 from analogon.terms.describing import texts_of
@@ -30,7 +28,6 @@ from analogon.terms.features import features
 from analogon.terms.grouping import top_rows
 from analogon.terms.vocabulary import build_vocabulary
 
-STEMMERS = {"en": Stemmer.Stemmer("english"), "ru": Stemmer.Stemmer("russian")}
 COLLECTION_SIZE = 750
 FOLDS = 3
 RIDGE = 3.0
@@ -49,24 +46,18 @@ class Part:
     weight: float
 
 
-@cache
-def normalised(phrase, language):
-    phrase = phrase.lower().strip().replace("ё", "е")
-    return " ".join(STEMMERS[language].stemWords(re.findall(r"[^\W_]+", phrase))) if language in STEMMERS else phrase
-
-
 def parts_of(path: Path) -> Iterator[Part]:
     records = records_of(path)
     language, pieces = path.name[:2], max(1, round(len(records) / COLLECTION_SIZE))
     for piece in (records[start::pieces] for start in range(pieces)):
         corpus = analyse(documents_of(piece))
         evidence = Evidence(corpus, build_vocabulary([corpus]))
-        keys = [{normalised(key, language) for key in record["keywords"]} for record in piece]
+        keys = [{matching_form(key, language) for key in record["keywords"]} for record in piece]
         key_counts = np.array([len(wanted) for wanted in keys])
         rows = np.argsort(-evidence.counts, kind="stable")
         texts, right = texts_of(evidence, rows), np.zeros(len(rows), bool)
         for row, owner in zip(rows.tolist(), evidence.phrases.owners[rows].tolist(), strict=True):
-            key = normalised(texts[row], language)
+            key = matching_form(texts[row], language)
             right[row] = key in keys[owner]
             keys[owner].discard(key)
         yield Part(name_of(path), evidence, right, key_counts, 1000 / len(records))

@@ -23,12 +23,15 @@ _SHORT_TO_LONG = (200, 600)
 _ARTICLE_TO_PAPER = (1200, 2400)
 """The long training texts are news, whose liking for names and opening lines is not carried over to papers."""
 _MANY = 30
+"""Few phrases of the training texts occur more often."""
 _PHRASE_IN_PAPER = np.float32(1.5)
 _FRONT_MATTER = np.float32(3)
 _FRONT_PART = 10
+"""Front matter stands in the first tenth of a text."""
 _ECHO = 2.4
 """Taken from the log-odds of a phrase that only repeats another; half in Chinese abstracts, whose keys often nest."""
 _LOWEST = -13.0
+"""Keeps every score above 0, which would leave its phrase out."""
 
 
 def auto(evidence: Evidence, weights: Weights | None = None) -> Floats:

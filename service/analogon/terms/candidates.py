@@ -30,28 +30,21 @@ class Candidates:
     def of(cls, reading: Reading) -> Self:
         corpus, protected = reading.corpus, reading.protected
         usable = reading.allowed & ~debris(corpus)
-        compound = np.append(corpus.gaps == Gap.HYPHEN.value, False)
-        nouns = np.flatnonzero(_nouns(corpus) & reading.content & ~compound[:-1] & ~compound[1:])
+        hyphens = np.append(corpus.gaps == Gap.HYPHEN.value, False)
+        compound = hyphens[:-1] | hyphens[1:]
+        nouns = np.flatnonzero(_nouns(corpus) & reading.content & ~compound)
         firsts, sizes = composite_terms(corpus)
-        starts = np.concatenate([nouns, firsts])
-        ends = starts + np.concatenate([np.ones(len(nouns), np.int32), sizes])
-        unusable = np.append(0, np.cumsum(~usable, dtype=np.int32))
-        inside = np.zeros(len(compound), bool)
-        inside[ranges(protected.starts + 1, protected.sizes - 1)] = True
-        # A Chinese verb of one character belongs to the sentence, unless it is inside a term.
-        loose = (corpus.tags == Tag.VERB.value) & (corpus.ends - corpus.starts == 1)
-        kept = (
-            (unusable[starts] == unusable[ends]) & ~inside[starts] & ~inside[ends] & ~loose[starts] & ~loose[ends - 1]
-        )
+        starts, ends = np.concatenate([nouns, firsts]), np.concatenate([nouns + 1, firsts + sizes])
+        kept = _acceptable(reading, usable, starts, ends)
         starts, ends = np.append(starts[kept], protected.starts), np.append(ends[kept], protected.ends)
 
         spans = _distinct_spans(reading, starts, ends)
         ends = spans.ends
-        reach = np.zeros(len(compound), np.int64)
+        reach = np.zeros(len(hyphens), np.int64)
         np.maximum.at(reach, spans.starts + 1, ends)
         # Whether some candidate holds both a token and the one before it.
         bound = np.maximum.accumulate(reach) > np.arange(len(reach))
-        countable = (reading.content | compound[:-1] | compound[1:]) & usable
+        countable = (reading.content | compound) & usable
         links = countable & np.roll(countable, 1) & (corpus.gaps < Gap.PUNCTUATION.value) & may_extend(corpus)
         return cls(spans, bound[spans.starts], bound[ends], links)
 
@@ -68,6 +61,19 @@ def _nouns(corpus: Corpus) -> Mask:
     chinese = corpus.lexicon.grammars[corpus.words[verbs]] == Grammar.CHINESE.value
     nouns[verbs] = chinese & (corpus.ends[verbs] - corpus.starts[verbs] > 1)
     return nouns
+
+
+def _acceptable(reading: Reading, usable: Mask, starts: Longs, ends: Longs) -> Mask:
+    """Whether each run of tokens is all usable, splits no protected phrase and ends cleanly."""
+    corpus, protected = reading.corpus, reading.protected
+    unusable = np.append(0, np.cumsum(~usable, dtype=np.int32))
+    inside = np.zeros(len(unusable), bool)
+    inside[ranges(protected.starts + 1, protected.sizes - 1)] = True
+    # A Chinese verb of one character belongs to the sentence, unless it is inside a term.
+    loose = (corpus.tags == Tag.VERB.value) & (corpus.ends - corpus.starts == 1)
+    clean: Mask = ~(inside[starts] | inside[ends] | loose[starts] | loose[ends - 1])
+    clean &= unusable[starts] == unusable[ends]
+    return clean
 
 
 def _distinct_spans(reading: Reading, starts: Longs, ends: Longs) -> Spans:

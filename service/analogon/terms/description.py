@@ -20,4 +20,4 @@ class Description:
     composite_terms: tuple[str, ...]
     semantic_strings: tuple[str, ...]
     summary: tuple[tuple[int, int], ...]
-    """The spans in `full_text` of the highest-ranked sentences, in reading order."""
+    """The highest-ranked sentences in reading order, as spans of `full_text` from first word to last."""
