@@ -6,20 +6,16 @@ Prints the tables of docs/categories.md.
 """
 
 import csv
-import os
-import subprocess
 import sys
 import tempfile
-import time
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
-import psutil
+import paper_costs
 from data_sets import name_of, records_of
-from vectors import DRAWS, draw_examples, macro_f1
+from vectors import DRAWS, draw_examples, f1_of_the_rest
 
 import analogon
 from analogon.categories.advice import doubts, most_telling
@@ -34,21 +30,11 @@ ADVISED_ROUNDS = 2
 ADVISED_EACH = 10
 
 
-def learn_by_command(folder: Path, method: str, rows: list[tuple[str, str]]) -> tuple[float, float]:
+def learn_by_command(folder: Path, method: str, rows: list[tuple[str, str]]) -> tuple[int, int]:
     """The processor seconds and peak megabytes of `analogon categories learn`."""
     with (folder / "examples.csv").open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([("id", "category"), *rows])
-    words = [sys.executable, "-m", "analogon", "categories", "learn", "--replace", "--method", method, file.name]
-    settings = os.environ | {"ANALOGON_DATA": str(folder)}
-    process = psutil.Popen(words, env=settings, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    seconds = peak = 0
-    while process.poll() is None:
-        with suppress(psutil.NoSuchProcess):
-            seconds, peak = sum(process.cpu_times()[:2]), max(peak, process.memory_info().rss)
-        time.sleep(0.05)
-    if process.returncode:
-        sys.exit(f"{method} failed")
-    return seconds, peak / 2**20
+    return paper_costs.measured(folder, "categories", "learn", "--replace", "--method", method, file.name)
 
 
 def judged(
@@ -64,7 +50,7 @@ def about_auto(space: Space, labels: np.ndarray, draw: int) -> Iterator[tuple[st
     """`labels` are of the Space's rows."""
 
     def f1(examples: np.ndarray, rounds: int = ROUNDS) -> float:
-        return macro_f1(labels, judged(space, labels, examples, rounds)[0], examples)
+        return f1_of_the_rest(labels, judged(space, labels, examples, rounds)[0], examples)
 
     three = draw_examples(labels, draw)
     yield "F1 from 3 examples", f1(three)
@@ -101,7 +87,7 @@ def measured(path: Path, folder: Path) -> dict[str, str]:
         examples = draw_examples(labels, 0)
         seconds, peak = learn_by_command(folder, method, list(zip(ids[examples], labels[examples], strict=True)))
         guesses = np.array([guess for _, guess in sorting_of(pile.collection, view).categories_of(keys)])
-        figures[f"`{method}`"] = f"{macro_f1(labels, guesses, examples):.2f} ({seconds:.0f} s, {peak:.0f} MB)"
+        figures[f"`{method}`"] = f"{f1_of_the_rest(labels, guesses, examples):.2f} ({seconds:.0f} s, {peak:.0f} MB)"
     for draw in range(DRAWS):
         for name, score in about_auto(view.model.space, labels[np.argsort(keys)], draw):
             scores[name].append(score)

@@ -14,11 +14,11 @@ from pathlib import Path
 
 import numpy as np
 from data_sets import documents_of, name_of, records_of
-from sklearn.metrics import adjusted_mutual_info_score, f1_score
 
 from analogon.categories.labels import Labels
 from analogon.categories.mixture import learn_mixture
 from analogon.clustering.top_level import top_level
+from analogon.evaluation.measures import ami, macro_f1, precision_at
 from analogon.languages.analysis import analyse
 from analogon.languages.corpus import Corpus, joined, term_of
 from analogon.languages.patterns import composite_terms
@@ -109,30 +109,27 @@ def draw_examples(labels: np.ndarray, draw: int, each: int = EXAMPLES) -> np.nda
     return np.concatenate(chosen).astype(np.int32)
 
 
-def macro_f1(labels: np.ndarray, predicted: np.ndarray, examples: np.ndarray) -> float:
-    truth = np.delete(labels, examples)
-    return f1_score(truth, np.delete(predicted, examples), labels=np.unique(truth), average="macro")
+def f1_of_the_rest(labels: np.ndarray, predicted: np.ndarray, examples: np.ndarray) -> float:
+    return macro_f1(np.delete(labels, examples), np.delete(predicted, examples))
 
 
 def category_f1(space: Space, labels: np.ndarray, draw: int) -> float:
     examples = draw_examples(labels, draw)
     shown = Labels.of([[label] for label in labels[examples]])
     guesses = learn_mixture(space, space.take(examples), shown).judge(space).guesses
-    return macro_f1(labels, np.array(shown.names)[guesses], examples)
+    return f1_of_the_rest(labels, np.array(shown.names)[guesses], examples)
 
 
 def precision(space: Space, seeds: list[Bag], labels: np.ndarray) -> float:
-    none, groups, right = space.embed([]), space.originals, 0
-    for row, seed in enumerate(seeds):
-        hits = most_similar(space, none, [seed], [], groups != groups[row], groups, 10)
-        right += sum(labels[hit.row] == labels[row] for hit in hits)
-    return right / (10 * len(seeds))
+    none, groups = space.embed([]), space.originals
+    found = (most_similar(space, none, [seed], [], groups != groups[row], groups, 10) for row, seed in enumerate(seeds))
+    return precision_at(10, labels[: len(seeds)], [[labels[hit.row] for hit in hits] for hits in found])
 
 
 def scores(space: Space, seeds: list[Bag], labels: np.ndarray) -> list[float]:
     return [
         precision(space, seeds, labels),
-        adjusted_mutual_info_score(labels, top_level(space.graph(), space.dense)[space.originals]),
+        ami(labels, top_level(space.graph(), space.dense)[space.originals]),
         np.mean([category_f1(space, labels, draw) for draw in range(DRAWS)]),
     ]
 

@@ -159,6 +159,7 @@ def test_the_method_is_the_one_named_or_else_the_collections(taught):
         ({"stars0": "x" * 201}, {}, "1 to 200 characters"),
         ({"stars0": "a\0b"}, {}, "1 to 200 characters"),
         ({"stars0": [str(number) for number in range(301)]}, {}, "at most 300"),
+        ({f"stars{n}": [f"{n}.{number}" for number in range(150)] for n in range(2)}, {}, "at most 300"),
         ({"stars0": "x"}, {"method": "magic"}, "Choose from"),
         ({"stars0": "x"}, {"method": "lz78-svm", "replace": True}, "two categories or more"),
     ],

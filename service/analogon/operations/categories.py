@@ -25,6 +25,8 @@ MAX_NAME_LENGTH = 200
 MAX_SUGGESTIONS = 100
 DECIDING_TERMS = 8
 
+_TOO_MANY_CLASSES = f"A collection takes at most {MAX_CLASSES} categories and combinations of them. Merge some."
+
 
 @dataclass(frozen=True, slots=True)
 class Example:
@@ -233,7 +235,7 @@ def _change(collection: Collection, change: Callable[[Examples], Examples]) -> N
         if len(changed.categories) > MAX_EXAMPLES:
             raise InvalidInputError(f"A collection takes at most {MAX_EXAMPLES:,} examples. Give a sample of them.")
         if len(classes | {(name,) for names in classes for name in names}) > MAX_CLASSES:
-            raise InvalidInputError(f"A collection takes at most {MAX_CLASSES} categories and combinations of them.")
+            raise InvalidInputError(_TOO_MANY_CLASSES)
         return changed
 
     collection.update(EXAMPLES, Examples, checked)
@@ -256,6 +258,8 @@ def _present_key(collection: Collection, document_id: str) -> int:
 
 def _checked_names(names: Iterable[str]) -> tuple[str, ...]:
     cleaned = sorted({unicodedata.normalize("NFC", " ".join(name.split())) for name in names})
+    if len(cleaned) >= MAX_CLASSES:
+        raise InvalidInputError(_TOO_MANY_CLASSES)
     for name in cleaned:
         if not 0 < len(name) <= MAX_NAME_LENGTH or any(unicodedata.category(one) in ("Cc", "Cs") for one in name):
             raise InvalidInputError(f"A category's name must be 1 to {MAX_NAME_LENGTH} characters of text.")
