@@ -28,7 +28,7 @@ def test_the_map_follows_every_change(pile):
     assert len(document_map(pile.collection).keys) == 40
     pile.add([note("orchard", 50), note("orchard", 50) | {"id": "copy"}])
     assert len(document_map(pile.collection).keys) == 41
-    pile.delete(["railway-0"])
+    pile.delete("railway-0")
     assert len(document_map(pile.collection).keys) == 40
     largest = pile.collection.view().clusters()[0].id
     assert document_map(pile.collection, largest).clusters == [largest] * 11

@@ -67,7 +67,7 @@ def test_did_you_mean(collection, query, meant):
 def test_the_words_of_deleted_documents_are_not_offered(tmp_path):
     pile = pile_of(tmp_path)
     assert suggest(pile.collection, "app").phrases
-    pile.delete(["4", "5"])
+    pile.delete("4", "5")
     assert suggest(pile.collection, "app").phrases == []
     assert did_you_mean(pile.collection, "aple") is None
 

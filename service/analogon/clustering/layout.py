@@ -86,7 +86,8 @@ def _flattened(vectors: Floats) -> Points:
         second -= first * (first @ second)
         second /= np.linalg.norm(second) + _TINY
     flat: Points = (vectors @ directions).astype(np.float64).view(np.complex128)[:, 0]
-    return flat - flat.mean()
+    flat -= flat.mean()
+    return flat
 
 
 def _arranged(

@@ -1,6 +1,7 @@
 """The tree of clusters, one cluster, and the clusters of a search."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -17,6 +18,18 @@ from analogon.operations.search import rank
 GROUPED_HITS = 1000
 FEW_DOCUMENTS = 10
 
+Shortage = Literal["empty", "unclustered", "wordless", "duplicates", "few", "one-subject"]
+_NOTES: dict[Shortage | None, str] = {
+    "empty": "The collection has no documents. Import some with `analogon index PATH`.",
+    "unclustered": "The documents have not been clustered yet. If no import is under way, run `analogon recluster`.",
+    "wordless": "The documents have no words that could tell subjects apart.",
+    "duplicates": "Nearly all the documents are duplicates or have no words, which leaves too few to show subjects.",
+    "few": f"There are too few documents to show subjects; that takes at least {FEW_DOCUMENTS}.",
+    "one-subject": (
+        "The documents do not fall into separate subjects. `analogon recluster --grain 2` looks for finer ones."
+    ),
+}
+
 
 @dataclass(frozen=True, slots=True)
 class ClusterRef:
@@ -27,8 +40,10 @@ class ClusterRef:
 @dataclass(frozen=True, slots=True)
 class ClusterList:
     clusters: list[Cluster]
-    note: str | None
+    shortage: Shortage | None
     """Why there is little to show."""
+    note: str | None
+    """The same in words."""
     hidden: list[ClusterRef]
     new: list[int]
     """The ids of the top-level clusters, and of the new subjects within others, that the last run added."""
@@ -67,7 +82,8 @@ def list_clusters(collection: Collection) -> ClusterList:
     clusters, changes = view.clusters(), view.model.changes
     hidden = [ClusterRef(cluster, view.label(cluster)) for cluster in view.hidden()]
     new = [change.cluster for change in changes if change.kind == "new"]
-    return ClusterList(clusters, _note(view, len(clusters) + len(hidden)), hidden, new)
+    shortage = _shortage(view, len(clusters) + len(hidden))
+    return ClusterList(clusters, shortage, _NOTES.get(shortage), hidden, new)
 
 
 def get_cluster(collection: Collection, cluster_id: int, *, limit: int = 10, offset: int = 0) -> ClusterDetails:
@@ -104,18 +120,18 @@ def cluster_hits(collection: Collection, query: str, filters: Filters | None = N
     return HitClusters(sum(cluster.size for cluster in clusters), clusters)
 
 
-def _note(view: View, clusters: int) -> str | None:
+def _shortage(view: View, clusters: int) -> Shortage | None:
     if not len(view.keys):
-        return "The collection has no documents. Import some with `analogon index PATH`."
+        return "empty"
     if not len(view.model.keys):
-        return "The documents have not been clustered yet. If no import is under way, run `analogon recluster`."
+        return "unclustered"
     distinct = int((view.leaves[view.rows.distinct] >= 0).sum())
     if not distinct:
-        return "The documents have no words that could tell subjects apart."
+        return "wordless"
     if distinct < FEW_DOCUMENTS <= len(view.keys):
-        return "Nearly all the documents are duplicates or have no words, which leaves too few to show subjects."
+        return "duplicates"
     if distinct < FEW_DOCUMENTS:
-        return f"There are too few documents to show subjects; that takes at least {FEW_DOCUMENTS}."
+        return "few"
     if clusters < 2:
-        return "The documents do not fall into separate subjects. `analogon recluster --grain 2` looks for finer ones."
+        return "one-subject"
     return None

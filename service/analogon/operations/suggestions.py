@@ -13,8 +13,8 @@ from analogon.terms.suggesting import Completer, Corrector, completes
 MAX_TYPED = 200
 MAX_SUGGESTIONS = 50
 MOST_CORRECTED_WORDS = 8
-_WORD = re.compile(r"(?<![-\w])[^\W\d_]+(?:[,.;'\[\]`][a-z]+)*(?!\w)")
-"""Not an excluded word. The signs within one are letters on the Russian layout."""
+_WORD = re.compile(r"(?<![-\w])(?:(?<!\S)[,.;'\[\]`])?[^\W\d_]+(?:[,.;'\[\]`][a-z]+)*(?!\w)")
+"""Not an excluded word. The signs within or before one are letters on the Russian layout."""
 
 _completers: Latest[Completer] = Latest()
 _correctors: Latest[Corrector] = Latest()

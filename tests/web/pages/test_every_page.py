@@ -35,6 +35,8 @@ PAGES = [
     "/../../collections",
     "/../../users",
 ]
+TARGETS = """[...document.querySelectorAll("a, form, [name=back]")].map(
+    (one) => new URL(one.getAttribute("href") ?? one.getAttribute("action") ?? one.value ?? "", location).href)"""
 SCREENS = {
     "desktop": {"color_scheme": "light", "locale": "en", "viewport": {"width": 1280, "height": 800}},
     "phone": {"color_scheme": "dark", "locale": "ru", "viewport": {"width": 360, "height": 740}},
@@ -70,13 +72,12 @@ def test_pages_work_under_a_path_prefix(visit, open_site, examples):
         page = visit(url)
         for address in ("/?q=frost&grouped=1", "/document?id=uyghur-01", "/map", "/clusters", "/runs"):
             open_page(page, f"{url}{examples}{address}").evaluate("document.fonts.ready")
-            targets = page.evaluate("""[...document.querySelectorAll("a, form, [name=back]")].map(
-                (one) => new URL(one.getAttribute("href") ?? one.getAttribute("action") ?? one.value ?? "", location).href)""")
+            targets = page.evaluate(TARGETS)
             assert [target for target in targets if not target.startswith(f"{url}/")] == []
 
 
-@pytest.mark.parametrize(("records", "reason"), [([], "This collection is empty"), (["!!! 123"], "have no words")])
-def test_a_collection_with_little_in_it_says_what_to_do(own, open_site, records, reason):
+@pytest.mark.parametrize(("records", "reason"), [([], "This collection is empty"), (["!!! 123"], "too few documents")])
+def test_a_collection_with_little_in_it_says_what_to_do(own, records, reason):
     own.post("/collections", data={"name": own.collection, "csrf_token": own.form_token("/collections")}, status=303)
     if records:
         own.add([{"text": text} for text in records])

@@ -113,7 +113,7 @@ def test_a_dropped_file_finds_similar_documents_and_can_be_refined(page):
     expect(page.locator(".seeds li")).to_have_count(1)
     expect(page.get_by_label("Like this text")).to_have_value(re.compile("telescope"))
 
-    menu(page, "Narrow the results").get_by_label("With the words").fill("yeast")
+    menu(page, "Narrow the results").get_by_label("With the words").fill("zeppelin")
     follow(button(page, "Find similar"))
     expect(page.get_by_role("heading", name="Nothing is like that")).to_be_visible()
 

@@ -47,7 +47,7 @@ def show(cluster_id: int) -> str | Response:
     return render_template(
         "cluster.html",
         cluster=cluster,
-        top=(cluster.ancestors or [cluster])[0].id,
+        top=cluster.ancestors[0].id if cluster.ancestors else cluster.id,
         siblings=list(siblings.values()),
         clusters=collection().view().clusters(),
         related=related,

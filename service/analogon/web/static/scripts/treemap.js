@@ -5,9 +5,10 @@ import { dataOf, number, whenSized } from "./drawing.js";
 const LINE_HEIGHT = 1.3;
 
 function tiled(items, size, width, height) {
-  const layout = d3.layout.treemap().size([width, height]).ratio(1).value(size).sort((one, other) => one.value - other.value);
+  const layout = d3.layout.treemap().size([width, height]).ratio(1).value(size).sort(null);
   const children = items.map((item) => ({ item }));
-  layout.nodes({ children });
+  // D3 begins with the last child, in the top left corner.
+  layout.nodes({ children: children.toReversed() });
   return children;
 }
 
