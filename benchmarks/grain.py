@@ -13,10 +13,10 @@ from pathlib import Path
 
 import numpy as np
 from data_sets import analysed, documents_of, name_of, records_of
-from sklearn.metrics import adjusted_mutual_info_score
 
 from analogon.clustering.leiden import communities
 from analogon.clustering.top_level import top_level
+from analogon.evaluation.measures import ami
 from analogon.terms.signatures import duplicate_groups, signatures
 from analogon.terms.vocabulary import build_vocabulary
 from analogon.vectors.features import bags
@@ -54,7 +54,7 @@ def scores(rows: list[tuple]) -> list[float]:
     space = build_space(own_bags, duplicate_groups(own_signatures), languages)
     graph = space.graph()
     found = (parts[space.originals] for parts in (top_level(graph, space.dense), communities(graph, 1)))
-    figures = [(adjusted_mutual_info_score(classes, parts), len(set(parts))) for parts in found]
+    figures = [(ami(classes, parts), len(set(parts))) for parts in found]
     return [len(set(classes)), *figures[0], *figures[1]]
 
 

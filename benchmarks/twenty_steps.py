@@ -14,11 +14,11 @@ from pathlib import Path
 from statistics import mean
 
 from data_sets import name_of, records_of
-from sklearn.metrics import adjusted_mutual_info_score
 
 import analogon
 from analogon.documents import key_of
 from analogon.errors import NotFoundError
+from analogon.evaluation.measures import ami
 from analogon.model.view import View
 from analogon.operations.edits import rename_cluster
 
@@ -59,8 +59,7 @@ def measure(path: Path, folder: str) -> bool:
         before = view
     pile.recluster(fresh=True)
     stepwise, fresh = (
-        adjusted_mutual_info_score(list(classes.values()), last.top_clusters(list(classes)))
-        for last in (view, pile.collection.view())
+        ami(list(classes.values()), last.top_clusters(list(classes))) for last in (view, pile.collection.view())
     )
     lasted = has_lasted(view, renamed, subject, classes)
     print(

@@ -84,7 +84,8 @@ def top_level_of_vectors(dense: Floats) -> Ints:
     if len(dense) < 2:
         return np.full(len(dense), -1, np.int32)
     is_known = dense.any(axis=1, keepdims=True)
-    dense = unit_rows(dense - dense.mean(axis=0) * is_known * 0.9)
+    # A little of the mean stays, so that two hits that are alike do not become opposites.
+    dense = unit_rows(dense - 0.9 * dense.mean(axis=0) * is_known)
     cosines = dense @ dense.T
     np.fill_diagonal(cosines, 0)
     count = min(NEIGHBOURS, len(dense) // 2)
@@ -138,10 +139,9 @@ def _affinities(ties: Table, products: Table, leanings: Table, sizes: Table) -> 
     """The mean cosine between two parts' documents, times the root of how far their links exceed chance."""
     pairs, volumes = np.outer(sizes, sizes), ties.sum(axis=1)
     excess = ties * volumes.sum() / np.outer(volumes, volumes)
-    # The last term only orders parts that have nothing in common: the smallest go first.
-    affinities: Table = (products / pairs).clip(0) * np.sqrt(excess) * PIECE_LOYALTY ** (
-        leanings / pairs
-    ) + 1e-9 / pairs
+    affinities: Table = (products / pairs).clip(0) * np.sqrt(excess) * PIECE_LOYALTY ** (leanings / pairs)
+    # Among parts that have nothing in common, the smallest go first.
+    affinities += 1e-9 / pairs
     np.fill_diagonal(affinities, -1)
     return affinities
 

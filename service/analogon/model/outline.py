@@ -26,6 +26,8 @@ class Outline:
         self._ids = ids
         self._nodes = {cluster: node for node, cluster in enumerate(ids.tolist())}
         self._split: set[int] = set()
+        self._leaves: dict[int, Ints] = {}
+        """Of the nodes that took moved documents since the tree was last reshaped."""
         for edit in edits.entries:
             try:
                 self._apply(edit)
@@ -50,10 +52,13 @@ class Outline:
             case "split":
                 self._divide(self.node(edit.cluster))
             case "move":
-                below = self._below(self.node(edit.into))
-                key = key_of(edit.document or "")
-                self.moves.pop(key, None)
-                self.moves[key] = np.setdiff1d(below, self.parents)
+                self._move(key_of(edit.document or ""), self.node(edit.into))
+
+    def _move(self, key: int, into: int) -> None:
+        if into not in self._leaves:
+            self._leaves[into] = np.setdiff1d(self._below(into), self.parents)
+        self.moves.pop(key, None)
+        self.moves[key] = self._leaves[into]
 
     def _below(self, node: int) -> Ints:
         return np.flatnonzero((paths_of(self.parents) == node).any(axis=1)).astype(np.int32)
@@ -64,6 +69,7 @@ class Outline:
             raise InvalidInputError("One of these clusters is already within the other. Choose two separate ones.")
         if node == UNSORTED:
             raise InvalidInputError("Unsorted documents have no subject to merge. Move them one by one.")
+        self._leaves.clear()
         if into in self.parents:
             self.parents[node] = into
         else:
@@ -77,6 +83,7 @@ class Outline:
         self.parents[children] = self.parents[node]
         self.parents[node] = -1
         self._split.add(node)
+        self._leaves.clear()
 
 
 def no_cluster(cluster: int | None) -> NotFoundError:
