@@ -74,7 +74,7 @@ class Conversion:
 
 
 def _readings(table: Table, sample: list[Record], names: Sequence[str], options: ReadOptions) -> dict[str, _Reading]:
-    stated = {options.decimal_mark, options.date_order}
+    stated: set[str | None] = {options.decimal_mark, options.date_order}
     values = _values(iter(sample), names)
     readings = {name: _reading(name, values[name], table, stated) for name in names}
     # Later rows often settle what the first ones leave open: 13/02/2024 tells how to read 01/02/2024.
@@ -142,7 +142,7 @@ def _best(
     if len(complete) == 1:
         return _Reading(parsers[complete[0]], shows=complete[0])
     if results[0] == results[-1]:
-        return _Reading(partial(_unless_in_doubt, *parsers.values()))
+        return _Reading(partial(_unless_in_doubt, parsers[ways[0]], parsers[ways[-1]]))
     if complete and first_is_usual:
         return _Reading(parsers[complete[0]], by_custom=parsers is _NUMBERS)
     value = next(value for value in values if results[0].get(value) != results[-1].get(value))
