@@ -96,3 +96,8 @@ def test_only_a_rule_with_punctuation_matches_across_it():
     found = keyphrases(described([text], protected_phrases=("heat pump", "Smith, Kline"))[0])
     assert found[0] == "Smith, Kline"
     assert "heat pump" not in found
+
+
+def test_an_acronym_keeps_its_form_and_a_name_prefers_a_likely_nominative():
+    texts = ["Против ИГ и Бандеры.", "Удар по ИГ без Бандеры.", "Про ИГ сказал Бандера."]
+    assert all({"ИГ", "Бандера"} <= set(keyphrases(description)) for description in described(texts))

@@ -200,7 +200,8 @@ def _alone(word: str, entry: _Entry) -> str:
 
 def _inflected(word: str, reading: Reading, cases: int) -> str:
     slot = reading.slot
-    if slot.cases & cases or len(word) != len(reading.spelt):
+    is_acronym = word.isupper() and len(word) <= russian.LONGEST_ACRONYM
+    if is_acronym or slot.cases & cases or len(word) != len(reading.spelt):
         return word
     inflected = word[: len(word) - len(slot.suffix)] + suffix_for(slot, cases)
     if word.isupper():

@@ -91,8 +91,10 @@ def votes_of(corpus: Corpus, title: Mask, spans: Spans) -> Ints:
     unsure = np.flatnonzero(names | (grammars == Grammar.UYGHUR.value))
     votes = np.full(len(grammars), _VOTES_BY_ENDING[0], np.int32)
     if len(unsure):
-        stems = np.fromiter(map(len, lexicon.lemmas), np.int32)[corpus.words[unsure]]
-        votes[unsure] = np.take(_VOTES_BY_ENDING, corpus.ends[unsure] - corpus.starts[unsure] - stems, mode="clip")
+        words = np.flatnonzero(np.bincount(corpus.words[unsure]))
+        endings = np.zeros(len(lexicon.lemmas), np.int32)
+        endings[words] = [_ending_size(lexicon.spellings[word], lexicon.lemmas[word]) for word in words.tolist()]
+        votes[unsure] = np.take(_VOTES_BY_ENDING, endings[corpus.words[unsure]], mode="clip")
     plain = np.where(title | (corpus.gaps >= Gap.SENTENCE.value), np.int32(1), np.int32(_PLAIN_VOTES))
     return votes[spans.ends - 1] * plain[spans.starts]
 
@@ -116,6 +118,12 @@ def written_as_found(corpus: Corpus, title: Mask, occurrences: Spans, sizes: Lon
     gaps = corpus.gaps[tokens]
     gaps[np.cumsum(chosen.sizes, dtype=np.int64) - chosen.sizes] = _opening(corpus.gaps[chosen.starts])
     return _written(corpus.lexicon.spellings, corpus.words[tokens], gaps, chosen.sizes)
+
+
+def _ending_size(spelling: str, lemma: str) -> int:
+    """In letters; one more for a Russian ending that a nominative seldom has."""
+    size = len(spelling) - len(lemma)
+    return size + (size > 0 and spelling.endswith(("е", "у", "ю", "ы", "и")))
 
 
 def _opening(gaps: Codes) -> Codes:
