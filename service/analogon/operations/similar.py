@@ -95,7 +95,9 @@ def shared_terms(
 ) -> dict[int, list[str]]:
     """By key: key phrases that the seeds have too, then the heaviest common words that those do not already show."""
     words = {other.key: view.shared_terms(seeds, other) for other in others}
-    holders = [seed.key for seed in seeds if seed.key != PASTED]
+    # Both sides hold every shared word, so the shorter one is read: a seed may be a whole book.
+    stored = [seed for seed in seeds if seed.key != PASTED]
+    holders = [one.key for one in min(stored, others, key=lambda side: sum(len(one.bag.terms) for one in side))]
     spellings = spell(collection, {word for shared in words.values() for word in shared}, holders, pasted)
     of_seeds = {phrase.term for seed in seeds for phrase in seed.keyphrases} - spellings.keys()
     reasons = {}
