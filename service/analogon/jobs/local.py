@@ -8,12 +8,12 @@ from collections.abc import Callable
 from concurrent.futures import BrokenExecutor
 from contextlib import suppress
 from functools import cache
-from typing import Any
 
 from analogon.errors import AnalogonError, NotFoundError
 from analogon.jobs.leases import holding
 from analogon.jobs.records import Job, change_step, get_job
 from analogon.jobs.steps import Workflow, advance, fail, run_part
+from analogon.processes import HelperProcess, cores
 from analogon.settings import Settings
 
 logger = logging.getLogger(__name__)
@@ -21,11 +21,8 @@ logger = logging.getLogger(__name__)
 OpenWorkflow = Callable[[Settings], Workflow]
 
 WAIT_SECONDS = 0.2
-IDLE_SECONDS = 10
-"""After which a helper process leaves and gives back its memory, also when its parent was killed."""
 SMALL_STAGE = 200
 """Documents in a one-part stage that takes less time than a helper process needs to start."""
-_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
 class LocalRunner:
@@ -47,7 +44,7 @@ class LocalRunner:
 
     def _drive(self, job: Job) -> None:
         store = self._workflow.store
-        helpers = [_Helper() for _ in range(_cores())]
+        helpers = [_Helper() for _ in range(cores())]
         try:
             with holding(store, job):
                 while job.state == "running":
@@ -106,23 +103,19 @@ class LocalRunner:
 
 
 class _Helper:
-    """One process, started when first needed. It has a pool to itself, so a crash is blamed on the right part."""
+    """A process that is started when first needed, and again after a crash."""
 
     def __init__(self) -> None:
-        self._pool: Any = None
+        self._process: HelperProcess | None = None
 
     def run(self, open_workflow: OpenWorkflow, settings: Settings, job: Job, part: str) -> Job:
-        # Unlike multiprocessing, loky needs no main guard in the caller's script.
-        from loky import ProcessPoolExecutor
-
-        self._pool = self._pool or ProcessPoolExecutor(1, timeout=IDLE_SECONDS, env=_ONE_THREAD)
-        result: Job = self._pool.submit(_run_in_helper, open_workflow, settings, job, part).result()
-        return result
+        self._process = self._process or HelperProcess()
+        return self._process.submit(_run_in_helper, open_workflow, settings, job, part).result()
 
     def close(self) -> None:
-        if self._pool:
-            self._pool.shutdown(wait=False, kill_workers=True)
-            self._pool = None
+        if self._process:
+            self._process.stop()
+            self._process = None
 
 
 def _run_in_helper(open_workflow: OpenWorkflow, settings: Settings, job: Job, part: str) -> Job:
@@ -132,11 +125,3 @@ def _run_in_helper(open_workflow: OpenWorkflow, settings: Settings, job: Job, pa
 @cache
 def _opened(open_workflow: OpenWorkflow, settings: Settings) -> Workflow:
     return open_workflow(settings)
-
-
-@cache
-def _cores() -> int:
-    """Counts a container's CPU quota too."""
-    from loky import cpu_count
-
-    return int(cpu_count())

@@ -17,11 +17,10 @@ def worker(concurrency: int | None) -> None:
     """Run a Celery worker."""
     settings = _settings_with_redis()
 
-    from loky import cpu_count
-
+    from analogon.processes import cores
     from analogon_workers.worker import run_worker
 
-    run_worker(settings, concurrency or max(cpu_count(), FEWEST_PROCESSES))
+    run_worker(settings, concurrency or max(cores(), FEWEST_PROCESSES))
 
 
 @click.command()

@@ -1,0 +1,68 @@
+"""A helper process that can be watched and killed, and that does not outlive its parent.
+
+loky starts it without importing the main module, so this works from notebooks and unguarded scripts too. A loky pool
+fails as a whole when one of its processes dies, so each process is a pool of its own, and a crash has one culprit.
+"""
+
+import gc
+import os
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import suppress
+from typing import Any, TypeVar
+
+import loky
+import psutil
+
+T = TypeVar("T")
+
+_ENVIRONMENT = {
+    # Each process has a core to itself, and BLAS and Tesseract are far slower when their threads compete.
+    **dict.fromkeys(("OMP_THREAD_LIMIT", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
+    # loky would replace a process that has grown, and the new one would go unwatched.
+    "LOKY_MAX_MEMORY_LEAK_SIZE": "1e18",
+}
+
+
+class HelperProcess:
+    """It starts at once, and runs tasks in the order given. Those of a dead one fail with `BrokenExecutor`."""
+
+    def __init__(self) -> None:
+        self._pool = loky.ProcessPoolExecutor(max_workers=1, env=_ENVIRONMENT)
+        self._id = self.submit(_prepare, os.getpid())
+
+    def submit(self, task: Callable[..., T], *arguments: Any) -> Future[T]:
+        future: Future[T] = self._pool.submit(task, *arguments)
+        return future
+
+    def megabytes(self) -> float:
+        with suppress(psutil.NoSuchProcess):
+            return psutil.Process(self._id.result()).memory_info().rss / 1e6
+        return 0
+
+    def stop(self) -> None:
+        """loky also ends the process's children, such as Tesseract."""
+        self._pool.shutdown(kill_workers=True)
+
+
+def cores() -> int:
+    """Counts a container's CPU quota too."""
+    return int(loky.cpu_count())
+
+
+def _prepare(parent: int) -> int:
+    gc.set_threshold(100_000)
+    threading.Thread(target=_end_with, args=[psutil.Process(parent)], daemon=True).start()
+    return os.getpid()
+
+
+def _end_with(parent: psutil.Process) -> None:
+    with suppress(psutil.NoSuchProcess):
+        while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.5)
+    for child in psutil.Process().children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            child.kill()
+    os._exit(1)
