@@ -51,7 +51,8 @@ def test_with_no_worker_nothing_waits_in_silence(deployment, tmp_path, monkeypat
     monkeypatch.setattr("analogon.operations.jobs.START_SECONDS", 0)
     refusal = deployment.command("index", write_lines(tmp_path / "notes.jsonl", notes(1)), status=1)
     assert "No worker is running" in refusal.stderr
-    assert not deployment.command.json("status")["health"]["workers"]["ok"]
+    health = deployment.command.json("status")["health"]
+    assert {name: part["ok"] for name, part in health.items()} == {"store": True, "broker": True, "workers": False}
     assert deployment.jobs() == []
 
 

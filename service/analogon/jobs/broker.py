@@ -1,6 +1,6 @@
 """Handing jobs to Celery workers through Redis, which holds nothing that cannot be lost."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property
@@ -31,6 +31,7 @@ class Broker:
         self._url = settings.redis_url or ""
         if urlsplit(self._url).scheme not in ("redis", "rediss"):
             raise InvalidInputError("Set ANALOGON_REDIS_URL to an address such as redis://localhost:6379/0.")
+        self._place = urlsplit(self._url).netloc.rpartition("@")[2]
         embedded = f"analogon-{xxhash.xxh32_hexdigest(bytes(settings.folder.resolve()))}"
         self._name = settings.elasticsearch_prefix if settings.elasticsearch_url else embedded
         self.queues = f"{self._name}.documents", f"{self._name}.rebuilds"
@@ -62,6 +63,9 @@ class Broker:
                 queue = self.queues[0 if urgent else 1]
                 self.app.send_task(WORK_TASK, (job.collection, job.id), queue=queue, connection=connection)
 
+    def check(self) -> str:
+        return f"Redis at {self._place}, with {sum(self.depths())} tasks waiting"
+
     def depths(self) -> list[int]:
         with self._reached():
             return [self._redis.llen(queue) for queue in self.queues]
@@ -89,8 +93,7 @@ class Broker:
         try:
             yield
         except (redis.RedisError, OperationalError) as error:
-            place = urlsplit(self._url).netloc.rpartition("@")[2]
-            raise UnavailableError(f"Redis at {place} cannot be used: {error}") from None
+            raise UnavailableError(f"Redis at {self._place} cannot be used: {error}") from None
 
 
 class WorkerRunner:
@@ -113,3 +116,7 @@ class WorkerRunner:
         if not workers:
             raise UnavailableError("No worker is running. Start one with `analogon worker`, with the same settings.")
         return f"Celery workers: {len(workers)}, with {sum(workers)} processes in all"
+
+    @property
+    def checks(self) -> dict[str, Callable[[], str]]:
+        return {"broker": self.broker.check, "workers": self.check}

@@ -42,6 +42,10 @@ class LocalRunner:
     def check(self) -> str:
         return "this machine"
 
+    @property
+    def checks(self) -> dict[str, Callable[[], str]]:
+        return {"workers": self.check}
+
     def _drive(self, job: Job) -> None:
         store = self._workflow.store
         helpers = [_Helper() for _ in range(cores())]

@@ -63,6 +63,10 @@ class Runner(Protocol):
     def check(self) -> str:
         """Say who runs jobs, or raise `UnavailableError` when nobody does."""
 
+    @property
+    def checks(self) -> dict[str, Callable[[], str]]:
+        """The same for each part that it relies on, by name."""
+
 
 def advance(workflow: Workflow, job: Job) -> Job:
     """Begin the next stage of a job that has no parts left, or end it."""

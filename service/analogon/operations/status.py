@@ -45,7 +45,8 @@ def status(collection: Collection) -> Status:
 
 
 def health(library: Library) -> dict[str, Health]:
-    return {"store": _checked(library.store.check), "workers": _checked(library.runner.check)}
+    checks = {"store": library.store.check, **library.runner.checks}
+    return {part: _checked(check) for part, check in checks.items()}
 
 
 def queue_depth(library: Library) -> int:
