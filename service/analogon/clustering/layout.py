@@ -10,12 +10,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from analogon.arrays import Floats, Ints, Longs
+from analogon.arrays import Floats, Ints, Longs, Mask
+from analogon.terms.grouping import heads, places_in_runs
 
 Points = NDArray[np.complex128]
+Lengths = NDArray[np.float64]
 
 SAMPLE = 400
-TOP_STEPS, INNER_STEPS = 150, 16
+TOP_STEPS, INNER_STEPS = 150, 14
 PULL = 0.12
 TOP_GAP = 1.15
 FLATTENING = 0.35
@@ -23,6 +25,7 @@ FLATTENING = 0.35
 SPILL = 1.32
 """How far a disc's contents reach beyond it, so that the parts of one cluster run together."""
 _GOLDEN_TURN = np.pi * (3 - np.sqrt(5))
+_MIDDLE = 0.5 + 0.5j
 _TINY = 1e-9
 
 
@@ -46,31 +49,29 @@ def lay_out(dense: Floats, paths: Ints) -> Layout:
     """`paths` has a row for each document: its nodes from the top down, at least one, then -1s."""
     if not len(dense):
         return Layout(np.empty((0, 2), np.float32), {})
-    paths = np.pad(paths, ((0, 0), (0, 1)), constant_values=-1)
-    points, discs = np.zeros(len(dense), np.complex128), {}
+    leaves = paths[np.arange(len(paths)), (paths >= 0).sum(axis=1) - 1]
+    flat = np.zeros(len(dense), np.complex128)
+    centres, radii = np.zeros(paths.max() + 1, np.complex128), np.zeros(paths.max() + 1)
     waiting = [(np.arange(len(dense)), 0, 0j, 1.0)]
     while waiting:
         rows, level, centre, radius = waiting.pop()
-        rows = rows[np.argsort(paths[rows, level], kind="stable")]
-        nodes, starts, sizes = np.unique(paths[rows, level], return_index=True, return_counts=True)
-        vectors = dense[rows]
-        flat = _flattened(vectors)
-        places, radii = _arranged(vectors, flat, starts, sizes, is_top=not level)
-        for node, start, size, place, share in zip(nodes.tolist(), starts, sizes, places, radii, strict=True):
-            own, middle, reach = slice(start, start + size), centre + radius * place, radius * share
-            discs[node] = complex(middle), float(reach)
-            if paths[rows[start], level + 1] < 0:
-                points[rows[own]] = middle + reach * _scattered(flat[own])
-            else:
-                waiting.append((rows[own], level + 1, middle, reach))
-    return _fitted(points, discs)
+        nodes, vectors = np.unique(paths[rows, level]), dense[rows]
+        members = nodes[:, None] == paths[rows, level]
+        flat[rows] = _flattened(vectors)
+        places, shares = _arranged(vectors, flat[rows], members, is_top=not level)
+        centres[nodes], radii[nodes] = centre + radius * places, radius * shares
+        is_divided = leaves[rows[members.argmax(axis=1)]] != nodes
+        for node, own in zip(nodes[is_divided], members[is_divided], strict=True):
+            waiting.append((rows[own], level + 1, centres[node], radii[node]))
+    return _fitted(centres[leaves] + radii[leaves] * _scattered(flat, leaves), centres, radii)
 
 
-def _fitted(points: Points, discs: dict[int, tuple[complex, float]]) -> Layout:
+def _fitted(points: Points, centres: Points, radii: Lengths) -> Layout:
     width = 2 * max(float(np.abs(points.view(np.float64)).max()), 1)
+    places, sizes = (centres / width + _MIDDLE).tolist(), (radii / width).tolist()
     return Layout(
-        (points.view(np.float64).reshape(-1, 2) / width + 0.5).astype(np.float32),
-        {node: Disc(at.real / width + 0.5, at.imag / width + 0.5, size / width) for node, (at, size) in discs.items()},
+        (points / width + _MIDDLE).view(np.float64).reshape(-1, 2).astype(np.float32),
+        {node: Disc(places[node].real, places[node].imag, size) for node, size in enumerate(sizes) if size},
     )
 
 
@@ -79,26 +80,26 @@ def _flattened(vectors: Floats) -> Points:
     sample = vectors[:: len(vectors) // SAMPLE + 1]
     sample = sample - sample.mean(axis=0)
     directions = np.eye(vectors.shape[1], 2, dtype=np.float32) + np.float32(0.1)
-    for _ in range(4):
+    for _ in range(3):
         directions = sample.T @ (sample @ directions)
         first, second = directions.T
-        first /= np.linalg.norm(first) + _TINY
+        first /= (first @ first) ** 0.5 + _TINY
         second -= first * (first @ second)
-        second /= np.linalg.norm(second) + _TINY
+        second /= (second @ second) ** 0.5 + _TINY
     flat: Points = (vectors @ directions).astype(np.float64).view(np.complex128)[:, 0]
     flat -= flat.mean()
     return flat
 
 
-def _arranged(
-    vectors: Floats, flat: Points, starts: Longs, sizes: Longs, *, is_top: bool
-) -> tuple[Points, NDArray[np.float64]]:
-    """The centres and radii of the groups' discs, within about the unit disc."""
-    areas = sizes / sizes.sum()
+def _arranged(vectors: Floats, flat: Points, members: Mask, *, is_top: bool) -> tuple[Points, Lengths]:
+    """The centres and radii of the groups' discs, within about the unit disc. `members` is groups by documents."""
+    sizes = members.sum(axis=1)
+    areas = sizes / len(flat)
     radii = np.sqrt(areas)
-    places = np.add.reduceat(flat, starts) / sizes
-    places = places / (np.abs(places).mean() + _TINY) + 0.01 * _spiral(len(sizes))
-    likeness = _likeness(np.stack([group.mean(axis=0) for group in np.split(vectors, starts[1:])]))
+    averaging = members / sizes[:, None].astype(np.float32)
+    places = averaging @ flat.real + 1j * (averaging @ flat.imag)
+    places = places / (np.abs(places).mean() + _TINY) + 0.01 * _spiral(np.arange(len(sizes)), len(sizes))
+    likeness = _likeness(averaging @ vectors)
     apart = np.add.outer(radii, radii) * (TOP_GAP if is_top else 1)
     yielding = 0.8 * areas / np.add.outer(areas, areas)
     steps = TOP_STEPS if is_top else INNER_STEPS
@@ -112,29 +113,36 @@ def _arranged(
     return places * scale, radii * scale
 
 
-def _likeness(centres: Floats) -> NDArray[np.float64]:
+def _likeness(centres: Floats) -> Lengths:
     """Each row sums to 1. The small even share keeps a group that is like no other from drifting off."""
     centres = centres - centres.mean(axis=0)
     centres /= np.linalg.norm(centres, axis=1, keepdims=True) + _TINY
     weights = (centres @ centres.T).astype(np.float64).clip(0) ** 2
     np.fill_diagonal(weights, 0)
     weights += 0.02 / len(weights)
-    shares: NDArray[np.float64] = weights / weights.sum(axis=1, keepdims=True)
+    shares: Lengths = weights / weights.sum(axis=1, keepdims=True)
     return shares
 
 
-def _scattered(flat: Points) -> Points:
-    """The same order from the centre outward, evened out so that copies and close documents do not cover each other."""
-    offsets = flat - flat.mean()
-    offsets = offsets.real / (offsets.real.std() + _TINY) + 1j * offsets.imag / (offsets.imag.std() + _TINY)
-    offsets += 0.7 * _spiral(len(flat))
-    shares = (np.argsort(np.argsort(np.abs(offsets), kind="stable")) + 0.5) / len(flat)
+def _scattered(flat: Points, leaves: Ints) -> Points:
+    """In each leaf the same order from the centre outward, evened out so that no document covers another."""
+    sizes = np.bincount(leaves)[leaves]
+
+    def standardised(values: Lengths) -> Lengths:
+        offsets = values - np.bincount(leaves, values)[leaves] / sizes
+        return np.asarray(offsets / (np.sqrt(np.bincount(leaves, offsets**2)[leaves] / sizes) + _TINY))
+
+    def ranks(order: Longs) -> Longs:
+        return places_in_runs(heads(leaves[order]))[np.argsort(order)]
+
+    offsets = standardised(flat.real) + 1j * standardised(flat.imag)
+    offsets += 0.7 * _spiral(ranks(np.argsort(leaves, kind="stable")), sizes)
+    shares = (ranks(np.lexsort((np.abs(offsets), leaves))) + 0.5) / sizes
     points: Points = np.exp(1j * np.angle(offsets)) * np.sqrt(-0.55 * np.log(1 - 0.95 * shares))
     return points
 
 
-def _spiral(count: int) -> Points:
-    """Distinct points that fill the unit disc evenly."""
-    steps = np.arange(count)
+def _spiral(steps: Longs, count: Longs | int) -> Points:
+    """Those of `count` distinct points that fill the unit disc evenly."""
     points: Points = np.sqrt((steps + 0.5) / count) * np.exp(1j * _GOLDEN_TURN * steps)
     return points

@@ -11,6 +11,7 @@ import numpy as np
 from analogon.arrays import Ints
 from analogon.operations.collection import Collection
 from analogon.operations.listing import clusters_under, speller
+from analogon.operations.remembering import Reports
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -46,6 +47,10 @@ class ClusterGraph:
 
 def cluster_graph(collection: Collection, within: int | None = None) -> ClusterGraph:
     """Of the top level, or of one cluster's sub-clusters."""
+    return _graphs.get(collection, within)
+
+
+def _graph_of(collection: Collection, within: int | None) -> ClusterGraph:
     view = collection.view()
     clusters, rows, owners = clusters_under(view, within)
     table = view.rows.phrases(rows)
@@ -110,3 +115,6 @@ def _strongest(weights: dict[tuple[int, int], float], clusters: int) -> list[tup
         seen[one] += 1
         seen[other] += 1
     return kept
+
+
+_graphs = Reports(_graph_of)

@@ -7,10 +7,11 @@ import numpy as np
 
 from analogon.clustering.layout import lay_out
 from analogon.errors import InvalidInputError
-from analogon.model.view import Cluster, View
+from analogon.model.view import Cluster
 from analogon.operations.collection import Collection
 from analogon.operations.listing import MAX_PAGE, DocumentRef, document_refs
-from analogon.operations.remembering import Latest
+from analogon.operations.remembering import Reports
+from analogon.vectors.projection import reproducible_blas
 
 SIDE = 20_000
 MOST_POINTS = 200_000
@@ -49,14 +50,9 @@ class MappedDocuments:
     documents: list[DocumentRef]
 
 
-_maps: Latest[DocumentMap] = Latest()
-
-
 def document_map(collection: Collection, within: int | None = None) -> DocumentMap:
     """Of the collection, or of one cluster. A group of duplicates is one point; past 200,000 a sample is drawn."""
-    model, view = collection.state().model, collection.view()
-    version = within, model, len(view.rows.live), len(view.keys), view.edits
-    return _maps.get(collection, version, lambda: _map_of(view, within))
+    return _maps.get(collection, within)
 
 
 def mapped_documents(collection: Collection, keys: Sequence[str]) -> MappedDocuments:
@@ -70,14 +66,16 @@ def mapped_documents(collection: Collection, keys: Sequence[str]) -> MappedDocum
     return MappedDocuments(document_refs(collection, collection.view(), numbers))
 
 
-def _map_of(view: View, within: int | None) -> DocumentMap:
+def _map_of(collection: Collection, within: int | None) -> DocumentMap:
+    view = collection.view()
     rows = view.rows.order if within is None else view.member_rows(within)
     rows = rows[view.rows.originals[rows] == rows]
     rows = rows[:: len(rows) // MOST_POINTS + 1]
     paths = view.outline.paths[view.leaves[rows]]
     is_shown = (paths[:, 0] >= 0) & ~view.outline.hidden[paths].any(axis=1)
     rows, paths = rows[is_shown], paths[is_shown, 0 if within is None else len(view.ancestors(within)) :]
-    layout, keys = lay_out(view.rows.dense(rows), paths), view.rows.keys[rows]
+    with reproducible_blas():
+        layout, keys = lay_out(view.rows.dense(rows), paths), view.rows.keys[rows]
     discs = {int(view.model.ids[node]): disc for node, disc in layout.discs.items()}
     regions = [
         Region(
@@ -94,3 +92,6 @@ def _walk(clusters: Sequence[Cluster], parent: int | None) -> Iterator[tuple[int
     for cluster in clusters:
         yield parent, cluster
         yield from _walk(cluster.children, cluster.id)
+
+
+_maps = Reports(_map_of)

@@ -20,3 +20,20 @@ class Latest(Generic[T]):
         if held is None or held[0] != version:
             held = self._values[collection] = version, derive()
         return held[1]
+
+
+class Reports(Generic[T]):
+    """A report on the top level or on any cluster, kept until a document, an edit or the model changes."""
+
+    def __init__(self, derive: Callable[[Collection, int | None], T]) -> None:
+        self._derive = derive
+        self._latest: Latest[dict[int | None, T]] = Latest()
+
+    def get(self, collection: Collection, within: int | None) -> T:
+        model, view = collection.state().model, collection.view()
+        # Rows are only ever added or marked dead, so their two counts tell one state of a model's view from another.
+        version = model, len(view.rows.live), len(view.keys), view.edits
+        reports = self._latest.get(collection, version, dict)
+        if within not in reports:
+            reports[within] = self._derive(collection, within)
+        return reports[within]

@@ -12,6 +12,7 @@ from analogon.model.model import Dates
 from analogon.model.view import View
 from analogon.operations.collection import Collection
 from analogon.operations.listing import clusters_under, speller
+from analogon.operations.remembering import Reports
 
 MOST_PERIODS = 60
 RECENT_SHARE = 0.25
@@ -58,6 +59,10 @@ class Trends:
 
 def trends(collection: Collection, within: int | None = None) -> Trends:
     """Of the top-level clusters, or of one cluster and its sub-clusters."""
+    return _trends.get(collection, within)
+
+
+def _trends_of(collection: Collection, within: int | None) -> Trends:
     view = collection.view()
     clusters, rows, owners = clusters_under(view, within, copies=True)
     is_dated = np.isfinite(view.rows.dates[rows])
@@ -106,3 +111,6 @@ def _rising(collection: Collection, view: View, rows: Ints, recent: Longs) -> li
         for column, text in zip(columns, texts, strict=True)
         if text
     ]
+
+
+_trends = Reports(_trends_of)

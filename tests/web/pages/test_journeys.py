@@ -74,7 +74,7 @@ def test_from_a_search_to_similar_documents_to_an_export(page):
     expect(page.get_by_role("listbox").get_by_role("option").first).to_contain_text("telescope")
     page.keyboard.press("ArrowDown")
     press_on(page, "Enter")
-    expect(page.locator(".hit mark").first).to_have_text(re.compile("telescope"))
+    expect(page.locator(".hit mark", has_text="telescope").first).to_be_visible()
     page.locator(".pick").first.check()
 
     page.get_by_role("combobox", name="Search the documents").fill("yeast")

@@ -37,7 +37,8 @@ export default function suggest(box) {
     const phrases = await fetch(`${box.dataset.suggest}?${new URLSearchParams({ q: typed.slice(0, 200) })}`)
       .then((response) => (response.ok ? response.json() : []))
       .catch(() => []);
-    if (input.value === typed && document.activeElement === input) show(phrases);
+    // A late answer must not change the list under someone who is already choosing from it.
+    if (input.value === typed && document.activeElement === input && active < 0) show(phrases);
   }
 
   Object.assign(input, { role: "combobox", ariaAutoComplete: "list" });
@@ -45,6 +46,7 @@ export default function suggest(box) {
   show([]);
 
   input.addEventListener("input", () => {
+    activate(-1);
     clearTimeout(timer);
     timer = setTimeout(ask, PAUSE);
   });
