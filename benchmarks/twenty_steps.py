@@ -2,8 +2,8 @@
 
     python benchmarks/twenty_steps.py DATA [SET...]
 
-Feeds each set of DATA/topics in twenty equal steps, reclustering after each. The cluster with the most documents of
-one class is renamed after the first step. Exits with 1 unless, at the end, the AMI is within 0.02 of a fresh run's and
+Feeds each set of DATA/topics in twenty equal steps, reclustering after each. The cluster that best matches one
+class is renamed after the first step. Exits with 1 unless, at the end, the AMI is within 0.02 of a fresh run's and
 that cluster still has its name and its subject.
 """
 
@@ -27,8 +27,11 @@ TOLERANCE = 0.02
 NAME = "Renamed at the first step"
 
 
-def commonest_class(view: View, cluster: int, classes: dict[int, str]) -> tuple[str, int]:
-    return Counter(classes[key] for key in view.members(cluster).tolist()).most_common(1)[0]
+def commonest_class(view: View, cluster: int, classes: dict[int, str]) -> tuple[str, float]:
+    """With the F measure of the cluster against it."""
+    members = view.members(cluster).tolist()
+    name, count = Counter(classes[key] for key in members).most_common(1)[0]
+    return name, 2 * count / (len(members) + sum(classes[key] == name for key in view.keys.tolist()))
 
 
 def has_lasted(view: View, cluster: int, subject: str, classes: dict[int, str]) -> bool:

@@ -121,6 +121,7 @@ class TestLaterRuns:
 
         merged = built(self.documents, first, partition=halves)
         assert sorted(kind for kind, _ in self.changes(merged)) == ["grown", "merged"]
+        assert {cluster_of(first, 0), cluster_of(first, 1)} <= {part.id for part in everything(merged.clusters())}
         split = built(self.documents, merged, fresh=True)
         assert sorted(kind for kind, _ in self.changes(split)) == ["new", "split"]
         assert {cluster_of(split, 0), cluster_of(split, 1)} == {cluster_of(first, 0), cluster_of(first, 1)}

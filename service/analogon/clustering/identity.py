@@ -10,7 +10,7 @@ from analogon.arrays import Ints, Longs, Mask
 from analogon.clustering.tree import UNSORTED, Tree
 
 SAME_SUBJECT = 0.3
-"""The least Jaccard overlap at which a cluster is still itself."""
+"""The least Jaccard overlap at which a cluster is still itself. Half of it will do for one that a user has edited."""
 SAME_PLACE = 0.45
 """From this overlap a top-level cluster stays one, even if some sub-cluster is a closer match."""
 NOTABLE_GROWTH = 0.1
@@ -52,8 +52,9 @@ def _matches(before: Tree, after: Tree, favoured: Set[int]) -> Iterator[tuple[in
     olds, news = shared.row, shared.col
     overlaps = shared.data / (old.sum(axis=1)[olds] + new.sum(axis=1)[news] - shared.data)
     on_top = (before.parents[olds] < 0) & (after.parents[news] < 0) & (overlaps >= SAME_PLACE)
-    order = np.lexsort((news, olds, -overlaps, ~np.isin(olds, list(favoured)), ~on_top))
-    order = order[overlaps[order] >= SAME_SUBJECT]
+    is_favoured = np.isin(olds, list(favoured))
+    order = np.lexsort((news, olds, -overlaps, ~is_favoured, ~on_top))
+    order = order[(overlaps >= np.where(is_favoured, SAME_SUBJECT / 2, SAME_SUBJECT))[order]]
     return zip(olds[order].tolist(), news[order].tolist(), strict=True)
 
 

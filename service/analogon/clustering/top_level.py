@@ -42,20 +42,19 @@ class Start:
     parts: Ints
     known: Mask
     """The vertices that it clustered. The others were only placed in it."""
-    is_binding: bool = True
-    """Whether it has a say in which pieces are joined, and not only in where doubtful documents go."""
 
     def take(self, vertices: Ints) -> "Start":
-        return Start(by_size(self.parts[vertices]), self.known[vertices], self.is_binding)
+        return Start(by_size(self.parts[vertices]), self.known[vertices])
 
     def shares(self, parts: Ints) -> Table:
         """For each of these parts, how many of its vertices the last run had in each of its own."""
         return (indicator(parts)[self.known].T @ indicator(self.parts)[self.known]).toarray().astype(np.float64)
 
     def heirs(self, parts: Ints, least_share: float) -> Mask:
-        """Vertices by parts: whether the part is mostly of the vertex's last one, and has over this share of that."""
+        """Vertices by parts: whether the part is mostly of the vertex's last one, and has enough or most of that."""
         shares = self.shares(parts)
-        continues = (shares == shares.max(axis=1, keepdims=True)) & (shares > least_share * shares.sum(axis=0))
+        is_enough = (shares > least_share * shares.sum(axis=0)) | (shares == shares.max(axis=0))
+        continues = (shares == shares.max(axis=1, keepdims=True)) & (shares > 0) & is_enough
         return np.asarray(continues.T[self.parts] & self.known[:, None], np.bool_)
 
     def leanings(self, parts: Ints) -> Table:
@@ -101,7 +100,20 @@ def _subjects(graph: Matrix, dense: Floats, grain: float, start: Start | None) -
         pieces = by_size(pieces * (start.parts.max() + 1) + start.parts)
     least = max(len(dense) // 400, 3 if len(dense) >= 12 else 2)
     pieces = _settled(dense, absorbed(graph, pieces, least, MOST_PIECES), 2, start, 0)
-    return _settled(dense, _joined(graph, dense, pieces, ALIKE * grain, start), SETTLING_ROUNDS, start, HEIRS_SHARE)
+    parts = _joined(graph, dense, pieces, ALIKE * grain, start)
+    if start:
+        parts = _without_splinters(dense, parts, start)
+    return _settled(dense, parts, SETTLING_ROUNDS, start, HEIRS_SHARE)
+
+
+def _without_splinters(dense: Floats, parts: Ints, start: Start) -> Ints:
+    """Dissolve the parts that continue no cluster and are no new subject either: each run would leave a few more."""
+    is_old = np.bincount(parts, start.known) > np.bincount(parts) * start.known.mean() / 2
+    kept = np.flatnonzero(start.heirs(parts, HEIRS_SHARE).any(axis=0) | ~is_old).astype(np.int32)
+    if not len(kept):
+        return parts
+    nearest = kept[(dense @ unit_rows(indicator(parts).T @ dense)[kept].T).argmax(axis=1)]
+    return by_size(np.where(np.isin(parts, kept), parts, nearest))
 
 
 def _sharpened(graph: Matrix, dense: Floats) -> Matrix:
@@ -120,7 +132,7 @@ def _joined(graph: Matrix, dense: Floats, pieces: Ints, alike: float, start: Sta
     sums = (indicator(pieces).T @ dense).astype(np.float64)
     ties, products = between(graph, pieces).toarray().astype(np.float64), np.einsum("id,jd->ij", sums, sums)
     sizes = np.bincount(pieces).astype(np.float64)
-    leanings = start.leanings(pieces) if start and start.is_binding else np.zeros_like(ties)
+    leanings = start.leanings(pieces) if start else np.zeros_like(ties)
     homes = np.arange(len(sizes), dtype=np.int32)
     while len(sizes) > 1:
         affinities = _affinities(ties, products, leanings, sizes)

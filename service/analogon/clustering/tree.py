@@ -65,7 +65,7 @@ def grow_tree(graph: Matrix, top: Ints, last: Ints) -> Tree:
         leaves[rows] = node = len(parents)
         parents.append(parent)
         if inner is not None and level < MOST_LEVELS:
-            children = _divided(inner, last[rows, level] if level < last.shape[1] else None)
+            children = _divided(inner, _last_division(last[rows], level) if last.size else None)
             if children.any():
                 waiting.extend((node, level + 1, *part) for part in _parts(inner, rows, children, READABLE))
     return Tree(np.array(parents, np.int32), leaves)
@@ -78,6 +78,17 @@ def _parts(graph: Matrix, rows: Ints, parts: Ints, undivided: int = 3) -> list[t
     """
     chosen = (np.flatnonzero(parts == part) for part in np.unique(parts[parts >= 0]))
     return [(rows[places], graph[places][:, places] if len(places) > undivided else None) for places in chosen]
+
+
+def _last_division(paths: Ints, level: int) -> Ints:
+    """The children of the earlier cluster that these vertices mostly were. Another that has joined it stays whole."""
+    parts = paths[:, 0]
+    for depth in range(1, paths.shape[1]):
+        is_within = parts == np.bincount(parts + 1).argmax() - 1
+        if is_within.mean() <= (0.5 if depth <= level else NEARLY):
+            break
+        parts = np.where(is_within, paths[:, depth], parts)
+    return parts
 
 
 def _divided(graph: Matrix, last: Ints | None) -> Ints:

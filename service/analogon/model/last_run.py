@@ -12,6 +12,7 @@ from analogon.model.model import Model
 from analogon.model.view import View
 
 BINDING_SHARE = 0.8
+FEW_CHANGES = 50
 LEAST_NEW_SUBJECT = 10
 OLD_SHARE = 0.25
 """A new subject has under this part of the old documents that chance would give it."""
@@ -53,10 +54,11 @@ class LastRun:
     @property
     def is_binding(self) -> bool:
         """Without an end to it, a top level chosen for a few documents would hold for ever as they grow many."""
-        return self.unchanged >= BINDING_SHARE
+        is_few = (1 - self.unchanged) * len(self.is_old) < FEW_CHANGES
+        return self.unchanged >= (0.5 if is_few else BINDING_SHARE)
 
-    def start(self) -> Start:
-        return Start(self.paths[:, 0], self.known, self.is_binding)
+    def start(self) -> Start | None:
+        return Start(self.paths[:, 0], self.known) if self.is_binding else None
 
     def new_subjects(self, tree: Tree, ids: Longs) -> list[int]:
         """The highest nodes below the top that have no id yet and are made of new documents far beyond chance."""
