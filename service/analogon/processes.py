@@ -4,7 +4,6 @@ loky starts it without importing the main module, so this works from notebooks a
 fails as a whole when one of its processes dies, so each process is a pool of its own, and a crash has one culprit.
 """
 
-import gc
 import os
 import threading
 import time
@@ -15,6 +14,8 @@ from typing import Any, TypeVar
 
 import loky
 import psutil
+
+from analogon.garbage import collect_garbage_rarely
 
 T = TypeVar("T")
 
@@ -53,7 +54,7 @@ def cores() -> int:
 
 
 def _prepare(parent: int) -> int:
-    gc.set_threshold(100_000)
+    collect_garbage_rarely()
     threading.Thread(target=_end_with, args=[psutil.Process(parent)], daemon=True).start()
     return os.getpid()
 

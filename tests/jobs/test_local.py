@@ -52,6 +52,11 @@ def test_a_killed_import_is_finished_by_running_it_again(command, pile, tmp_path
     assert not [name for name in pile.collection.store.blobs.names("jobs/") if "/scratch/" in name]
 
 
+def test_a_command_leaves_no_staged_text_behind(command, pile, tmp_path):
+    assert command.start("index", write_lines(tmp_path / "notes.jsonl", notes(5))).wait() == 0
+    assert pile.collection.store.blobs.names("jobs/") == []
+
+
 def test_a_rebuild_holds_up_no_write_and_undoes_none(pile, held_before_publishing):
     pile.add(notes(10))
     before = pile.collection.state().model

@@ -11,6 +11,7 @@ from analogon.cli import commands
 from analogon.cli.options import COLLECTION_HELP
 from analogon.cli.output import printable
 from analogon.errors import AnalogonError
+from analogon.garbage import collect_garbage_rarely
 
 
 class _Program(click.Group):
@@ -45,4 +46,5 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    collect_garbage_rarely()
     program()()

@@ -24,10 +24,11 @@ class Progress:
         self._bar: Any = None
 
     def __call__(self, job: "Job") -> None:
+        from analogon.jobs.steps import TIDYING
         from analogon.operations.workflow import Stage
 
         last, self.job = self.job, job
-        if job.state != "running" or job.stage == Stage.QUEUED:
+        if job.state != "running" or job.stage in (Stage.QUEUED, TIDYING):
             return
         is_reading = job.stage == Stage.READING
         if last is None or (last.id, last.stage) != (job.id, job.stage):

@@ -150,13 +150,14 @@ def change_step(store: Store, job: Job, change: Callable[[Job], Job]) -> Job:
 
 def end_job(store: Store, job: Job, state: State, error: str | None = None) -> Job:
     """A failed or cancelled job keeps its parts and its scratch blobs, so that a retry goes on from there."""
-    ended = change_step(store, job, lambda now: replace(now.timed(), state=state, error=error, finished=time.time()))
-    if ended.state == "done":
-        store.blobs.delete(job.scratch)
-        for old in list_jobs(store, job.collection)[KEPT_JOBS:]:
-            if old.state != "running":
-                delete_job(store, old)
-    return ended
+    return change_step(store, job, lambda now: replace(now.timed(), state=state, error=error, finished=time.time()))
+
+
+def tidy_up(store: Store, job: Job) -> None:
+    store.blobs.delete(job.scratch)
+    for old in list_jobs(store, job.collection)[KEPT_JOBS:]:
+        if old.state != "running":
+            delete_job(store, old)
 
 
 def delete_job(store: Store, job: Job) -> None:

@@ -7,12 +7,14 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
 
 from analogon.errors import AnalogonError, UnavailableError
-from analogon.jobs.records import Job, Report, change_step, end_job, get_job
+from analogon.jobs.records import Job, Report, change_step, end_job, get_job, tidy_up
 from analogon.settings import Settings
 from analogon.store.protocol import Store
 
 logger = logging.getLogger(__name__)
 
+TIDYING = "tidying"
+"""Every job's last stage. It comes before `done`, on which the process that waits for the job may exit."""
 RETRY_SECONDS = 2
 REFUSALS = 5
 """How often a store that answers may refuse the same work, as a full one does, before the job fails."""
@@ -78,9 +80,10 @@ def advance(workflow: Workflow, job: Job) -> Job:
         return replace(now.timed(), stage=step.stage, step=now.step + 1, parts=step.parts, total=total, options=options)
 
     def attempt() -> Job:
-        step = workflow.next_step(job)
-        if step is None:
+        if job.stage == TIDYING:
+            tidy_up(workflow.store, job)
             return end_job(workflow.store, job, "done")
+        step = workflow.next_step(job) or Step(TIDYING)
         return change_step(workflow.store, job, lambda now: begin(now, step))
 
     return _persist(workflow.store, job, attempt, lambda now: True)

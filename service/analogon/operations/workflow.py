@@ -12,7 +12,7 @@ from analogon.documents import Rejection
 from analogon.errors import ConflictError, InvalidInputError
 from analogon.jobs.local import LocalRunner
 from analogon.jobs.records import Job, Report, take_lock
-from analogon.jobs.steps import Outcome, Runner, Step
+from analogon.jobs.steps import TIDYING, Outcome, Runner, Step
 from analogon.operations import rebuilding
 from analogon.operations.batches import Batches, Origin, Staged
 from analogon.operations.collection import Collection
@@ -173,7 +173,7 @@ def open_runner(library: Library) -> Runner:
 
 def is_searchable(job: Job) -> bool:
     """Whether all that an import brought has been written, though a rebuild may be going on."""
-    return job.state == "done" or job.stage in (Stage.WAITING, Stage.CLUSTERING) or _origins(job) == ["stored"]
+    return job.stage in (Stage.WAITING, Stage.CLUSTERING, TIDYING) or _origins(job) == ["stored"]
 
 
 def _origins(job: Job) -> list[Origin]:
