@@ -19,11 +19,11 @@ Lengths = NDArray[np.float64]
 SAMPLE = 400
 TOP_STEPS, INNER_STEPS = 150, 14
 PULL = 0.12
-TOP_GAP = 1.15
-FLATTENING = 0.35
+TOP_GAP = 1.12
+CROWDED_START = 0.45
+"""Inner discs get few steps, so they begin overlapping and are pushed out into a close packing."""
+FLATTENING = 0.5
 """The top level is pressed into the shape of a screen."""
-SPILL = 1.32
-"""How far a disc's contents reach beyond it, so that the parts of one cluster run together."""
 _GOLDEN_TURN = np.pi * (3 - np.sqrt(5))
 _MIDDLE = 0.5 + 0.5j
 _TINY = 1e-9
@@ -98,7 +98,8 @@ def _arranged(vectors: Floats, flat: Points, members: Mask, *, is_top: bool) -> 
     radii = np.sqrt(areas)
     averaging = members / sizes[:, None].astype(np.float32)
     places = averaging @ flat.real + 1j * (averaging @ flat.imag)
-    places = places / (np.abs(places).mean() + _TINY) + 0.01 * _spiral(np.arange(len(sizes)), len(sizes))
+    places *= (1 if is_top else CROWDED_START) / (np.abs(places).mean() + _TINY)
+    places += 0.01 * _spiral(np.arange(len(sizes)), len(sizes))
     likeness = _likeness(averaging @ vectors)
     apart = np.add.outer(radii, radii) * (TOP_GAP if is_top else 1)
     yielding = 0.8 * areas / np.add.outer(areas, areas)
@@ -109,17 +110,18 @@ def _arranged(vectors: Floats, flat: Points, members: Mask, *, is_top: bool) -> 
         between = np.subtract.outer(places, places)
         places += (between * yielding * np.maximum(apart / (np.abs(between) + _TINY) - 1, 0)).sum(axis=1)
     places -= areas @ places
-    scale = (1 if is_top else SPILL) / (np.abs(places) + radii).max()
+    # Their spread is made that of an evenly filled unit disc, so that deep levels do not shrink into specks.
+    scale = np.sqrt(0.5 / (areas @ (np.abs(places) ** 2 + areas / 2)))
     return places * scale, radii * scale
 
 
 def _likeness(centres: Floats) -> Lengths:
-    """Each row sums to 1. The small even share keeps a group that is like no other from drifting off."""
+    """Each row sums to 1. The even share keeps a group that is like no other from drifting off."""
     centres = centres - centres.mean(axis=0)
     centres /= np.linalg.norm(centres, axis=1, keepdims=True) + _TINY
     weights = (centres @ centres.T).astype(np.float64).clip(0) ** 2
     np.fill_diagonal(weights, 0)
-    weights += 0.02 / len(weights)
+    weights += 0.2 / len(weights)
     shares: Lengths = weights / weights.sum(axis=1, keepdims=True)
     return shares
 

@@ -85,3 +85,29 @@ def test_a_collection_with_little_in_it_says_what_to_do(own, records, reason):
         if "id=" not in address and "{" not in address:
             own.get(f"/c/{own.collection}{address}", status=200)
     assert reason in own.get(f"/c/{own.collection}/clusters").text
+
+
+@pytest.mark.parametrize("odd", ["", "-1", "0", "9" * 30, "x", "-", "\0", '"', "ئ" * 300])
+def test_an_odd_parameter_is_answered_and_never_a_failure_of_the_server(api, odd):
+    asked = {
+        "/": ["q", "page", "sort", "cluster", "category", "min.date", "metadata.", "grouped"],
+        "/suggestions": ["q"],
+        "/export": ["format", "cluster"],
+        "/phrase": ["text"],
+        "/document": ["id"],
+        "/document?id=orchard-1": ["part", "q"],
+        "/compare?id=orchard-1": ["id"],
+        "/compare?id=orchard-1&id=orchard-1": ["left"],
+        "/similar?id=orchard-1": ["not", "limit", "format", "text", "add"],
+        "/clusters": ["within"],
+        "/map/points": ["q"],
+        "/map/point": ["key"],
+        "/categories/new": ["cluster", "id"],
+        "/categories/review": ["id", "skip", "last"],
+    }
+    statuses = {
+        (path, name): api.get(f"/c/default{path}", params={name: odd}).status_code
+        for path, names in asked.items()
+        for name in names
+    }
+    assert {request: status for request, status in statuses.items() if status not in (200, 400, 404)} == {}

@@ -58,13 +58,13 @@ def test_from_an_upload_to_clusters(page, own):
     assert len({record["id"].split("-")[0] for record in exported(page)}) == 1
 
 
-def test_a_first_visit_shows_the_import_and_goes_on_by_itself(visit, tmp_path):
+def test_the_first_visit_to_up_reaches_the_documents_with_no_click(visit, tmp_path):
     pile = write_lines(tmp_path / "notes.jsonl", notes(250))
     with running({"ANALOGON_DATA": str(tmp_path / "data")}, "up", pile) as server:
         page = visit(server.url)
         page.goto("/")
         expect(page.get_by_role("heading", name="1,000 documents")).to_be_visible()
-        page.goto("about:blank")
+        ready(page).goto("about:blank")
 
 
 def test_from_a_search_to_similar_documents_to_an_export(page):

@@ -74,7 +74,7 @@ def test_any_id_works_and_users_text_stays_text(page, copy):
     term.click()
     for side in page.locator("article").all():
         lit = side.locator("mark:not(.dim)").all_inner_texts()
-        assert {word.lower() for word in lit} <= {term.inner_text().lower()}
+        assert {word.lower() for word in lit} == {term.inner_text().lower()}
         assert side.locator("mark.dim").count()
 
 

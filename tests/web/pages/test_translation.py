@@ -1,4 +1,5 @@
 import re
+import tomllib
 from importlib.resources import files
 
 import pytest
@@ -16,8 +17,9 @@ PLACEHOLDER = re.compile(r"%\(\w+\)s")
 
 @pytest.fixture(scope="module")
 def messages():
-    methods = [("pages/*.py", "python"), ("templates/**.html", "jinja2")]
-    return {found[2] for found in extract_from_dir(str(WEB), methods, {"templates/**.html": {"silent": "false"}})}
+    mappings = tomllib.loads((WEB / "translations" / "babel.toml").read_text(encoding="utf-8"))["mappings"]
+    methods = [(mapping["pattern"], mapping["method"]) for mapping in mappings]
+    return {found[2] for found in extract_from_dir(str(WEB), methods, {one["pattern"]: one for one in mappings})}
 
 
 def forms(message):

@@ -2,7 +2,7 @@
 
 import { dataOf, freshSvg, number, whenSized } from "./drawing.js";
 
-const MARGIN = { top: 8, right: 4, bottom: 20, left: 42 };
+const MARGIN = { top: 8, right: 4, bottom: 24, left: 42 };
 const LABEL_WIDTH = 105;
 const WIDEST_STEP = 90;
 
@@ -19,7 +19,7 @@ export default function columns(figure) {
 
     svg.append("g").attr("transform", `translate(${MARGIN.left})`)
       .call(d3.svg.axis().scale(y).orient("left").tickValues(ticks).tickFormat(number).innerTickSize(MARGIN.left - width));
-    svg.append("g").attr("transform", `translate(0,${y(0) + 2})`)
+    svg.append("g").attr("transform", `translate(0,${y(0) + 6})`)
       .call(d3.svg.axis().scale(x).tickValues(labelled).tickFormat((place) => labels[place]).innerTickSize(0));
     svg.selectAll("rect").data(values).enter().append("rect")
       .attr({ x: (_, place) => x(place), y, width: x.rangeBand(), height: (value) => y(0) - y(value), rx: 1.5 })

@@ -23,12 +23,13 @@ export function labeller(layer, regions, clustersAddress) {
     const links = new Map();
     const waiting = [...(within.get(null) ?? [])];
     for (const region of waiting) {
-      const [x, middle, radius] = [view.x + region.x * view.scale, view.y + region.y * view.scale, region.radius * view.scale];
-      const outside = Math.max(-x, x - view.width, -middle, middle - view.height);
+      const [centre, middle, radius] = [view.x + region.x * view.scale, view.y + region.y * view.scale, region.radius * view.scale];
+      const outside = Math.max(-centre, centre - view.width, -middle, middle - view.height);
       if (within.has(region.id) && radius > OPENING_SHARE * Math.min(view.width, view.height)) {
         if (outside < 2 * radius) waiting.push(...within.get(region.id));
       } else if (outside < 0) {
         const width = (region.width ??= Math.min(ruler.measureText(region.label).width + 18, WIDEST));
+        const x = Math.min(Math.max(centre, width / 2), view.width - width / 2);
         const y = [middle, middle + HEIGHT / 2, middle - HEIGHT / 2].find((y) => take({ x, y, width, height: HEIGHT }));
         if (y === undefined) continue;
         links.set(region, shown.get(region) ?? linkTo(region));

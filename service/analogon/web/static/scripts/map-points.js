@@ -16,6 +16,8 @@ export class Points {
     this.unlit = inks.size;
     this.isSearch = Boolean(lit);
     if (lit) this.keys.forEach((key, point) => matching.has(key) || (this.inks[point] = this.unlit));
+    // A few matches among very many points must still be seen.
+    this.leastLitRadius = lit ? Math.min(2.5, 80 / Math.sqrt(lit.length)) : 0;
     this.extents = [d3.extent(this.xs), d3.extent(this.ys)];
     this.spacing = map.side / Math.sqrt(this.keys.length);
     this.takeColours();
@@ -68,7 +70,7 @@ export class Points {
     const radius = Math.min(Math.max(0.24 * (this.spacing * view.scale) ** 0.85, 0.5), LARGEST_RADIUS);
     const scaled = { x: view.x * density, y: view.y * density, scale: view.scale * density, width, height };
     if (this.isSearch) this.stamp(pixels, scaled, radius * density, true);
-    this.stamp(pixels, scaled, (this.isSearch ? Math.max(radius, 1.8) : radius) * density, false);
+    this.stamp(pixels, scaled, Math.max(radius, this.leastLitRadius) * density, false);
     canvas.getContext("2d").putImageData(this.image, 0, 0);
   }
 
