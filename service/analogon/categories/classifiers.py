@@ -41,8 +41,8 @@ def fuzzy_rules(examples: Matrix, classes: Ints) -> Classifier:
     """One rule per example (Wang and Mendel 1992): a document that has its substrings is of its class.
 
     A condition counts by its certainty, the share of the examples meeting it that are of the class. A rule holds to the
-    degree that its conditions and the document agree, by their cosine, and a class to that of its truest rule. (By the
-    mere share of conditions met, the shortest example would claim every document.)
+    degree that its conditions and the document agree, by their cosine, and a class to that of its truest rule. The mere
+    share of conditions met would favour the shortest example even more.
     """
     counts = (membership(classes).T @ examples).tocsr()
     certainties = normalize(counts, "l1", axis=0).tocsr()
