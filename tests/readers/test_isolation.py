@@ -28,12 +28,15 @@ def swell():
         (swell, {"max_parse_memory_mb": 200}, "more than 200 MB"),
     ],
 )
-def test_a_bad_parser_takes_only_its_own_task(tmp_path, task, limits, reason):
+@pytest.mark.parametrize("way", ["submit", "submit_quick"])
+def test_a_bad_parser_takes_only_its_own_task(tmp_path, task, limits, reason, way):
     with closing(Pool(Settings(**limits), tmp_path)) as pool:
-        before, bad, *after = map(pool.submit, [os.getpid, task, os.getpid, os.getpid])
+        tasks = [*[os.getpid] * 5, task, os.getpid, os.getpid]
+        futures = list(map(getattr(pool, way), tasks))
+        bad = futures.pop(5)
         with pytest.raises(InvalidInputError, match=reason):
             bad.result()
-        workers = {future.result() for future in (before, *after, pool.submit(os.getpid))}
+        workers = {future.result() for future in (*futures, pool.submit(os.getpid))}
     assert os.getpid() not in workers
     assert not any(map(psutil.pid_exists, workers))
 

@@ -5,8 +5,11 @@ import tempfile
 import threading
 import time
 import warnings
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Sequence
 from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor, wait
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -15,6 +18,9 @@ from analogon.processes import HelperProcess, cores
 from analogon.settings import Settings
 
 _CHECK_SECONDS = 0.05
+_STOPPED = "Reading was stopped."
+_BUNDLE_TASKS = 8
+_BUNDLE_SECONDS = 5
 
 Result = TypeVar("Result")
 
@@ -26,10 +32,18 @@ class Pool:
         self._threads = ThreadPoolExecutor(cores(), thread_name_prefix="reader")
         self._workers: dict[int, HelperProcess] = {}
         self._closing = threading.Event()
+        self._quick: deque[tuple[Callable[[], Any], Future[Any]]] = deque()
 
     def submit(self, task: Callable[[], Result], output: Path | None = None) -> Future[Result]:
         """A task that breaks a limit fails with `InvalidInputError`. Its time starts anew whenever `output` grows."""
-        return self._threads.submit(self._run, task, output)
+        return self._threads.submit(self._run, task, self._settings.max_parse_seconds, output)
+
+    def submit_quick(self, task: Callable[[], Result]) -> Future[Result]:
+        """The same for a task that should take less time than sending it does, and so travels with others."""
+        future: Future[Result] = Future()
+        self._quick.append((task, future))
+        self._threads.submit(self._run_bundle)
+        return future
 
     def close(self) -> None:
         self._closing.set()
@@ -37,11 +51,29 @@ class Pool:
         for worker in self._workers.values():
             worker.stop()
 
-    def _run(self, task: Callable[[], Result], output: Path | None) -> Result:
+    def _run_bundle(self) -> None:
+        bundle = []
+        with suppress(IndexError):
+            while len(bundle) < _BUNDLE_TASKS:
+                bundle.append(self._quick.popleft())
+        limit, results = self._settings.max_parse_seconds, {}
+        if len(bundle) > 1:
+            # Whatever goes wrong happens again below, where it has one culprit.
+            with suppress(Exception):
+                results = self._run(partial(_each, [task for task, _ in bundle]), min(limit, _BUNDLE_SECONDS))
+        for place, (task, future) in enumerate(bundle):
+            try:
+                future.set_result(results[place] if place in results else self._run(task, limit))
+            except Exception as error:
+                future.set_exception(error)
+
+    def _run(self, task: Callable[[], Result], seconds: float, output: Path | None = None) -> Result:
+        if self._closing.is_set():
+            raise InvalidInputError(_STOPPED)
         thread = threading.get_ident()
         worker = self._workers.pop(thread, None) or self._started()
         future = worker.submit(task)
-        if problem := self._watch(future, worker, output):
+        if problem := self._watch(future, worker, seconds, output):
             worker.stop()
             raise InvalidInputError(problem)
         if 2 * worker.megabytes() > self._settings.max_parse_memory_mb:
@@ -55,14 +87,14 @@ class Pool:
         worker.submit(_prepare, self._scratch).result()
         return worker
 
-    def _watch(self, future: Future[Any], worker: HelperProcess, output: Path | None) -> str | None:
-        seconds, megabytes = self._settings.max_parse_seconds, self._settings.max_parse_memory_mb
+    def _watch(self, future: Future[Any], worker: HelperProcess, seconds: float, output: Path | None) -> str | None:
+        megabytes = self._settings.max_parse_memory_mb
         deadline, written = time.monotonic() + seconds, 0
         while not wait([future], _CHECK_SECONDS).done:
             if output and (size := output.stat().st_size) > written:
                 deadline, written = time.monotonic() + seconds, size
             if self._closing.is_set():
-                return "Reading was stopped."
+                return _STOPPED
             if time.monotonic() > deadline:
                 return f"Reading it took more than {seconds:g} seconds. Split it, or raise ANALOGON_MAX_PARSE_SECONDS."
             if worker.megabytes() > megabytes:
@@ -73,6 +105,15 @@ class Pool:
         if isinstance(future.exception(), BrokenExecutor):
             return "The parser crashed on this file, which is probably damaged."
         return None
+
+
+def _each(tasks: Sequence[Callable[[], Result]]) -> dict[int, Result]:
+    """By place, the results of those that succeed."""
+    results = {}
+    for place, task in enumerate(tasks):
+        with suppress(Exception):
+            results[place] = task()
+    return results
 
 
 def _prepare(scratch: Path) -> None:

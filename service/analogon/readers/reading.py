@@ -21,7 +21,8 @@ from analogon.settings import Settings
 _Later = Callable[[], Iterable[Item]]
 """Gives some of a file's items when their turn comes. Other processes may be at work on them before that."""
 
-_AHEAD = 8 * (os.cpu_count() or 1)
+_AHEAD = 16 * (os.cpu_count() or 1)
+_SMALL_BYTES = 50_000
 
 
 def read(paths: Iterable[Path], options: ReadOptions, settings: Settings) -> Iterator[Item]:
@@ -77,9 +78,14 @@ def _plan(file: InputFile, opener: Opener, allowance: Allowance, depth: int) -> 
             yield partial(_guarded, file, partial(_read_tables, file, format_, opener))
         else:
             task = partial(_read_document, file, format_, opener.options, opener.settings)
-            yield partial(_guarded, file, opener.pool.submit(task).result if format_.isolated else task)
+            yield partial(_guarded, file, _isolated(task, file, opener) if format_.isolated else task)
     except InvalidInputError as error:
         yield partial(list, [Rejection(file.name, str(error))])
+
+
+def _isolated(task: Callable[[], list[Item]], file: InputFile, opener: Opener) -> _Later:
+    submit = opener.pool.submit_quick if file.size <= _SMALL_BYTES else opener.pool.submit
+    return submit(task).result
 
 
 def _guarded(file: InputFile, items: _Later) -> Iterator[Item]:

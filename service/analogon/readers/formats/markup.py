@@ -11,6 +11,7 @@ Element = etree._Element
 _SPACES = re.compile("  +")
 # While text is gathered, breaks are control characters, which XML cannot hold; so the source's own line ends can go.
 _PARAGRAPH, _LINE, _CELL = "\x01", "\x02", "\x03"
+_WRITTEN = (_PARAGRAPH, "\n\n"), (_LINE, "\n"), (_CELL, "\t")
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +50,8 @@ def text_of(root: Element, layout: Layout) -> str:
     text = "".join(pieces)
     for space in "\n\r\t\f\u00a0":
         text = text.replace(space, " ")
-    return _parted(_SPACES.sub(" ", text), ((_PARAGRAPH, "\n\n"), (_LINE, "\n"), (_CELL, "\t")))
+    present = tuple((mark, written) for mark, written in _WRITTEN if mark in text)
+    return _parted(_SPACES.sub(" ", text) if "  " in text else text, present)
 
 
 def _parted(text: str, breaks: tuple[tuple[str, str], ...]) -> str:
