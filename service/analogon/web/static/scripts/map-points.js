@@ -58,9 +58,9 @@ export class Points {
     return best;
   }
 
-  paint(canvas, view) {
-    // Twice the screen's pixels at the least, as points have no smoothed edges of their own.
-    const density = Math.min(Math.max(devicePixelRatio, 2), 3);
+  paint(canvas, view, isMoving) {
+    // Points have no smoothed edges of their own, so at rest they get finer pixels. In motion, speed matters more.
+    const density = isMoving ? 1 : 2;
     const [width, height] = [Math.round(view.width * density), Math.round(view.height * density)];
     if (this.image?.width !== width || this.image.height !== height) {
       Object.assign(canvas, { width, height });

@@ -31,15 +31,19 @@ function explore(element, data) {
   const label = labeller(element.querySelector(".map-labels"), data.map.regions, element.dataset.clusters);
   const card = pointCard(element, points);
   const zoom = d3.behavior.zoom().scaleExtent([0.6, MOST_ZOOM]);
-  let width, height, view, frame, hovering;
+  let width, height, view, frame, hovering, isMoving;
 
   // A point at x on the map is at view.x + view.scale * x on the screen.
-  function draw() {
-    frame = null;
+  function look() {
     const fit = points.fitted(width, height);
     const [left, top] = zoom.translate();
     view = { x: left + fit.x * zoom.scale(), y: top + fit.y * zoom.scale(), scale: fit.scale * zoom.scale(), width, height };
-    points.paint(canvas, view);
+  }
+
+  function draw() {
+    frame = null;
+    look();
+    points.paint(canvas, view, isMoving);
     label(view);
     card.follow(view);
   }
@@ -55,7 +59,7 @@ function explore(element, data) {
 
   // The place is kept in the address, as the map's point in the middle and the magnification.
   function remember() {
-    draw();
+    look();
     const place = [(width / 2 - view.x) / view.scale, (height / 2 - view.y) / view.scale].map(Math.round);
     history.replaceState(null, "", `#${turned(place)},${zoom.scale().toFixed(2)}`);
   }
@@ -68,7 +72,16 @@ function explore(element, data) {
     zoom.scale(scale).translate([width / 2 - (fit.x + x * fit.scale) * scale, height / 2 - (fit.y + y * fit.scale) * scale]);
   }
 
-  d3.select(element).call(zoom.on("zoom", redraw).on("zoomend", remember));
+  zoom.on("zoom", () => {
+    isMoving = true;
+    redraw();
+  });
+  zoom.on("zoomend", () => {
+    isMoving = false;
+    remember();
+    redraw();
+  });
+  d3.select(element).call(zoom);
   for (const control of element.querySelectorAll(".map-zoom, .map-card")) {
     for (const type of ["mousedown", "touchstart", "dblclick"]) control.addEventListener(type, (event) => event.stopPropagation());
   }
