@@ -62,7 +62,9 @@ def set_schedule(collection: Collection, cron: str, timezone: str = "UTC") -> Sc
     """`cron` has five fields: minute, hour, day of the month, month and day of the week."""
     schedule = _checked(Schedule(" ".join(cron.split()), timezone.strip(), time.time()))
     collection = collection.library.collection(collection.name, create=True)
-    stored = collection.update(SCHEDULE, Schedule, lambda old: replace(schedule, last_run=old.last_run if old else None))
+    stored = collection.update(
+        SCHEDULE, Schedule, lambda old: replace(schedule, last_run=old.last_run if old else None)
+    )
     return _status(collection, stored)
 
 

@@ -39,7 +39,7 @@ def sign_in(library: Library, name: str, password: str, address: str) -> str | N
         live = [(digest, end) for digest, end in stored.sessions.items() if end > now]
         return replace(stored, sessions=dict(live[1 - MOST_SESSIONS :]) | new)
 
-    values.update(library.store.records, USERS + name, Account, opened)  # type: ignore[misc]
+    values.update(library.store.records, USERS + name, Account, opened)
     return f"{name}/{secret}"
 
 
@@ -60,7 +60,7 @@ def sign_out(library: Library, ticket: str) -> None:
         ended = _digest(library, account, secret)
         return replace(account, sessions={digest: end for digest, end in account.sessions.items() if digest != ended})
 
-    values.update(library.store.records, USERS + name, Account, closed)  # type: ignore[misc]
+    values.update(library.store.records, USERS + name, Account, closed)
 
 
 def _account(library: Library, name: str) -> Account | None:

@@ -52,7 +52,7 @@ class Pool:
             worker.stop()
 
     def _run_bundle(self) -> None:
-        bundle = []
+        bundle: list[tuple[Callable[[], Any], Future[Any]]] = []
         with suppress(IndexError):
             while len(bundle) < _BUNDLE_TASKS:
                 bundle.append(self._quick.popleft())

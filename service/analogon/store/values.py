@@ -8,6 +8,7 @@ import msgspec
 from analogon.store.protocol import Records
 
 T = TypeVar("T")
+Changed = TypeVar("Changed")
 
 
 def read(records: Records, name: str, kind: type[T]) -> T | None:
@@ -19,8 +20,11 @@ def read_all(records: Records, prefix: str, kind: type[T]) -> list[T]:
     return [msgspec.json.decode(record.value, type=kind) for _, record in records.scan(prefix)]
 
 
-def update(records: Records, name: str, kind: type[T], change: Callable[[T | None], T]) -> T:
-    """Apply `change` atomically. It runs again when another writer gets in first, so it must only compute or raise."""
+def update(records: Records, name: str, kind: type[T], change: Callable[[T | None], Changed]) -> Changed:
+    """Apply `change` atomically. It runs again when another writer gets in first, so it must only compute or raise.
+
+    Nothing is written when it returns what it was given, be that None.
+    """
     while True:
         record = records.get(name)
         before = msgspec.json.decode(record.value, type=kind) if record else None

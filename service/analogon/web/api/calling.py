@@ -46,7 +46,7 @@ def view_of(route: Route) -> Callable[..., Response]:
 def _arguments(route: Route, path: dict[str, str], stack: ExitStack) -> dict[str, Any]:
     given = request.args.copy()
     given.update(path)
-    arguments: dict[str, Any] = vars(parsed(given, route.arguments))
+    arguments = dict(vars(parsed(given, route.arguments)))
     arguments |= {name: parsed(given, kind) for name, kind in route.groups.items()}
     suppliers: dict[str, Callable[[], Any]] = {
         "library": current_library,

@@ -50,7 +50,7 @@ def field_descriptions(cls: type) -> dict[str, str]:
     """The strings that follow its fields in the source. Python itself keeps none of them."""
     descriptions = {}
     for base in filter(is_dataclass, reversed(cls.__mro__)):
-        definition = ast.parse(inspect.getsource(base)).body[0]  # type: ignore[arg-type]
+        definition = ast.parse(inspect.getsource(base)).body[0]
         for pair in pairwise(ast.iter_child_nodes(definition)):
             match pair:
                 case ast.AnnAssign(target=ast.Name(name)), ast.Expr(ast.Constant(str(text))):
