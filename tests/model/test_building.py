@@ -143,7 +143,7 @@ class TestLaterRuns:
         above, new = second.path(profile(7, 0).key)[:2]
         assert self.changes(second) == [("grown", above.id), ("new", new.id)]
 
-    def test_the_top_level_is_chosen_freely_once_a_fifth_has_changed(self, first):
+    def test_the_top_level_is_chosen_freely_once_enough_has_changed(self, first):
         shares, view = [], first
         for each in (66, 72, 78):
             now = profiles(range(4), each)

@@ -11,7 +11,7 @@ from analogon.clustering.tree import UNSORTED, Tree
 from analogon.model.model import Model
 from analogon.model.view import View
 
-BINDING_SHARE = 0.8
+BINDING_SHARE = 0.9
 FEW_CHANGES = 50
 LEAST_NEW_SUBJECT = 10
 OLD_SHARE = 0.25
