@@ -8,7 +8,7 @@ demo: .venv/product
 	$(BIN)/analogon up examples --collection examples --port $(PORT)
 
 test: .venv/tools
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: .venv/tools
 	$(BIN)/ruff check .
