@@ -101,3 +101,9 @@ def test_only_a_rule_with_punctuation_matches_across_it():
 def test_an_acronym_keeps_its_form_and_a_name_prefers_a_likely_nominative():
     texts = ["Против ИГ и Бандеры.", "Удар по ИГ без Бандеры.", "Про ИГ сказал Бандера."]
     assert all({"ИГ", "Бандера"} <= set(keyphrases(description)) for description in described(texts))
+
+
+def test_an_acronym_that_looks_like_another_word_stays_a_noun():
+    (description,) = described(["Число заключённых в СИЗО снизилось. Новое СИЗО откроют весной."])
+    assert "СИЗО" in keyphrases(description)
+    assert "сизый" not in keyphrases(description)

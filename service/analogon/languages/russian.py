@@ -57,6 +57,10 @@ def normalise(spelling: str) -> str:
     return mended if _CYRILLIC_WORD.fullmatch(mended) else word
 
 
+def is_acronym(spelling: str) -> bool:
+    return spelling.isupper() and len(spelling) <= LONGEST_ACRONYM
+
+
 def read(spelling: str, as_noun: bool = False) -> Word:
     word = normalise(spelling)
     readings = readings_of(word)
@@ -67,6 +71,9 @@ def read(spelling: str, as_noun: bool = False) -> Word:
         traits, others = best.slot.cases, []
     else:
         ranked = rank(word, readings, spelling[0].isupper())
+        if ranked[0][1].slot.tag == Tag.VERB and is_acronym(spelling):
+            # «СИЗО» is a prison, though «сизо» is likelier a form of «сизый».
+            as_noun = any(one.slot.tag == Tag.NOUN for one in readings)
         best = next(one for _, one in ranked if not as_noun or one.slot.tag == Tag.NOUN)
         traits = _traits(best, ranked)
         others = list(dict.fromkeys([one.lemma for one in readings if one.lemma != best.lemma]))

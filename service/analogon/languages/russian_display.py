@@ -195,13 +195,12 @@ def _apposed(word: str, cases: int) -> str:
 def _alone(word: str, entry: _Entry) -> str:
     if entry.tag in MODIFIERS:
         return _inflected(word, entry.readings[0], MASCULINE_NOMINATIVE)
-    return entry.readings[0].lemma if entry.tag == Tag.VERB else word
+    return entry.readings[0].lemma if entry.tag == Tag.VERB and not russian.is_acronym(word) else word
 
 
 def _inflected(word: str, reading: Reading, cases: int) -> str:
     slot = reading.slot
-    is_acronym = word.isupper() and len(word) <= russian.LONGEST_ACRONYM
-    if is_acronym or slot.cases & cases or len(word) != len(reading.spelt):
+    if russian.is_acronym(word) or slot.cases & cases or len(word) != len(reading.spelt):
         return word
     inflected = word[: len(word) - len(slot.suffix)] + suffix_for(slot, cases)
     if word.isupper():
