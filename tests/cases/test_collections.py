@@ -38,7 +38,8 @@ def test_a_footer_on_half_the_documents(pile):
     shown = all_terms(pile.clusters()) + [phrase for record in pile.documents() for phrase in record.keyphrases]
     assert not {"confidential", "northwind", "liability", "compliance"} & set(" ".join(shown).lower().split())
     assert subjects_of_clusters(pile) == [[subject] for subject in sorted(SUBJECTS)]
-    assert pile.search("Northwind liability").documents == len(records) // 2
+    found = pile.search("Northwind liability")
+    assert found.documents == found.total == len(records) // 2
 
 
 def test_eighty_copies_of_one_story(pile):
@@ -85,3 +86,14 @@ def test_forty_documents_on_a_new_subject(pile):
     assert list_clusters(pile.collection).new == [new]
     assert after == before | {new: after[new]}
     assert subjects_of_clusters(pile) == [[subject] for subject in sorted(SUBJECTS)]
+
+
+def test_letters_on_one_form_are_not_duplicates(pile):
+    places = ["Paris", "Berlin", "Madrid", "Oslo", "Lima", "Cairo", "Tokyo", "Rome"]
+    form = (
+        "Dear customer, your order number {} has been shipped from our warehouse to {} today. Please check the parcel "
+        "on arrival and report any damage to our office within five working days. Payment of {} euros is due by bank "
+        "transfer at the end of the month, as agreed in the contract."
+    )
+    pile.add(form.format(1000 + 37 * number, place, 20 + number) for number, place in enumerate(places))
+    assert pile.search("parcel").total == len(places)

@@ -33,6 +33,8 @@ _MIN_SHARED = 0.62
 _OWN_PASSAGE = 7
 _OWN_OPENING = 3
 """So many differing word pairs in a row, anywhere or at the very start, are not an edit."""
+_MOST_CHANGED = 0.3
+"""Of an opening's word pairs. Changing 5% of the words changes a tenth; more is own text on a common frame."""
 _TINY = 15
 """Texts with fewer words must be identical."""
 _BRIEF = 25
@@ -167,10 +169,20 @@ class _Changes:
     """What each opening has that another lacks. Sizes count word pairs without a number, so a date has next to none."""
 
     places: Longs
+    total: Longs
     longest: Longs
     leading: Longs
     """The size of the change that it begins with."""
     marks: Shorts
+    fields: Longs
+    """The changes that begin with a name or a number."""
+    names: Longs
+    """Those of them that hold no number, as a date would."""
+
+    @property
+    def fill_a_form(self) -> Mask:
+        """Mostly names and figures differ, and more of them than a date or two."""
+        return ((self.fields >= 3) | ((self.fields == 2) & (self.names > 0))) & (self.fields >= 0.6 * self.places)
 
     @classmethod
     def of(cls, ours: Shorts, theirs: Shorts) -> Self:
@@ -182,7 +194,14 @@ class _Changes:
         np.maximum.at(longest, rows[starts], sizes)
         np.maximum.at(leading, rows[starts], sizes * (columns[starts] == 0))
         marks = np.bitwise_or.reduce(ours * missing, axis=1) & np.uint16(_NUMBER | _NAME)
-        return cls(np.bincount(rows[starts], minlength=len(ours)), longest, leading, marks)
+        total = (missing & (ours & _NUMBER == 0)).sum(axis=1)
+        opening_marks = ours[rows[starts], columns[starts]] & (_NUMBER | _NAME)
+        is_name = (opening_marks == _NAME) & (sizes == np.diff(starts, append=len(rows)))
+        places, fields, names = (
+            np.bincount(rows[chosen], minlength=len(ours))
+            for chosen in (starts, starts[opening_marks > 0], starts[is_name])
+        )
+        return cls(places, total, longest, leading, marks, fields, names)
 
 
 def _open_as_copies(first: Shorts, second: Shorts) -> Mask:
@@ -195,6 +214,8 @@ def _open_as_copies(first: Shorts, second: Shorts) -> Mask:
     scattered = (longest < _OWN_PASSAGE) & (np.maximum(ours.leading, theirs.leading) < _OWN_OPENING)
     # One change in twenty words for a short text, rising to one in eight, so that chance does not part longer copies.
     few = places <= np.maximum((words + 10) // 20, (words - 30) // 6)
+    few &= np.maximum(ours.total, theirs.total) <= _MOST_CHANGED * words
+    few &= ~((words < _OPENING) & ours.fill_a_form & theirs.fill_a_form)
     copies: Mask = (words >= _TINY) & (redated | (few & scattered & (stray | (words >= _SHORT))))
     return copies
 
