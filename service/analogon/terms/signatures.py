@@ -182,7 +182,8 @@ class _Changes:
     @property
     def fill_a_form(self) -> Mask:
         """Mostly names and figures differ, and more of them than a date or two."""
-        return ((self.fields >= 3) | ((self.fields == 2) & (self.names > 0))) & (self.fields >= 0.6 * self.places)
+        several: Mask = (self.fields >= 3) | ((self.fields == 2) & (self.names > 0))
+        return several & (self.fields >= 0.6 * self.places)
 
     @classmethod
     def of(cls, ours: Shorts, theirs: Shorts) -> Self:
