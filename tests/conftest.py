@@ -12,6 +12,15 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """CI installs every program that the tests need, so there a skip is a failure."""
+    report = yield
+    if report.skipped and os.environ.get("CI", "").lower() == "true":
+        report.outcome, report.longrepr = "failed", f"Not run: {report.longrepr[-1]}"
+    return report
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _no_outside_settings(tmp_path_factory):
     """Neither the developer's settings nor a `.env` file may point a test at real data."""
