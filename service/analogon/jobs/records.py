@@ -1,7 +1,6 @@
 """Job records: the whole state of a piece of long work, so that any process can show it or carry it on."""
 
 import os
-import secrets
 import socket
 import time
 from collections.abc import Callable
@@ -122,8 +121,7 @@ class Job:
 
 
 def create_job(store: Store, collection: str, kind: str, stage: str, options: dict[str, Any]) -> Job:
-    # The time comes first, so that ids sort by age.
-    job_id = f"{time.time_ns() // 1000:x}{secrets.token_hex(3)}"
+    job_id = values.new_id()
     job = Job(job_id, collection, kind, stage, time.time(), options, lease=Lease.mine())
     return values.update(store.records, _name(collection, job_id), Job, lambda _: job)
 

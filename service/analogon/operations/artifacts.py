@@ -2,9 +2,7 @@
 
 import mmap
 import os
-import secrets
 import tempfile
-import time
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
@@ -14,6 +12,7 @@ from typing import TypeVar
 from analogon.arrays import pack, unpack
 from analogon.errors import UnavailableError
 from analogon.store.protocol import Blobs
+from analogon.store.values import new_id
 
 T = TypeVar("T")
 
@@ -28,7 +27,7 @@ class Artifacts:
 
     def save(self, value: object) -> str:
         """Store the value, and return its new version."""
-        version = f"{time.time_ns() // 1000:x}{secrets.token_hex(3)}"
+        version = new_id()
         self.blobs.put(self.prefix + version, pack(value))
         return version
 

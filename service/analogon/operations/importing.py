@@ -92,10 +92,8 @@ def import_items(
     return receiver.job
 
 
-def import_records(
-    collection: Collection, records: Iterable[Any], source: str, *, replace: bool = False, id_prefix: str = ""
-) -> Job:
-    return import_items(collection, record_items(collection, records, source, id_prefix), replace=replace)
+def import_records(collection: Collection, records: Iterable[Any], source: str, *, replace: bool = False) -> Job:
+    return import_items(collection, record_items(collection, records, source), replace=replace)
 
 
 def record_items(collection: Collection, records: Iterable[Any], source: str, id_prefix: str = "") -> Iterator[Item]:

@@ -68,13 +68,13 @@ def search(
     ranking = rank(collection, view, query, filters or Filters(), offset + limit, sort)
     groups, sizes = np.unique(view.originals(ranking.all_keys), return_counts=True)
     keys, scores = ranking.best.keys[offset:], ranking.best.scores[offset:]
-    size_of = dict(
-        zip(*(array[np.isin(groups, view.originals(keys))].tolist() for array in (groups, sizes)), strict=True)
-    )
+    originals = view.originals(keys)
+    shown = np.isin(groups, originals)
+    size_of = dict(zip(groups[shown].tolist(), sizes[shown].tolist(), strict=True))
     entries = collection.index.get(keys.tolist())
     hits = []
     for key, score, original, cluster in zip(
-        keys.tolist(), scores.tolist(), view.originals(keys).tolist(), clusters_of(view, keys), strict=True
+        keys.tolist(), scores.tolist(), originals.tolist(), clusters_of(view, keys), strict=True
     ):
         if entry := entries.get(key):
             document, copies = entry.document, size_of.get(original, 1) - 1

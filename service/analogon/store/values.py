@@ -1,5 +1,7 @@
-"""Typed values in a store's records."""
+"""Typed values in a store's records, and names for new ones."""
 
+import secrets
+import time
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -9,6 +11,11 @@ from analogon.store.protocol import Records
 
 T = TypeVar("T")
 Changed = TypeVar("Changed")
+
+
+def new_id() -> str:
+    """Unique, and the time comes first, so that ids sort by age."""
+    return f"{time.time_ns() // 1000:x}{secrets.token_hex(3)}"
 
 
 def read(records: Records, name: str, kind: type[T]) -> T | None:
