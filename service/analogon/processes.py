@@ -31,8 +31,9 @@ class HelperProcess:
     """It starts at once, and runs tasks in the order given. Those of a dead one fail with `BrokenExecutor`."""
 
     def __init__(self) -> None:
-        self._pool = loky.ProcessPoolExecutor(max_workers=1, env=_ENVIRONMENT)
-        self._id = self.submit(_prepare, os.getpid())
+        # An initializer, not a first task, which a parent that dies at once would never send.
+        self._pool = loky.ProcessPoolExecutor(1, initializer=_prepare, initargs=(os.getpid(),), env=_ENVIRONMENT)
+        self._id = self.submit(os.getpid)
 
     def submit(self, task: Callable[..., T], *arguments: Any) -> Future[T]:
         future: Future[T] = self._pool.submit(task, *arguments)
@@ -53,14 +54,14 @@ def cores() -> int:
     return int(loky.cpu_count())
 
 
-def _prepare(parent: int) -> int:
+def _prepare(parent_id: int) -> None:
     collect_garbage_rarely()
-    threading.Thread(target=_end_with, args=[psutil.Process(parent)], daemon=True).start()
-    return os.getpid()
+    threading.Thread(target=_end_with, args=[parent_id], daemon=True).start()
 
 
-def _end_with(parent: psutil.Process) -> None:
+def _end_with(parent_id: int) -> None:
     with suppress(psutil.NoSuchProcess):
+        parent = psutil.Process(parent_id)
         while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
             time.sleep(0.5)
     for child in psutil.Process().children(recursive=True):

@@ -61,7 +61,7 @@ def test_stopping_during_an_import_leaves_nothing_running_and_the_next_start_fin
         helpers = eventually(lambda: psutil.Process(server.pid).children())
         server.terminate()
         assert server.wait(30) == 0
-        assert not re.search("Traceback|Warning", server.stderr.read())
+        assert not re.search("Traceback|Warning", server.communicate(timeout=60)[1])
     eventually(lambda: not any(one.is_running() and one.status() != psutil.STATUS_ZOMBIE for one in helpers))
     with serving(command.settings) as url:
         client = Client(url)
