@@ -19,6 +19,7 @@ from analogon.vectors.bag import Bag
 from analogon.vectors.features import bags
 from analogon.vectors.similarity import most_similar
 from analogon.vectors.space import Space, build_space
+from analogon.vectors.stack import Stack
 
 QUERIES = 200
 NEWCOMERS = 40
@@ -41,7 +42,7 @@ def later_precision(every: list[Bag], languages: np.ndarray, labels: np.ndarray,
     rows = np.concatenate([old, familiar, newcomers])
 
     def precision(seed: int) -> float:
-        hits = most_similar(space, later, [every[seed]], [], rows != seed, rows, 10)
+        hits = most_similar(Stack(space, later=(later,)), [every[seed]], [], rows != seed, rows, 10)
         return sum(labels[rows[hit.row]] == labels[seed] for hit in hits) / 10
 
     return [np.mean(list(map(precision, seeds))) for seeds in (familiar[:QUERIES], newcomers)]
@@ -59,9 +60,8 @@ def report(path: Path) -> None:
     packed = pack(build_space(every, groups, languages))
     built = time.process_time()
     space = unpack(packed, Space)
-    none = space.embed([])
     for row in range(QUERIES):
-        most_similar(space, none, [every[row]], [], groups != groups[row], groups, 10)
+        most_similar(Stack(space), [every[row]], [], groups != groups[row], groups, 10)
     query = (time.process_time() - built) / QUERIES
     line = f"{name_of(path)}: built in {built - started:.1f} s, {len(packed) / 2**20:.0f} MB"
     line += f", {1000 * query:.1f} ms a query"

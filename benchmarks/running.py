@@ -2,19 +2,23 @@
 
 import json
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
 import uuid
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
+import requests
 
 PROGRAM = [sys.executable, "-m", "analogon"]
+LABELS = "label", "keywords"
+EMBEDDED = {"ANALOGON_ELASTICSEARCH_URL": "", "ANALOGON_REDIS_URL": ""}
 
 
 @dataclass(frozen=True)
@@ -27,11 +31,12 @@ class Scratch:
         words = [*PROGRAM, *map(str, arguments)]
         return subprocess.run(words, env=self.settings, capture_output=True, check=True, encoding="utf-8").stdout
 
-    def file_of(self, records: Sequence[dict]) -> Path:
+    def file_of(self, records: Iterable[dict]) -> Path:
         """Without their labels."""
         path = self.folder / f"{uuid.uuid4().hex}.jsonl"
-        lines = (json.dumps({key: one[key] for key in ("id", "title", "text")}, ensure_ascii=False) for one in records)
-        path.write_text("\n".join(lines), encoding="utf-8")
+        with path.open("w", encoding="utf-8") as file:
+            for one in records:
+                print(json.dumps({key: one[key] for key in one if key not in LABELS}, ensure_ascii=False), file=file)
         return path
 
     @contextmanager
@@ -44,6 +49,38 @@ class Scratch:
             with suppress(psutil.NoSuchProcess):
                 process.terminate()
             process.wait()
+
+    @contextmanager
+    def served(self) -> Iterator["Site"]:
+        with self.started("serve", "--port", 0) as server:
+            yield Site(server, server.stdout.readline().split()[-1].rstrip("/"), self.name)
+
+
+class Site:
+    """One client of a server."""
+
+    def __init__(self, process: psutil.Popen, url: str, collection: str) -> None:
+        self.process, self.url, self.collection = process, url, collection
+        self._http = requests.Session()
+        # Looking for a proxy would take longer than some of the answers.
+        self._http.trust_env = False
+
+    def get(self, path: str, **query: object) -> requests.Response:
+        return self.call("GET", path, params=query)
+
+    def post(self, path: str, body: object) -> requests.Response:
+        return self.call("POST", path, json=body)
+
+    def call(self, method: str, path: str, **options: object) -> requests.Response:
+        return self._checked(method, f"/api/v1/collections/{self.collection}{path}", **options)
+
+    def page(self, path: str, **query: object) -> requests.Response:
+        return self._checked("GET", f"/c/{self.collection}{path}", params=query)
+
+    def _checked(self, method: str, path: str, **options: object) -> requests.Response:
+        answer = self._http.request(method, self.url + path, timeout=600, **options)
+        answer.raise_for_status()
+        return answer
 
 
 @contextmanager
@@ -64,3 +101,13 @@ def timed(action, *arguments):
     started = time.perf_counter()
     result = action(*arguments)
     return time.perf_counter() - started, result
+
+
+def spread(seconds: list[float]) -> tuple[float, float]:
+    """The median and the 95th percentile, in milliseconds."""
+    slow = statistics.quantiles(seconds, n=20, method="inclusive")[-1] if len(seconds) > 1 else seconds[0]
+    return 1000 * statistics.median(seconds), 1000 * slow
+
+
+def milliseconds(call: Callable[[dict], object], records: Iterable[dict]) -> tuple[float, float]:
+    return spread([timed(call, record)[0] for record in records])

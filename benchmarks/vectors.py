@@ -30,6 +30,7 @@ from analogon.vectors.features import bags, counted
 from analogon.vectors.recipe import RECIPE, Recipe
 from analogon.vectors.similarity import most_similar
 from analogon.vectors.space import Space, build_space
+from analogon.vectors.stack import Stack
 
 QUERIES = 500
 SUBSET_QUERIES = 100
@@ -121,8 +122,8 @@ def category_f1(space: Space, labels: np.ndarray, draw: int) -> float:
 
 
 def precision(space: Space, seeds: list[Bag], labels: np.ndarray) -> float:
-    none, groups = space.embed([]), space.originals
-    found = (most_similar(space, none, [seed], [], groups != groups[row], groups, 10) for row, seed in enumerate(seeds))
+    stack, groups = Stack(space), space.originals
+    found = (most_similar(stack, [seed], [], groups != groups[row], groups, 10) for row, seed in enumerate(seeds))
     return precision_at(10, labels[: len(seeds)], [[labels[hit.row] for hit in hits] for hits in found])
 
 

@@ -13,9 +13,8 @@ import sys
 from pathlib import Path
 
 from data_sets import name_of, records_of
-from running import Scratch, scratch, timed
+from running import EMBEDDED, Scratch, scratch, timed
 
-EMBEDDED = {"ANALOGON_ELASTICSEARCH_URL": "", "ANALOGON_REDIS_URL": ""}
 BASELINE = r"""
 import json, sys
 from sklearn.cluster import KMeans

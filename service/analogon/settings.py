@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 from dotenv import dotenv_values
@@ -34,6 +34,8 @@ class Settings:
     trusted_proxy: str | None = None
     log_format: Literal["json", "text"] | None = None
     log_level: Literal["debug", "info", "warning", "error"] = "info"
+
+    sample_words: Annotated[int, msgspec.Meta(ge=10_000)] = 30_000_000
 
     max_file_mb: int = 500
     max_document_characters: int = 20_000_000

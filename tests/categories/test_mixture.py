@@ -7,6 +7,7 @@ from analogon.categories.advice import doubts, most_telling
 from analogon.categories.labels import SURE, Labels
 from analogon.categories.mixture import learn_mixture
 from analogon.categories.wording import deciding_terms
+from analogon.vectors.stack import Stack
 from tests.vectors.subjects import bag, collection, on_subject, space_of
 
 EACH = 40
@@ -82,7 +83,7 @@ def test_any_examples_give_confidences(bags, shown, data):
 
 def test_the_deciding_terms_are_the_subjects_own(space):
     members = (np.arange(len(space)) < EACH).astype(np.float32)
-    terms = deciding_terms(space, space.embed([]), members, on_subject(0, 1, seed=1)[0], 8)
+    terms = deciding_terms(Stack(space), members, on_subject(0, 1, seed=1)[0], 8)
     assert [term // 1000 for term in terms] == [1] * 8
 
 

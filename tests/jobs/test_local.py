@@ -6,7 +6,7 @@ import pytest
 
 from analogon.errors import AnalogonError, ConflictError
 from analogon.jobs.records import list_jobs
-from analogon.operations import jobs, rebuilding
+from analogon.operations import jobs, modelling
 from analogon.operations.artifacts import Artifacts
 from analogon.operations.importing import import_records
 from tests.notes import note, notes, write_lines
@@ -20,7 +20,7 @@ def await_end_of_work(job):
 @pytest.fixture
 def held_before_publishing(monkeypatch):
     """Stops a rebuild when it has read the documents. Gives the events `reached` and `release`."""
-    reached, release, build = threading.Event(), threading.Event(), rebuilding.build_model
+    reached, release, build = threading.Event(), threading.Event(), modelling.build_model
 
     def held(*arguments, **options):
         reached.set()
@@ -28,7 +28,7 @@ def held_before_publishing(monkeypatch):
         return build(*arguments, **options)
 
     def hold():
-        monkeypatch.setattr(rebuilding, "build_model", held)
+        monkeypatch.setattr(modelling, "build_model", held)
         return reached, release
 
     yield hold
@@ -117,7 +117,7 @@ def test_a_failed_job_says_where_and_why_and_the_next_import_mends_it(pile, monk
         raise MemoryError("no room")
 
     with monkeypatch.context() as patch:
-        patch.setattr(rebuilding, "build_model", run_out)
+        patch.setattr(modelling, "build_model", run_out)
         with pytest.raises(AnalogonError, match=r"while clustering.*no room"):
             pile.add(notes(5))
     assert pile.add(notes(5)).report.unchanged == 20

@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from analogon.vectors.similarity import most_similar, shared_terms
+from analogon.vectors.stack import Stack
 from tests.vectors.subjects import bag, collection, on_subject, space_of
 
 any_bags = st.lists(st.lists(st.integers(0, 15), max_size=5).map(lambda terms: bag(*terms)), max_size=7)
@@ -19,7 +20,9 @@ def hits_for(space, seeds, unlike=(), later=(), allowed=None, groups=None, limit
     size = len(space) + len(later)
     allowed = np.ones(size, bool) if allowed is None else np.array(allowed, bool)
     groups = np.arange(size) if groups is None else np.array(groups)
-    return most_similar(space, space.embed(later), seeds, unlike, allowed, groups, limit)
+    return most_similar(
+        Stack(space, later=(space.embed(later),) if later else ()), seeds, unlike, allowed, groups, limit
+    )
 
 
 def rows_for(*arguments, **options):

@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_limits
 from analogon.arrays import pack, unpack
 from analogon.vectors.projection import principal_directions
 from analogon.vectors.recipe import RECIPE
-from analogon.vectors.space import Space
+from analogon.vectors.space import Space, Vectors
 from tests.vectors.subjects import bag, collection, on_subject, space_of
 
 APPROXIMATE = replace(RECIPE, exact_work=0)
@@ -106,14 +106,11 @@ def test_a_later_document_lands_in_its_subject_whatever_its_batch(recipe):
     space, (later, expected) = space_of(bags, recipe=recipe), collection(4, 3, seed=1)
     together = space.embed(later)
     assert np.array_equal(subjects[(together.dense @ space.dense.T).argmax(axis=1)], expected)
-    one_by_one = space.embed([])
-    for one in later:
-        one_by_one = one_by_one.joined(space.embed([one]))
-    assert pack(one_by_one) == pack(together)
-    assert pack(together.take(np.arange(12) % 2 == 1)) == pack(space.embed(later[1::2]))
+    assert pack(Vectors.joined([space.embed([one]) for one in later])) == pack(together)
+    assert pack(together.take(np.arange(1, 12, 2))) == pack(space.embed(later[1::2]))
 
 
 def test_an_unseen_word_counts_as_the_rarest():
     space = space_of([*on_subject(0, 30), bag(5000)])
-    weights = space.embed([bag(5000, 6000)]).weights
+    weights = space.embed([bag(5000, 6000)]).by_term.weights.values
     assert weights[0] == weights[1] == pytest.approx(0.5**0.5)

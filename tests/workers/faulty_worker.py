@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 
 from analogon.cli import main
-from analogon.operations import batches, rebuilding, workflow
+from analogon.operations import batches, modelling, workflow
 
 POISON = "hemlock"
 
@@ -35,5 +35,5 @@ def poisoned(analyse):
 if __name__ == "__main__":
     batches.analyse = poisoned(batches.analyse)
     workflow.write_batch = held("indexing", workflow.write_batch)
-    rebuilding.build_model = held("clustering", rebuilding.build_model)
+    modelling.build_model = held("clustering", modelling.build_model)
     main()

@@ -11,6 +11,7 @@ from analogon.vectors.bag import Bag
 from analogon.vectors.similarity import highest
 from analogon.vectors.space import Space, Vectors
 from analogon.vectors.sparse import Matrix
+from analogon.vectors.stack import Stack
 
 _LONE_EXAMPLE_COSINE = 0.08
 """About what two documents on one subject have. It stands in where no class has two examples."""
@@ -26,7 +27,7 @@ class Wording:
 
     @classmethod
     def of(cls, examples: Vectors, labels: Labels) -> Self:
-        terms, sizes, classes = np.unique(examples.terms), labels.sizes, labels.classes
+        terms, sizes, classes = examples.by_term.terms, labels.sizes, labels.classes
         matrix = examples.postings(terms).T.tocsr()
         sums = (membership(classes).T @ matrix).tocsr()
         own = np.bincount(classes, matrix.multiply(matrix).sum(axis=1))
@@ -41,15 +42,13 @@ class Wording:
         return (self.means @ documents.postings(self.terms)).T.tocsr()
 
 
-def deciding_terms(space: Space, later: Vectors, members: Floats, bag: Bag, limit: int) -> list[int]:
+def deciding_terms(stack: Stack, members: Floats, bag: Bag, limit: int) -> list[int]:
     """The terms of a document that weigh most in it and most set a category apart from the whole collection.
 
-    `members` is the confidence in the category of each row: the Space's, then the later ones.
+    `members` is the confidence in the category of each row.
     """
-    weighted = space.weights.weigh([bag])
+    weighted = stack.space.weights.weigh([bag])
     members = members / max(members.sum(), 1)
     others = (members == 0) / np.float32(max((members == 0).sum(), 1))
-    contrast = members - others
-    apart = space.postings(weighted.terms) @ contrast[: len(space)]
-    apart += later.postings(weighted.terms) @ contrast[len(space) :]
+    apart = stack.summed(weighted.terms, members - others)
     return [int(term) for term in weighted.terms[highest(weighted.weights * apart, limit)]]

@@ -1,7 +1,8 @@
 """Building a model from the documents' profiles."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from dataclasses import replace
+from functools import partial, reduce
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from analogon.clustering.phrases import PhraseLists, PhraseTable, text_of
 from analogon.clustering.top_level import top_level
 from analogon.clustering.tree import Tree, grow_tree
 from analogon.model.last_run import LastRun, changes_since, top_ids
-from analogon.model.model import Model, dates_of
+from analogon.model.model import Model, Placed, dates_of
 from analogon.model.options import ClusterOptions
 from analogon.model.profile import Profile
 from analogon.model.view import View
@@ -61,25 +62,56 @@ def build_model(
 
     named = name_clusters(once, phrases, partial(_spelt, profiles, phrases), earlier)
     names = dict(zip(ids.tolist(), named, strict=True))
-    changes = changes_since(previous.model, keys, top_ids(tree, ids))
-    sizes = np.diff(tree.members().indptr)
-    changes += [Change("new", int(ids[node]), 0, int(sizes[node])) for node in subjects]
-    former = {change.cluster: previous.name(change.cluster) for change in changes if change.cluster not in names}
-    return Model(
+    model = Model(
         options,
         keys,
         np.array([profile.revision for profile in profiles], np.int64),
         dates_of(profiles),
+        space.originals,
         SignatureIndex.of(signatures),
         space,
         phrases,
         tree,
         ids,
         first_id + int(newcomers.sum()),
-        names | {cluster: _still_used(name, phrases) for cluster, name in former.items()},
-        changes,
+        names,
+        [],
         last.unchanged if is_warm and last.is_binding else 1,
     )
+    return _with_changes(model, previous, subjects)
+
+
+def completed(fitted: Model, rest: Sequence[Placed], previous: View | None) -> Model:
+    """The model of a sample, with the other documents in it. Their keys must go on rising."""
+    parts: list[Model | Placed] = [fitted, *rest]
+    originals = duplicate_groups(np.concatenate([part.signatures.signatures for part in parts]))
+    leaves = np.concatenate([fitted.tree.leaves, *(part.leaves for part in rest)])
+    phrases = fitted.phrases.lists(np.arange(len(fitted.keys), dtype=np.int32))
+    model = replace(
+        fitted,
+        keys=np.concatenate([part.keys for part in parts]),
+        revisions=np.concatenate([part.revisions for part in parts]),
+        dates=np.concatenate([part.dates for part in parts]),
+        originals=originals,
+        phrases=reduce(PhraseLists.joined, (part.phrases for part in rest), phrases).table(),
+        tree=Tree(fitted.tree.parents, leaves[originals]),
+        names={cluster: fitted.names[cluster] for cluster in fitted.ids.tolist()},
+        rest=tuple(rest),
+    )
+    new = [change.cluster for change in fitted.changes if change.kind == "new"]
+    subjects = np.flatnonzero(np.isin(fitted.ids, new) & (fitted.tree.parents >= 0)).tolist()
+    return _with_changes(model, previous or View.of(None), subjects)
+
+
+def _with_changes(model: Model, previous: View, subjects: Sequence[int]) -> Model:
+    """`subjects` are the nodes below the top that are new."""
+    changes = changes_since(previous.model, model.keys, top_ids(model.tree, model.ids))
+    if subjects:
+        sizes = np.diff(model.tree.members().indptr)
+        changes += [Change("new", int(model.ids[node]), 0, int(sizes[node])) for node in subjects]
+    gone = (change.cluster for change in changes if change.cluster not in model.names)
+    former = {cluster: _still_used(previous.name(cluster), model.phrases) for cluster in gone}
+    return replace(model, names=model.names | former, changes=changes)
 
 
 def _grown(space: Space, rows: Ints, partition: Partition | None, grain: float, last: LastRun | None) -> Tree:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from analogon.arrays import Keys, Longs
+from analogon.arrays import Ints, Keys, Longs
 from analogon.clustering.identity import Change
 from analogon.clustering.labels import Name
 from analogon.clustering.phrases import PhraseLists, PhraseTable
@@ -14,20 +14,35 @@ from analogon.clustering.tree import Tree
 from analogon.model.options import ClusterOptions
 from analogon.model.profile import Profile
 from analogon.terms.signatures import SignatureIndex
-from analogon.vectors.space import Space, build_space
+from analogon.vectors.space import Space, Vectors, build_space
 
 Dates = NDArray[np.float64]
 """Seconds since 1970; NaN where a document has no date."""
 
 
 @dataclass(frozen=True, slots=True)
+class Placed:
+    """Documents in a model that was not fitted on them."""
+
+    keys: Keys
+    revisions: Longs
+    dates: Dates
+    leaves: Ints
+    phrases: PhraseLists
+    vectors: Vectors
+    signatures: SignatureIndex
+
+
+@dataclass(frozen=True, slots=True)
 class Model:
-    """Its rows are documents in order of key."""
+    """Its rows are documents in order of key. `signatures` and `space` hold the first, and `rest` any others."""
 
     options: ClusterOptions
     keys: Keys
     revisions: Longs
     dates: Dates
+    originals: Ints
+    """The first row among each row's duplicates."""
     signatures: SignatureIndex
     space: Space
     phrases: PhraseTable
@@ -40,6 +55,7 @@ class Model:
     changes: list[Change]
     unchanged: float = 1
     """The share of the collection that is as it was when the top level was last chosen freely."""
+    rest: tuple[Placed, ...] = ()
 
 
 def dates_of(profiles: Sequence[Profile]) -> Dates:
@@ -55,6 +71,7 @@ def empty_model() -> Model:
         none,
         none,
         dates_of([]),
+        no_nodes,
         SignatureIndex.of([]),
         space,
         PhraseLists.of([]).table(),

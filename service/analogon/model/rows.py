@@ -13,6 +13,7 @@ from analogon.model.later import Later
 from analogon.model.model import Dates, Model
 from analogon.model.profile import Profile
 from analogon.terms.grouping import components, positions_of, rows_in
+from analogon.vectors.stack import Stack
 
 UNFAMILIAR_SHARE = 0.05
 
@@ -27,7 +28,7 @@ class Rows:
 
     @classmethod
     def of(cls, model: Model) -> "Rows":
-        return cls(model, Later.none(model), np.ones(len(model.keys), np.bool_))
+        return cls(model, Later(), np.ones(len(model.keys), np.bool_))
 
     def updated(self, profiles: Sequence[Profile], deleted: Keys) -> "Rows":
         newest = {profile.key: profile for profile in profiles}
@@ -49,11 +50,16 @@ class Rows:
 
     @cached_property
     def revisions(self) -> Longs:
-        return np.append(self.model.revisions, self.later.revisions)
+        return np.concatenate([self.model.revisions, *(part.revisions for part in self.later.parts)])
 
     @cached_property
     def dates(self) -> Dates:
-        return np.append(self.model.dates, self.later.dates)
+        return np.concatenate([self.model.dates, *(part.dates for part in self.later.parts)])
+
+    @cached_property
+    def stack(self) -> Stack:
+        rest, later = (tuple(part.vectors for part in parts) for parts in (self.model.rest, self.later.parts))
+        return Stack(self.model.space, rest, later)
 
     @cached_property
     def order(self) -> Ints:
@@ -76,7 +82,7 @@ class Rows:
     @cached_property
     def groups(self) -> Ints:
         """The first row, live or not, among each row's duplicates."""
-        groups = np.append(self.model.space.originals, np.arange(len(self.model.keys), len(self.live), dtype=np.int32))
+        groups = np.append(self.model.originals, np.arange(len(self.model.keys), len(self.live), dtype=np.int32))
         left, right = groups[self.later.duplicates].astype(np.int64)
         return components(len(groups), left, right)[groups].astype(np.int32) if (left != right).any() else groups
 
@@ -97,7 +103,7 @@ class Rows:
     @cached_property
     def leaves(self) -> Ints:
         """Each row's node in the model's own tree. Duplicates share one."""
-        leaves = np.append(self.model.tree.leaves, self.later.leaves)
+        leaves = np.concatenate([self.model.tree.leaves, *(part.leaves for part in self.later.parts)])
         deciding = np.where(self.groups < len(self.model.keys), self.groups, self.originals)
         return np.where(self.live, leaves[deciding], -1)
 
@@ -109,9 +115,10 @@ class Rows:
     @cached_property
     def unfamiliar(self) -> Mask:
         """The later rows that are less like their neighbours than nearly all of the model's own are."""
-        own, later = self.model.space.crowding, self.later.vectors.crowding
+        own, size = self.model.space.crowding, len(self.model.keys)
+        later = self.stack.gathered(lambda block: block.crowding, np.arange(size, len(self.live)))
         least = np.quantile(own, UNFAMILIAR_SHARE) if len(own) else np.inf
-        return np.append(np.zeros(len(own), np.bool_), (later < least) | (later == 0))
+        return np.append(np.zeros(size, np.bool_), (later < least) | (later == 0))
 
     def phrases(self, rows: Ints) -> PhraseTable:
         """Of these rows, which must be rising."""
@@ -151,11 +158,7 @@ class Rows:
         return self.model.phrases.counts(), dead.terms, later.terms[np.repeat(self.live[size:], np.diff(later.bounds))]
 
     def dense(self, rows: Ints) -> Floats:
-        own, later = self.model.space.dense, self.later.vectors.dense
-        is_later = rows >= len(own)
-        gathered = own[np.where(is_later, 0, rows)] if len(own) else np.empty((len(rows), own.shape[1]), own.dtype)
-        gathered[is_later] = later[rows[is_later] - len(own)]
-        return gathered
+        return self.stack.gathered(lambda block: block.dense, rows)
 
     def typical_first(self, rows: Ints) -> Ints:
         """By closeness to their centre, ties by key; copies come after all originals."""

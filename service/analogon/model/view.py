@@ -163,7 +163,7 @@ class View:
             chosen[rows.find(among)] = True
             allowed &= chosen[:-1]
         liked, unliked = ([profile.bag for profile in profiles] for profiles in (seeds, unlike))
-        hits = most_similar(self.model.space, rows.later.vectors, liked, unliked, allowed, rows.groups, limit)
+        hits = most_similar(rows.stack, liked, unliked, allowed, rows.groups, limit)
         return [Neighbour(int(rows.keys[h.row]), h.score, int(rows.copies[rows.groups[h.row]]) - 1) for h in hits]
 
     def shared_terms(self, seeds: Sequence[Profile], profile: Profile) -> list[int]:
@@ -185,8 +185,7 @@ class View:
 
     def _closest_leaf(self, row: int, choices: Ints) -> int:
         """The first of these leaves to hold one of the row's neighbours, nearest first, or else the first of all."""
-        space, size = self.model.space, len(self.model.keys)
-        neighbours = space.neighbours[row] if row < size else self.rows.later.vectors.neighbours[row - size]
+        (neighbours,) = self.rows.stack.gathered(lambda block: block.neighbours, np.array([row]))
         theirs = self.model.tree.leaves[neighbours[neighbours >= 0]].tolist()
         return next((leaf for leaf in theirs if leaf in choices), int(choices[0]))
 

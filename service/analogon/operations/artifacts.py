@@ -33,14 +33,15 @@ class Artifacts:
 
     def load(self, version: str, kind: type[T]) -> T:
         path = self.folder / version
-        with suppress(FileNotFoundError), path.open("rb") as file:
-            return unpack(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ), kind)
+        with suppress(FileNotFoundError):
+            return _mapped(path, kind)
         data = self.blobs.get(self.prefix + version)
         if data is None:
             raise UnavailableError("The collection's model was replaced just now. Try again.")
-        # The cache only saves time, so a full or read-only disk must not stop the answer.
+        # The cache only saves time and memory, so a full or read-only disk must not stop the answer.
         with suppress(OSError):
             self._cache(path, data)
+            return _mapped(path, kind)
         return unpack(data, kind)
 
     def sweep(self, versions: Collection[str], before: str) -> None:
@@ -65,3 +66,8 @@ class Artifacts:
             file.flush()
             os.fsync(file.fileno())
         Path(file.name).replace(path)
+
+
+def _mapped(path: Path, kind: type[T]) -> T:
+    with path.open("rb") as file:
+        return unpack(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ), kind)

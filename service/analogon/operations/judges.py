@@ -51,24 +51,19 @@ class ByMixture:
     """Serves the views of one model, whose later rows only ever grow."""
 
     def __init__(self, view: View, lesson: Lesson) -> None:
-        space, later, rows = view.model.space, view.rows.later.vectors, view.rows.find(lesson.keys)
-        is_later = rows >= len(space)
-        examples = space.take(rows[~is_later]).joined(later.take(rows[is_later] - len(space)))
-        in_key_order = np.argsort(np.argsort(is_later, kind="stable")).astype(np.int32)
-        self._mixture = learn_mixture(space, examples.take(in_key_order), lesson.labels)
-        self._by_row = self._mixture.judge(space)
+        stack = view.rows.stack
+        self._mixture = learn_mixture(stack.space, stack.take(view.rows.find(lesson.keys)), lesson.labels)
+        self._by_row = Verdicts.joined([self._mixture.judge(block) for block in stack.blocks])
 
     def verdicts(self, collection: Collection, view: View) -> Verdicts:
-        later, done = view.rows.later.vectors, len(self._by_row.guesses) - len(view.model.space)
-        if done < len(later):
-            fresh = self._mixture.judge(later.take(np.arange(done, len(later), dtype=np.int32)))
-            self._by_row = Verdicts.joined([self._by_row, fresh])
+        if len(fresh := np.arange(len(self._by_row.guesses), len(view.rows.live))):
+            self._by_row = Verdicts.joined([self._by_row, self._mixture.judge(view.rows.stack.take(fresh))])
         return self._by_row.take(view.rows.order)
 
     def reasons(self, collection: Collection, view: View, entry: Entry, category: int, limit: int) -> list[str]:
         confidences = self._by_row.confidences[: len(view.rows.live), category]
         members = confidences * (confidences > SURE)
-        terms = deciding_terms(view.model.space, view.rows.later.vectors, members, entry.profile.bag, limit)
+        terms = deciding_terms(view.rows.stack, members, entry.profile.bag, limit)
         spellings = spell(collection, set(terms), [entry.profile.key])
         return [spellings[term] for term in terms if term in spellings]
 

@@ -4,6 +4,7 @@ A model's only text is its clusters' names. They are kept in a small blob of the
 which is rewritten when a phrase loses its last document.
 """
 
+import time
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -11,7 +12,7 @@ from analogon.arrays import pack, unpack
 from analogon.clustering.identity import Change
 from analogon.clustering.labels import Name
 from analogon.clustering.tree import UNSORTED
-from analogon.model.model import Model
+from analogon.model.model import Model, Placed
 from analogon.operations.artifacts import Artifacts
 from analogon.operations.state import ModelInfo
 
@@ -28,15 +29,17 @@ class Summary:
     clusters: int
 
 
-def save_model(artifacts: Artifacts, model: Model) -> tuple[str, str]:
-    """The versions of the model and of its summary."""
+def save_model(artifacts: Artifacts, model: Model, cursor: str) -> ModelInfo:
+    """Without its `rest`, whose parts were saved by those who placed them."""
     summary = Summary(model.names, model.changes, int((model.tree.parents[UNSORTED + 1 :] < 0).sum()))
-    return artifacts.save(replace(model, names={}, changes=[])), artifacts.save(summary)
+    versions = artifacts.save(replace(model, names={}, changes=[], rest=())), artifacts.save(summary)
+    return ModelInfo(*versions, time.time(), len(model.keys), model.options, cursor, model.next_id)
 
 
 def load_model(artifacts: Artifacts, info: ModelInfo) -> Model:
     summary = load_summary(artifacts, info)
-    return replace(artifacts.load(info.version, Model), names=summary.names, changes=summary.changes)
+    rest = tuple(artifacts.load(version, Placed) for version in info.rest)
+    return replace(artifacts.load(info.version, Model), names=summary.names, changes=summary.changes, rest=rest)
 
 
 def load_summary(artifacts: Artifacts, info: ModelInfo) -> Summary:

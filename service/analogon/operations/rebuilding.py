@@ -1,30 +1,21 @@
-"""Building and publishing a collection's vocabulary and model."""
+"""When a collection is rebuilt, and learning its vocabulary."""
 
-import time
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
-import msgspec
 import numpy as np
 
 from analogon.arrays import Keys, unpack
-from analogon.errors import InvalidInputError
 from analogon.jobs.records import Job, get_job
-from analogon.model.building import build_model
-from analogon.model.options import ClusterOptions
 from analogon.operations.batches import Batches, BatchWriter, Origin, Staged
 from analogon.operations.collection import Collection, fetched
-from analogon.operations.kept_models import forget_deleted, save_model
-from analogon.operations.partitions import partition_for
 from analogon.operations.receiving import STAGED_KEYS
-from analogon.operations.reports import Remarks, keep_remarks
-from analogon.operations.state import CollectionState, ModelInfo, TermSettings, VocabularyInfo
+from analogon.operations.sampling import sampled_corpora
+from analogon.operations.state import TermSettings, VocabularyInfo
 from analogon.terms.rules import WordRules
 from analogon.terms.vocabulary import build_vocabulary
 
 REBUILD_SHARE = 0.2
-KEPT_MODELS = 5
 DOCUMENTS_PER_READ = 200
 
 
@@ -66,55 +57,15 @@ def collect(collection: Collection, batches: Batches, *, beside_received: bool) 
 
 def learn_terms(collection: Collection, batches: Batches, origins: Sequence[Origin]) -> None:
     settings = _term_settings(collection)
-    vocabulary = build_vocabulary([batches.corpus(name) for name in batches.sizes(*origins)], settings.rules)
+    sample = sampled_corpora(batches, origins, collection.library.settings.sample_words)
+    vocabulary = build_vocabulary(sample, settings.rules)
     info = VocabularyInfo(collection.artifacts.save(vocabulary), settings)
     collection.change_state(
-        lambda state: replace(state, vocabulary=info) if _goes_on(collection, batches.job) else state
+        lambda state: replace(state, vocabulary=info) if goes_on(collection, batches.job) else state
     )
 
 
-def publish_model(collection: Collection, job: Job, *, vocabulary_applied: bool) -> None:
-    """Cluster the stored profiles. Readers see the last model until the pointer moves to this one."""
-    state = collection.state()
-    previous = collection.view() if state.model else None
-    asked = job.options.get("clustering")
-    options = msgspec.convert(asked, ClusterOptions) if asked else state.clustering
-    stored = collection.index.changes("")
-    profiles = collection.profiles(np.sort(stored.keys))
-    fresh = bool(job.options.get("fresh"))
-    build = partial(build_model, profiles, previous, first_id=state.next_cluster_id, fresh=fresh)
-    try:
-        model = build(options, partition=partition_for(collection, profiles, options))
-    except InvalidInputError as error:
-        if asked or options.is_usual:
-            raise
-        # An import or a scheduled run must not fail because the documents do not suit the settings yet.
-        note = f"The default clustering was used in place of the collection's own. {error}"
-        keep_remarks(collection.store.blobs, job, "clustering", Remarks(notes=[note]))
-        model = build(ClusterOptions(options.grain))
-    info = ModelInfo(*save_model(collection.artifacts, model), time.time(), len(profiles), model.options, stored.cursor)
-
-    def publish(now: CollectionState) -> CollectionState:
-        # Another run of this same part may have come first.
-        if now.history != state.history or not _goes_on(collection, job):
-            return now
-        vocabulary = now.vocabulary
-        if vocabulary and vocabulary_applied:
-            vocabulary = replace(vocabulary, applied=True)
-        elif vocabulary and previous:
-            vocabulary = replace(vocabulary, changed=vocabulary.changed + previous.changed)
-        history = (*now.history, info)[-KEPT_MODELS:]
-        return replace(now, vocabulary=vocabulary, model=info, history=history, next_cluster_id=model.next_id)
-
-    published = collection.change_state(publish)
-    if published.model == info:
-        collection.artifacts.sweep(published.artifacts, before=info.version)
-        meanwhile = collection.index.changes(stored.cursor)
-        if len(meanwhile.keys) or len(meanwhile.deleted):
-            forget_deleted(collection)
-
-
-def _goes_on(collection: Collection, job: Job) -> bool:
+def goes_on(collection: Collection, job: Job) -> bool:
     """A job that was cancelled meanwhile has lost the right to rebuild, and must publish nothing."""
     now = get_job(collection.store, job.collection, job.id)
     return (now.state, now.step) == ("running", job.step)

@@ -37,6 +37,9 @@ class ModelInfo:
     options: ClusterOptions
     cursor: str
     """Where the index's changes stood when its documents were read."""
+    next_cluster_id: int
+    rest: tuple[str, ...] = ()
+    """The versions of the parts that hold the documents beyond its sample."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,5 +58,5 @@ class CollectionState:
     @property
     def artifacts(self) -> set[str]:
         """The versions of everything that it points to."""
-        summaries = {info.summary for info in self.history}
-        return summaries | {info.version for info in (self.vocabulary, *self.history) if info}
+        parts = {version for info in self.history for version in (info.summary, *info.rest)}
+        return parts | {info.version for info in (self.vocabulary, *self.history) if info}

@@ -24,6 +24,7 @@ from analogon.vectors.kinds import METADATA, Batch
 from analogon.vectors.projection import reproducible_blas
 from analogon.vectors.similarity import most_similar
 from analogon.vectors.space import build_space
+from analogon.vectors.stack import Stack
 
 TEXTS_AT_ONCE = 200
 
@@ -50,10 +51,8 @@ class Trial:
         """By find-similar itself, or by the similarity of the options' features. Copies of a row are left out."""
         space, groups = self.space, self.space.originals
         if not options.mixture:
-            later = space.embed([])
-            hits = (
-                most_similar(space, later, [self._bags[row]], [], groups != groups[row], groups, limit) for row in rows
-            )
+            stack = Stack(space)
+            hits = (most_similar(stack, [self._bags[row]], [], groups != groups[row], groups, limit) for row in rows)
             return [[hit.row for hit in line] for line in hits]
         terms = chosen_terms(space, self.features(options), options)
         places = np.flatnonzero(np.isin(terms.rows, groups[rows]))

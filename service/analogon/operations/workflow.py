@@ -3,6 +3,8 @@
 Placing documents:         analysing, indexing
 Building or rebuilding:    collecting, analysing, learning terms, indexing, clustering
 Reclustering alone:        clustering
+
+Where clustering took only a sample, it is followed by placing and publishing.
 """
 
 from dataclasses import dataclass
@@ -13,7 +15,7 @@ from analogon.errors import ConflictError, InvalidInputError
 from analogon.jobs.local import LocalRunner
 from analogon.jobs.records import Job, Report, take_lock
 from analogon.jobs.steps import TIDYING, Outcome, Runner, Step
-from analogon.operations import rebuilding
+from analogon.operations import modelling, rebuilding
 from analogon.operations.batches import Batches, Origin, Staged
 from analogon.operations.collection import Collection
 from analogon.operations.kept_models import forget_deleted
@@ -37,6 +39,11 @@ class Stage(StrEnum):
     LEARNING = "learning terms"
     INDEXING = "indexing"
     CLUSTERING = "clustering"
+    PLACING = "placing"
+    PUBLISHING = "publishing"
+
+
+_MODELLING = Stage.CLUSTERING, Stage.PLACING, Stage.PUBLISHING
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,9 +64,9 @@ class Indexing:
         collection = self.library.collection(job.collection)
         if job.stage == Stage.QUEUED:
             return self._begin_import(collection, job)
-        if job.stage == Stage.CLUSTERING and job.kind == "recluster":
-            return None
-        if job.stage in (Stage.WAITING, Stage.CLUSTERING) or (job.stage == Stage.INDEXING and not _rebuilds(job)):
+        if job.stage in _MODELLING:
+            return self._after_modelling(collection, job)
+        if job.stage == Stage.WAITING or (job.stage == Stage.INDEXING and not _rebuilds(job)):
             return self._begin_rebuild(collection, job)
         # A job that was interrupted may have lost the lock.
         if _rebuilds(job) and not take_lock(self.store, job):
@@ -68,12 +75,12 @@ class Indexing:
 
     def run_part(self, job: Job, part: str) -> Outcome:
         crashes = job.crashes.get(part, 0)
-        if part == WHOLE:
+        if part == WHOLE or job.stage == Stage.PLACING:
             if crashes >= MOST_CRASHES:
                 raise ConflictError(
                     "Its process kept being killed, most likely for want of memory. Free some and retry."
                 )
-            self._run_whole(job)
+            self._run_undivided(job, part)
             return Outcome()
         if crashes >= (MOST_CRASHES if job.parts[part] == 1 else 1):
             return self._isolate(job, part, "it killed the process that analysed it, each time")
@@ -85,14 +92,18 @@ class Indexing:
     def is_urgent(self, job: Job) -> bool:
         return not job.parts or not (_rebuilds(job) or job.kind == "recluster")
 
-    def _run_whole(self, job: Job) -> None:
+    def _run_undivided(self, job: Job, part: str) -> None:
         collection, batches = self.library.collection(job.collection), Batches(self.store.blobs, job)
         if job.stage == Stage.COLLECTING:
             rebuilding.collect(collection, batches, beside_received="received" in _origins(job))
         elif job.stage == Stage.LEARNING:
             rebuilding.learn_terms(collection, batches, _origins(job))
+        elif job.stage == Stage.CLUSTERING:
+            modelling.fit_model(collection, job, vocabulary_applied=_rebuilds(job))
+        elif job.stage == Stage.PLACING:
+            modelling.place_part(collection, job, part)
         else:
-            rebuilding.publish_model(collection, job, vocabulary_applied=_rebuilds(job))
+            modelling.publish_placed(collection, job, vocabulary_applied=_rebuilds(job))
 
     def _run_batch(self, job: Job, part: str) -> Outcome:
         batches = Batches(self.store.blobs, job)
@@ -141,6 +152,13 @@ class Indexing:
             return Step(Stage.CLUSTERING, {WHOLE: collection.size()})
         return Step(Stage.COLLECTING, {WHOLE: collection.size()}, {"origins": ["stored"]})
 
+    def _after_modelling(self, collection: Collection, job: Job) -> Step | None:
+        if job.stage == Stage.CLUSTERING and (parts := modelling.parts_to_place(collection, job)):
+            return Step(Stage.PLACING, parts)
+        if job.stage == Stage.PLACING:
+            return Step(Stage.PUBLISHING, {WHOLE: collection.size()})
+        return None if job.kind == "recluster" else self._begin_rebuild(collection, job)
+
     def _following(self, collection: Collection, job: Job) -> Step:
         batches = Batches(self.store.blobs, job).sizes(*_origins(job))
         if job.stage == Stage.COLLECTING:
@@ -173,7 +191,7 @@ def open_runner(library: Library) -> Runner:
 
 def is_searchable(job: Job) -> bool:
     """Whether all that an import brought has been written, though a rebuild may be going on."""
-    return job.stage in (Stage.WAITING, Stage.CLUSTERING, TIDYING) or _origins(job) == ["stored"]
+    return job.stage in (Stage.WAITING, *_MODELLING, TIDYING) or _origins(job) == ["stored"]
 
 
 def _origins(job: Job) -> list[Origin]:

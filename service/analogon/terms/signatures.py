@@ -66,7 +66,7 @@ def signatures(corpus: Corpus) -> list[Hashes]:
     return list(table)
 
 
-def duplicate_groups(signatures: Sequence[Hashes]) -> Ints:
+def duplicate_groups(signatures: Sequence[Hashes] | Hashes) -> Ints:
     """For each row, the first row of its group. Which rows share a group does not depend on their order."""
     table = _stacked(signatures)
     hashes, kinds = numbered(reduce(joined, table.T))

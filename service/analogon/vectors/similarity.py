@@ -1,7 +1,4 @@
-"""Find-similar: documents ranked against seeds.
-
-Rows run over a Space's documents and then over the later ones.
-"""
+"""Find-similar: the rows of a Stack ranked against seeds."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -12,7 +9,8 @@ from analogon.arrays import Floats, Ints, Longs, Mask
 from analogon.terms.grouping import rows_in
 from analogon.vectors.bag import Bag
 from analogon.vectors.links import candidates
-from analogon.vectors.space import Space, Vectors
+from analogon.vectors.space import Space
+from analogon.vectors.stack import Stack
 
 _UNLIKE_WEIGHT = 0.5
 _CHANCE_DEVIATIONS = 1.5
@@ -27,7 +25,7 @@ class Hit:
 
 
 def most_similar(
-    space: Space, later: Vectors, seeds: Sequence[Bag], unlike: Sequence[Bag], allowed: Mask, groups: Ints, limit: int
+    stack: Stack, seeds: Sequence[Bag], unlike: Sequence[Bag], allowed: Mask, groups: Ints, limit: int
 ) -> list[Hit]:
     """The best allowed row of each group, among those that share a term with a seed. Ties by row.
 
@@ -36,9 +34,9 @@ def most_similar(
     """
     if not seeds or not len(allowed):
         return []
-    scores = _pooled([_compared(space, later, seed, allowed) for seed in seeds])
+    scores = _pooled([_compared(stack, seed, allowed) for seed in seeds])
     if unlike:
-        against = np.max([_compared(space, later, seed, allowed)[1] for seed in unlike], axis=0)
+        against = np.max([_compared(stack, seed, allowed)[1] for seed in unlike], axis=0)
         scores = np.where(scores >= against, scores - _UNLIKE_WEIGHT * against, 0)
     return _in_turns(scores * allowed, groups, limit)
 
@@ -58,8 +56,9 @@ def highest(scores: Floats, count: int) -> Longs:
     return places[np.argsort(-scores[places], kind="stable")[:count]]
 
 
-def _compared(space: Space, later: Vectors, seed: Bag, allowed: Mask) -> tuple[Floats, Floats]:
+def _compared(stack: Stack, seed: Bag, allowed: Mask) -> tuple[Floats, Floats]:
     """A seed's dense vector, and every row's score against it."""
+    space = stack.space
     weighted = space.weights.weigh([seed])
     own = weighted.weights @ space.postings(weighted.terms)
     nearest = highest(own, candidates(space.recipe))
@@ -68,31 +67,32 @@ def _compared(space: Space, later: Vectors, seed: Bag, allowed: Mask) -> tuple[F
     placed = space.place(weighted, found)
     dense = placed.dense[0]
 
-    cosines = np.concatenate([own[space.originals], weighted.weights @ later.postings(weighted.terms)])
-    subject = np.concatenate([np.einsum("ij,j->i", vectors, dense) for vectors in (space.dense, later.dense)])
+    others = (weighted.weights @ block.postings(weighted.terms) for block in stack.blocks[1:])
+    cosines = np.concatenate([own[space.originals], *others])
+    subject = np.concatenate([np.einsum("ij,j->i", block.dense, dense) for block in stack.blocks])
     subject *= space.firmness(placed.crowding)
-    if len(later):
-        _allow_for_novelty(subject, cosines * allowed, allowed, space)
+    if stack.later:
+        _allow_for_novelty(subject, cosines * allowed, allowed, stack)
     share = space.recipe.sparse_share
     return dense, np.minimum(share * cosines + (1 - share) * np.maximum(subject, cosines), 1) * (cosines > 0)
 
 
-def _allow_for_novelty(subject: Floats, cosines: Floats, allowed: Mask, space: Space) -> None:
+def _allow_for_novelty(subject: Floats, cosines: Floats, allowed: Mask, stack: Stack) -> None:
     """Dense vectors cannot show a subject that came after the Space, and put its documents among the wrong ones.
 
     Its sign is that more of the seed's nearest are later documents than chance explains. By so much, being a later
     document that is near takes the dense cosine's place.
     """
-    nearest = highest(cosines, space.recipe.neighbours)
-    expected = int(np.count_nonzero(allowed[len(space) :])) / max(int(np.count_nonzero(allowed)), 1)
+    nearest, first = highest(cosines, stack.space.recipe.neighbours), stack.first_later
+    expected = int(np.count_nonzero(allowed[first:])) / max(int(np.count_nonzero(allowed)), 1)
     if not len(nearest) or expected == 1:
         return
     chance = expected + _CHANCE_DEVIATIONS * np.sqrt(expected * (1 - expected) / len(nearest))
-    novelty = np.average(nearest >= len(space), weights=cosines[nearest]) - chance
+    novelty = np.average(nearest >= first, weights=cosines[nearest]) - chance
     if novelty > 0:
         novelty = min(1, _NOVELTY_GAIN * novelty / (1 - chance))
         subject *= 1 - novelty
-        subject[len(space) :] += novelty * np.minimum(cosines[len(space) :] / cosines[nearest[-1]], 1)
+        subject[first:] += novelty * np.minimum(cosines[first:] / cosines[nearest[-1]], 1)
 
 
 def _pooled(compared: Sequence[tuple[Floats, Floats]]) -> Floats:

@@ -1,15 +1,15 @@
 """The vectors of a collection, and of documents that come after it was built."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from analogon.arrays import Floats, Hashes, Ints, Mask
-from analogon.terms.grouping import ranges, rows_in, stably_sorted
+from analogon.arrays import Floats, Hashes, Ints, Longs
 from analogon.vectors.bag import Bag
 from analogon.vectors.links import Linker, candidates
 from analogon.vectors.neighbours import Finder, Table, best_of
+from analogon.vectors.postings import ByTerm
 from analogon.vectors.projection import Projection, fit_projection
 from analogon.vectors.recipe import RECIPE, Recipe
 from analogon.vectors.sparse import Matrix, Sparse, edges, owners_of, unit_rows
@@ -26,42 +26,28 @@ class Vectors:
     neighbours: Ints
     similarities: Floats
     crowding: Floats
-    terms: Hashes
-    """Every term of every document, in rising order. It weighs `weights` in the document `owners`."""
-    owners: Ints
-    weights: Floats
+    by_term: ByTerm
 
     def __len__(self) -> int:
         return len(self.dense)
 
-    def joined(self, other: "Vectors") -> "Vectors":
-        places = np.searchsorted(self.terms, other.terms, side="right")
-        return Vectors(
-            np.concatenate([self.dense, other.dense]),
-            np.concatenate([self.neighbours, other.neighbours]),
-            np.concatenate([self.similarities, other.similarities]),
-            np.concatenate([self.crowding, other.crowding]),
-            np.insert(self.terms, places, other.terms),
-            np.insert(self.owners, places, other.owners + len(self)),
-            np.insert(self.weights, places, other.weights),
+    @classmethod
+    def joined(cls, parts: Sequence["Vectors"]) -> "Vectors":
+        return cls(
+            np.concatenate([part.dense for part in parts]),
+            np.concatenate([part.neighbours for part in parts]),
+            np.concatenate([part.similarities for part in parts]),
+            np.concatenate([part.crowding for part in parts]),
+            ByTerm.joined([part.by_term for part in parts]),
         )
 
-    def take(self, rows: Ints | Mask) -> "Vectors":
+    def take(self, rows: Ints | Longs) -> "Vectors":
         """Each row may be named once."""
-        dense = self.dense[rows]
-        renumbered = np.full(len(self), -1, np.int32)
-        renumbered[rows] = np.arange(len(dense))
-        owners = renumbered[self.owners]
-        kept = owners >= 0
         links = self.neighbours[rows], self.similarities[rows], self.crowding[rows]
-        return Vectors(dense, *links, self.terms[kept], owners[kept], self.weights[kept])
+        return Vectors(self.dense[rows], *links, self.by_term.take(rows))
 
     def postings(self, terms: Hashes) -> Matrix:
-        """The weights of these terms (rows) in the documents (columns)."""
-        starts = np.searchsorted(self.terms, terms)
-        sizes = np.searchsorted(self.terms, terms, side="right") - starts
-        entries, bounds = ranges(starts, sizes), np.append(0, np.cumsum(sizes)).astype(np.int32)
-        return Sparse(bounds, self.owners[entries], self.weights[entries], len(self)).matrix
+        return self.by_term.postings(terms)
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,22 +102,19 @@ class Space:
         links = self.linker.links(found, self.recipe)
         surroundings = edges(*links, len(self)) @ self.dense
         dense = _drawn(self.projection.project(weighted.matrix()), surroundings, self.recipe)
-        terms, order = stably_sorted(weighted.terms)
-        crowding = self.linker.crowding_of(found)
-        return Vectors(dense, *links, crowding, terms, weighted.owners[order], weighted.weights[order])
+        by_term = ByTerm.of(weighted.terms, weighted.owners, weighted.weights, weighted.size)
+        return Vectors(dense, *links, self.linker.crowding_of(found), by_term)
 
-    def take(self, rows: Ints) -> Vectors:
+    def take(self, rows: Ints | Longs) -> Vectors:
         """Its own documents in the form of embedded ones."""
         sparse = Sparse.of(self.sparse.matrix[rows])
-        terms, order = stably_sorted(self.terms[sparse.columns])
+        by_term = ByTerm.of(self.terms[sparse.columns], owners_of(sparse.bounds), sparse.values, len(rows))
         links = self.neighbours[rows], self.similarities[rows], self.crowding[rows]
-        return Vectors(self.dense[rows], *links, terms, owners_of(sparse.bounds)[order], sparse.values[order])
+        return Vectors(self.dense[rows], *links, by_term)
 
     def postings(self, terms: Hashes) -> Matrix:
         """The weights of these terms (rows) in the documents (columns). A copy's column is empty."""
-        columns = rows_in(self.terms, terms)
-        known = Sparse.of(self.finder.by_term.matrix[columns[columns >= 0]])
-        return replace(known, bounds=known.bounds[np.append(0, np.cumsum(columns >= 0))]).matrix
+        return ByTerm(self.terms, self.finder.by_term).postings(terms)
 
     def firmness(self, crowding: Floats) -> Floats:
         """From 0 to 1: how far a dense vector can be believed. That of a document with nothing near is an accident."""

@@ -1,0 +1,38 @@
+"""The samples on which a vocabulary and a model are fitted, so that no process holds a large collection whole."""
+
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+import xxhash
+
+from analogon.arrays import Keys
+from analogon.languages.corpus import Corpus
+from analogon.model.profile import Profile
+from analogon.operations.batches import Batches, Origin
+from analogon.operations.collection import Collection, fetched
+
+T = TypeVar("T")
+
+LEAST_WORDS = 200
+"""What a shorter document counts for: its vectors and signature take as much memory as so many words."""
+_WORDS_PER_TERM = 2
+
+
+def sampled_corpora(batches: Batches, origins: Iterable[Origin], words: int) -> list[Corpus]:
+    """Whole batches, from all over the input."""
+    names = sorted(batches.sizes(*origins), key=lambda name: xxhash.xxh3_64_intdigest(name.encode()))
+    corpora = map(batches.corpus, names)
+    return list(_within(((one, max(len(one.words), LEAST_WORDS * len(one))) for one in corpora), words))
+
+
+def sampled_profiles(collection: Collection, keys: Keys, words: int) -> list[Profile]:
+    """Those of the least keys. A key is a hash, so they are a random sample, and much the same one every time."""
+    profiles = fetched(collection.index.profiles, keys)
+    return list(_within(((one, max(_WORDS_PER_TERM * len(one.bag.terms), LEAST_WORDS)) for one in profiles), words))
+
+
+def _within(sized: Iterable[tuple[T, int]], room: int) -> Iterator[T]:
+    for item, size in sized:
+        yield item
+        if (room := room - size) <= 0:
+            return
