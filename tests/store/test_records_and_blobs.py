@@ -20,6 +20,7 @@ def test_a_record_is_written_only_at_its_version(store, name):
     assert records.put(name, b"1", None)
     assert not records.put(name, b"2", None)
     first = records.get(name)
+    assert records.get_many([f"{name}-none", name]) == {name: first}
     assert records.put(name, '{"é": 1.0}'.encode(), first.version)
     assert not records.put(name, b"4", first.version)
     assert records.get(name).value == '{"é": 1.0}'.encode()

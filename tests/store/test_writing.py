@@ -54,6 +54,8 @@ def test_an_entry_comes_back_as_it_was_given(index):
     assert index.documents([B, key, key]) == {key: given.document}
     assert index.profiles([key])[key].keyphrases == given.profile.keyphrases
     assert index.heads([key, B]) == {key: Head(key, 1, False, id, "A <title>", "tests", given.document.digest)}
+    ((head, profile),) = index.previews([key, B]).values()
+    assert (head, profile.keyphrases) == (index.heads([key])[key], given.profile.keyphrases)
 
 
 def test_any_metadata_is_kept(index):
@@ -98,7 +100,7 @@ def test_a_tombstone_keeps_a_late_write_out(index):
     assert index.put([Tombstone(A, 2)], {A: 1}) == []
     assert index.put([entry("a", "frost")], {}) == index.put([entry("a", "frost", revision=2)], {A: 1}) == [A]
     assert index.heads([A]) == {A: Head(A, 2, True, "", "", "", "")}
-    assert index.get([A]) == index.documents([A]) == index.profiles([A]) == {}
+    assert index.get([A]) == index.documents([A]) == index.profiles([A]) == index.previews([A]) == {}
     assert index.select(asking()).tolist() == index.select(asking("frost")).tolist() == [B]
     assert index.facets(asking(), 5) == {"language": [("en", 1)]}
     assert index.put([entry("a", "frost", revision=3)], {A: 2}) == []

@@ -99,6 +99,7 @@ def test_one_chance_word_scores_low(sorted_space):
 
 def test_shared_terms_come_rarest_first():
     space = space_of([bag(1, 2, 3), bag(1, 2), bag(1, 4), bag(1)])
-    assert shared_terms(space, [bag(1, 2), bag(3, 8)], bag(1, 2, 3, 4)) == [3, 2, 1]
-    assert shared_terms(space, [bag(1, 2, 3)], bag(1, 2, 3), limit=2) == [3, 2]
-    assert shared_terms(space, [bag(1)], bag()) == []
+    others = [bag(1, 2, 3, 4), bag(), bag(4), bag(1)]
+    assert shared_terms(space, [bag(1, 2), bag(3, 8)], others) == [(3, 2, 1), (), (), (1,)]
+    assert shared_terms(space, [bag(1, 2, 3)], [bag(1, 2, 3)], limit=2) == [(3, 2)]
+    assert shared_terms(space, [bag(1)], []) == []

@@ -166,9 +166,9 @@ class View:
         hits = most_similar(rows.stack, liked, unliked, allowed, rows.groups, limit)
         return [Neighbour(int(rows.keys[h.row]), h.score, int(rows.copies[rows.groups[h.row]]) - 1) for h in hits]
 
-    def shared_terms(self, seeds: Sequence[Profile], profile: Profile) -> list[int]:
-        """Heaviest first."""
-        return shared_terms(self.model.space, [seed.bag for seed in seeds], profile.bag)
+    def shared_terms(self, seeds: Sequence[Profile], others: Sequence[Profile]) -> list[tuple[int, ...]]:
+        """Of each of the others, heaviest first."""
+        return shared_terms(self.model.space, [seed.bag for seed in seeds], [other.bag for other in others])
 
     @cached_property
     def leaves(self) -> Ints:

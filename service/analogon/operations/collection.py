@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Self, TypeVar
 
 import numpy as np
@@ -14,7 +14,7 @@ from analogon.model.profile import Profile
 from analogon.model.view import View
 from analogon.operations.artifacts import Artifacts
 from analogon.operations.kept_models import load_model
-from analogon.operations.state import STATES, CollectionState, ModelInfo
+from analogon.operations.state import STATES, CollectionState
 from analogon.store import values
 from analogon.store.protocol import Selection
 from analogon.terms.vocabulary import Vocabulary, build_vocabulary
@@ -30,7 +30,7 @@ EDITS = "edits"
 
 @dataclass(frozen=True, slots=True)
 class _Snapshot:
-    model: ModelInfo | None
+    state: CollectionState
     cursor: str
     unedited: View
     edits: Edits
@@ -86,8 +86,9 @@ class Collection:
         """In the order of the keys, without those that are gone."""
         return list(fetched(self.index.profiles, keys))
 
-    def vocabulary(self) -> Vocabulary:
-        info = self.state().vocabulary
+    def vocabulary(self, *, as_viewed: bool = False) -> Vocabulary:
+        """A reader that has just taken a view asks for the one of that moment, which saves a trip to the store."""
+        info = (self._snapshot.state if as_viewed and self._snapshot else self.state()).vocabulary
         version, cached = info.version if info else None, self._vocabulary
         if cached is None or cached[0] != version:
             cached = version, self.artifacts.load(version, Vocabulary) if version else build_vocabulary([])
@@ -97,19 +98,20 @@ class Collection:
     def view(self) -> View:
         """The published model, with every write that has returned and with the users' edits."""
         with self._lock:
-            state, last = self.state(), self._snapshot
-            if last is None or last.model != state.model:
+            records, last = self.store.records.get_many([STATES + self.name, self.prefix + EDITS]), self._snapshot
+            state = values.decoded(records.get(STATES + self.name), CollectionState) or CollectionState(self.name, 0)
+            edits = values.decoded(records.get(self.prefix + EDITS), Edits) or Edits()
+            if last is None or last.state.model != state.model:
                 last = self._opened(state)
             cursor, unedited = self._caught_up(last.cursor, last.unedited)
-            edits = self.edits()
             view = last.view if unedited is last.unedited and edits == last.edits else unedited.edited(edits)
-            self._snapshot = replace(last, cursor=cursor, unedited=unedited, edits=edits, view=view)
+            self._snapshot = _Snapshot(state, cursor, unedited, edits, view)
             return view
 
     def _opened(self, state: CollectionState) -> _Snapshot:
         self.artifacts.trim_cache(state.artifacts)
         view = View.of(load_model(self.artifacts, state.model) if state.model else None)
-        return _Snapshot(state.model, state.model.cursor if state.model else "", view, Edits(), view)
+        return _Snapshot(state, state.model.cursor if state.model else "", view, Edits(), view)
 
     def _caught_up(self, cursor: str, view: View) -> tuple[str, View]:
         changes = self.index.changes(cursor)

@@ -37,7 +37,7 @@ def compare(collection: Collection, left: str, right: str, *, left_part: int = 1
     view = collection.view()
     theirs = {phrase.term for phrase in other.profile.keyphrases}
     terms = {phrase.term: phrase.text for phrase in one.profile.keyphrases if phrase.term in theirs}
-    words = shared_terms(view.model.space, [one.profile.bag], other.profile.bag, SHARED_WORDS)
+    (words,) = shared_terms(view.model.space, [one.profile.bag], [other.profile.bag], SHARED_WORDS)
     shorter = min(one, other, key=lambda entry: len(entry.document.text))
     spellings = spell(collection, set(words) - terms.keys(), [shorter.profile.key])
     terms |= {word: spellings[word] for word in words if word in spellings}

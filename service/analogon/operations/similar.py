@@ -67,12 +67,12 @@ def similar(
     neighbours = view.similar(seeds, stored_profiles(collection, unlike), limit, among)
 
     keys = [neighbour.key for neighbour in neighbours]
-    heads, profiles = collection.index.heads(keys), collection.index.profiles(keys)
-    reasons = shared_terms(collection, view, seeds, list(profiles.values()), pasted)
+    previews = collection.index.previews(keys)
+    reasons = shared_terms(collection, view, seeds, [profile for _, profile in previews.values()], pasted)
     hits = []
     for neighbour, cluster in zip(neighbours, clusters_of(view, np.array(keys, np.int64)), strict=True):
-        if profile := profiles.get(neighbour.key):
-            head, score, shared = heads[profile.key], round(neighbour.score, 4), reasons[profile.key]
+        if neighbour.key in previews:
+            (head, profile), score, shared = previews[neighbour.key], round(neighbour.score, 4), reasons[neighbour.key]
             hits.append(SimilarHit(head.id, head.title, score, shared, profile.language, *cluster, neighbour.copies))
     return SimilarResults(hits)
 
@@ -94,7 +94,7 @@ def shared_terms(
     pasted: Sequence[Corpus] = (),
 ) -> dict[int, list[str]]:
     """By key: key phrases that the seeds have too, then the heaviest common words that those do not already show."""
-    words = {other.key: view.shared_terms(seeds, other) for other in others}
+    words = {other.key: terms for other, terms in zip(others, view.shared_terms(seeds, others), strict=True)}
     # Both sides hold every shared word, so the shorter one is read: a seed may be a whole book.
     stored = [seed for seed in seeds if seed.key != PASTED]
     holders = [one.key for one in min(stored, others, key=lambda side: sum(len(one.bag.terms) for one in side))]
@@ -110,7 +110,7 @@ def shared_terms(
 
 
 def _profile_of(collection: Collection, text: str, corpus: Corpus) -> Profile:
-    (entry,) = entries_of([Staged(Document("", text), 0)], corpus, collection.vocabulary(), "auto")
+    (entry,) = entries_of([Staged(Document("", text), 0)], corpus, collection.vocabulary(as_viewed=True), "auto")
     return replace(entry.profile, key=PASTED)
 
 

@@ -15,7 +15,7 @@ def spell(
 ) -> dict[int, str]:
     """The vocabulary's spellings. Terms that are newer or rarer than it knows are sought in the holders' own texts."""
     ordered = sorted(terms)
-    known = collection.vocabulary().spell_all(np.array(ordered, np.uint64))
+    known = collection.vocabulary(as_viewed=True).spell_all(np.array(ordered, np.uint64))
     spellings = {term: text for term, text in zip(ordered, known, strict=True) if text}
     if unknown := [term for term in ordered if term not in spellings]:
         for corpus in (*corpora, analyse(list(collection.index.documents(holders).values()))):

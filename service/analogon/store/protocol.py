@@ -124,6 +124,9 @@ class Index(Protocol):
 
     def profiles(self, keys: Sequence[int]) -> dict[int, Profile]: ...
 
+    def previews(self, keys: Sequence[int]) -> dict[int, tuple[Head, Profile]]:
+        """All that a list of hits needs, in one read."""
+
     def changes(self, cursor: str) -> Changes:
         """Called before every read, so it must be quick when nothing has changed."""
 
@@ -153,6 +156,9 @@ class Records(Protocol):
     """Small values under names such as `jobs/default/1f3a`: collections, jobs, edits, users."""
 
     def get(self, name: str) -> Record | None: ...
+
+    def get_many(self, names: Sequence[str]) -> dict[str, Record]:
+        """In one read. Unknown names are left out."""
 
     def put(self, name: str, value: bytes, version: str | None) -> bool:
         """Write only if the record is still at this version (None: only if there is none), and say whether it was."""

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import msgspec
 
-from analogon.store.protocol import Records
+from analogon.store.protocol import Record, Records
 
 T = TypeVar("T")
 Changed = TypeVar("Changed")
@@ -19,7 +19,10 @@ def new_id() -> str:
 
 
 def read(records: Records, name: str, kind: type[T]) -> T | None:
-    record = records.get(name)
+    return decoded(records.get(name), kind)
+
+
+def decoded(record: Record | None, kind: type[T]) -> T | None:
     return msgspec.json.decode(record.value, type=kind) if record else None
 
 
@@ -34,7 +37,7 @@ def update(records: Records, name: str, kind: type[T], change: Callable[[T | Non
     """
     while True:
         record = records.get(name)
-        before = msgspec.json.decode(record.value, type=kind) if record else None
+        before = decoded(record, kind)
         after = change(before)
         if after is before or records.put(name, msgspec.json.encode(after), record.version if record else None):
             return after

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from analogon.arrays import Floats, Ints, Longs, Mask
-from analogon.terms.grouping import rows_in
+from analogon.terms.grouping import by_owner, numbered, rows_in, top_rows
 from analogon.vectors.bag import Bag
 from analogon.vectors.links import candidates
 from analogon.vectors.space import Space
@@ -41,12 +41,15 @@ def most_similar(
     return _in_turns(scores * allowed, groups, limit)
 
 
-def shared_terms(space: Space, seeds: Sequence[Bag], bag: Bag, limit: int = 8) -> list[int]:
-    """The terms that add most to the cosine of a document and the seeds, heaviest first. Ties by term."""
-    own, theirs = space.weights.weigh([bag]), space.weights.weigh(seeds)
-    places = rows_in(own.terms, theirs.terms)
-    shares = np.bincount(places[places >= 0], theirs.weights[places >= 0], len(own.terms)) * own.weights
-    return [int(term) for term in own.terms[highest(shares.astype(np.float32), limit)]]
+def shared_terms(space: Space, seeds: Sequence[Bag], bags: Sequence[Bag], limit: int = 8) -> list[tuple[int, ...]]:
+    """For each document, the terms that add most to its cosine with the seeds, heaviest first. Ties by term."""
+    ours, theirs = space.weights.weigh(bags), space.weights.weigh(seeds)
+    terms, places = numbered(theirs.terms)
+    pooled = np.append(np.bincount(places, theirs.weights), 0)
+    shares = (pooled[rows_in(terms, ours.terms)] * ours.weights).astype(np.float32)
+    shared = np.flatnonzero(shares > 0)
+    best = shared[top_rows(ours.owners[shared], shares[shared], limit)]
+    return by_owner(ours.terms[best].tolist(), ours.owners[best], len(bags))
 
 
 def highest(scores: Floats, count: int) -> Longs:

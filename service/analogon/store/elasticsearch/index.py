@@ -60,6 +60,10 @@ class ElasticsearchIndex:
     def profiles(self, keys: Sequence[int]) -> dict[int, Profile]:
         return self._live(keys, ("profile",), sources.profile_of)
 
+    def previews(self, keys: Sequence[int]) -> dict[int, tuple[Head, Profile]]:
+        fields = *sources.HEAD_FIELDS, "profile"
+        return self._live(keys, fields, lambda source: (sources.head_of(source), sources.profile_of(source)))
+
     def changes(self, cursor: str) -> Changes:
         return changes_since(self.alias, cursor)
 

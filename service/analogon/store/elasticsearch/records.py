@@ -1,7 +1,7 @@
 """Records. A write skips the refresh, which only a scan needs, so frequent small updates stay cheap."""
 
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import msgspec
 
@@ -17,7 +17,10 @@ class ElasticsearchRecords:
         self._alias = alias
 
     def get(self, name: str) -> Record | None:
-        return next(map(_record, self._alias.fetch([name], "value")), None)
+        return self.get_many([name]).get(name)
+
+    def get_many(self, names: Sequence[str]) -> dict[str, Record]:
+        return {stored["_id"]: _record(stored) for stored in self._alias.fetch(names, "value")}
 
     def put(self, name: str, value: bytes, version: str | None) -> bool:
         stamp = uuid.uuid4().hex

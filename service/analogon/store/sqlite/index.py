@@ -62,6 +62,13 @@ class SqliteIndex:
     def profiles(self, keys: Sequence[int]) -> dict[int, Profile]:
         return {key: unpack(profile, Profile) for key, profile in self._rows(f"profile FROM {_BODIES}", keys)}
 
+    def previews(self, keys: Sequence[int]) -> dict[int, tuple[Head, Profile]]:
+        rows = self._rows("profile, revision, id, title, source, digest FROM heads CROSS JOIN bodies USING (row)", keys)
+        return {
+            key: (Head(key, revision, False, *strings), unpack(profile, Profile))
+            for key, profile, revision, *strings in rows
+        }
+
     def changes(self, cursor: str) -> Changes:
         cursor_epoch, colon, cursor_writes = cursor.partition(":")
         with self.database.reading() as connection:

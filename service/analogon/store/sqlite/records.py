@@ -1,7 +1,7 @@
 """Records, in a file of their own so that a job's heartbeat never waits for a batch of documents."""
 
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from analogon.store.protocol import Record
@@ -16,9 +16,14 @@ class SqliteRecords:
         self.database = Database(path, _SCHEMA)
 
     def get(self, name: str) -> Record | None:
+        return self.get_many([name]).get(name)
+
+    def get_many(self, names: Sequence[str]) -> dict[str, Record]:
         with self.database.reading() as connection:
-            row = connection.execute("SELECT value, version FROM records WHERE name = ?", (name,)).fetchone()
-        return Record(*row) if row else None
+            rows = connection.execute(
+                f"SELECT name, value, version FROM records WHERE name IN ({', '.join('?' * len(names))})", names
+            ).fetchall()
+        return {name: Record(value, version) for name, value, version in rows}
 
     def put(self, name: str, value: bytes, version: str | None) -> bool:
         # Random, since a counter would start again after a delete and let a stale writer through.
