@@ -4,11 +4,12 @@ RUN apt-get update \
     && apt-get install -y --no-install-recommends tesseract-ocr tesseract-ocr-rus tesseract-ocr-chi-sim tesseract-ocr-uig \
     && rm -rf /var/lib/apt/lists/*
 
-COPY pyproject.toml requirements.lock README.md LICENSE /source/
+COPY pyproject.toml embeddings.lock README.md LICENSE /source/
 COPY service /source/service
 COPY workers /source/workers
 COPY mappings /source/mappings
-RUN pip install --no-cache-dir --constraint /source/requirements.lock /source && rm -rf /source
+ARG EMBEDDINGS=
+RUN pip install --no-cache-dir --constraint /source/embeddings.lock "/source${EMBEDDINGS:+[embeddings]}" && rm -rf /source
 
 RUN useradd --uid 10001 --create-home analogon && install -d -o analogon -m 700 /data
 USER 10001

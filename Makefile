@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PORT ?= 8000
+COMPILE := $(BIN)/uv pip compile pyproject.toml --universal --python-version 3.11 --no-header --no-annotate --quiet
 
-.PHONY: demo test lint lock
+.PHONY: demo test lint lock embeddings
 
 demo: .venv/product
 	$(BIN)/analogon up examples --collection examples --port $(PORT)
@@ -16,9 +17,12 @@ lint: .venv/tools
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+embeddings: .venv/tools
+	$(BIN)/pip install --quiet --constraint embeddings.lock --editable ".[embeddings]"
+
 lock: .venv/tools
-	$(BIN)/uv pip compile pyproject.toml --group dev --universal --python-version 3.11 \
-		--no-header --no-annotate --quiet --output-file requirements.lock
+	$(COMPILE) --group dev --output-file requirements.lock
+	$(COMPILE) --extra embeddings --constraints requirements.lock --output-file embeddings.lock
 
 .venv/product: pyproject.toml requirements.lock
 	$(PYTHON) -m venv .venv

@@ -2,7 +2,7 @@
 name: analogon
 
 x-analogon: &analogon
-  build: .
+  build: {context: ., args: {EMBEDDINGS: "${ANALOGON_EMBEDDING_MODEL:+yes}"}}
   init: true
   restart: unless-stopped
   environment:
@@ -11,6 +11,7 @@ x-analogon: &analogon
     ANALOGON_ELASTICSEARCH_PASSWORD: ${ELASTIC_PASSWORD:?set ELASTIC_PASSWORD}
     ANALOGON_REDIS_URL: redis://:${REDIS_PASSWORD:?set REDIS_PASSWORD}@redis:6379/0
     ANALOGON_ADMIN_PASSWORD: ${ANALOGON_ADMIN_PASSWORD:?set ANALOGON_ADMIN_PASSWORD}
+    ANALOGON_EMBEDDING_MODEL: ${ANALOGON_EMBEDDING_MODEL:-}
   depends_on:
     elasticsearch: {condition: service_healthy}
     redis: {condition: service_healthy}

@@ -35,6 +35,7 @@ class Settings:
     log_format: Literal["json", "text"] | None = None
     log_level: Literal["debug", "info", "warning", "error"] = "info"
 
+    embedding_model: str | None = None
     sample_words: Annotated[int, msgspec.Meta(ge=10_000)] = 30_000_000
 
     max_file_mb: int = 500

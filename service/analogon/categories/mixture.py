@@ -92,7 +92,7 @@ def learn_mixture(space: Space, examples: Vectors, labels: Labels, rounds: int =
     wording = Wording.of(examples, labels)
     with reproducible_blas():
         shown = _evidence(space, wording, examples)
-        everything = _evidence(space, wording, space).take(space.originals == np.arange(len(space)))
+        everything = _evidence(space, wording, space).take(space.is_original)
         first = components = _from_examples(shown, labels)
         for _ in range(rounds):
             components = _moved(components, first, everything, labels)
@@ -111,10 +111,7 @@ def learn_mixture(space: Space, examples: Vectors, labels: Labels, rounds: int =
 
 
 def _evidence(space: Space, wording: Wording, documents: Space | Vectors) -> _Evidence:
-    likeness = wording.likeness(documents)
-    if isinstance(documents, Space):
-        likeness = likeness[documents.originals]
-    return _Evidence(documents.dense, space.firmness(documents.crowding), likeness.toarray())
+    return _Evidence(documents.dense, space.firmness(documents.crowding), wording.likeness(documents))
 
 
 def _from_examples(examples: _Evidence, labels: Labels) -> _Components:

@@ -15,6 +15,8 @@ from analogon.vectors.stack import Stack
 
 _LONE_EXAMPLE_COSINE = 0.08
 """About what two documents on one subject have. It stands in where no class has two examples."""
+_TYPICAL_MEANING = 0.2, 0.5
+"""The bounds of what two documents on one subject are taken to have, as a few examples say little."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +26,8 @@ class Wording:
     terms: Hashes
     means: Matrix
     """Classes by terms, scaled so that a typical member's product with its class is 1."""
+    meanings: Floats | None
+    """The same of a sentence model's vectors, by which a document in another language can be worded alike."""
 
     @classmethod
     def of(cls, examples: Vectors, labels: Labels) -> Self:
@@ -35,11 +39,24 @@ class Wording:
         mutual = products / np.maximum(pairs, 1)
         pooled = float(mutual[pairs > 0].mean()) if (mutual > 1e-4).any() else _LONE_EXAMPLE_COSINE
         typical = np.minimum((products + 2 * pooled) / (pairs + 2), 2 * pooled)
-        return cls(terms, sums.multiply((1 / (sizes * typical)).astype(np.float32)[:, None]).tocsr())
+        means = sums.multiply((1 / (sizes * typical)).astype(np.float32)[:, None]).tocsr()
+        return cls(terms, means, _mean_meanings(examples.meanings.vectors, labels) if examples.meanings else None)
 
-    def likeness(self, documents: Space | Vectors) -> Matrix:
+    def likeness(self, documents: Space | Vectors) -> Floats:
         """Documents by classes."""
-        return (self.means @ documents.postings(self.terms)).T.tocsr()
+        by_terms = (self.means @ documents.postings(self.terms)).T.tocsr()
+        likeness = (by_terms[documents.originals] if isinstance(documents, Space) else by_terms).toarray()
+        if self.meanings is None or documents.meanings is None:
+            return likeness
+        # Squared, as unrelated texts have some cosine by chance, where they have no terms in common.
+        by_meaning = np.square(np.einsum("ij,kj->ik", documents.meanings.vectors, self.meanings).clip(0))
+        return np.asarray(np.maximum(likeness, by_meaning), np.float32)
+
+
+def _mean_meanings(vectors: Floats, labels: Labels) -> Floats:
+    sums, sizes = membership(labels.classes).T @ vectors, labels.sizes
+    mutual = (np.square(sums).sum(axis=1) - sizes) / np.maximum(sizes * (sizes - 1.0), 1)
+    return np.asarray(sums / (sizes * mutual.clip(*_TYPICAL_MEANING))[:, None], np.float32)
 
 
 def deciding_terms(stack: Stack, members: Floats, bag: Bag, limit: int) -> list[int]:

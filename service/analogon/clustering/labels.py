@@ -1,8 +1,8 @@
 """Names for clusters, from the key phrases that set each apart from its siblings."""
 
 import re
-from collections.abc import Callable, Mapping, Set
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence, Set
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import pairwise
 
@@ -36,15 +36,26 @@ class Name:
     terms: list[int]
     texts: list[str]
     label_size: int
+    by_language: dict[str, "Name"] = field(default_factory=dict)
+    """From its documents in each language alone, where clusters cross languages."""
+
+    @property
+    def label(self) -> str:
+        return ", ".join(self.texts[: self.label_size])
+
+    @property
+    def all_terms(self) -> list[int]:
+        return [term for name in (self, *self.by_language.values()) for term in name.terms]
 
     def label_for(self, cluster: int) -> str:
-        return ", ".join(self.texts[: self.label_size]) or f"Cluster {cluster}"
+        return self.label or f"Cluster {cluster}"
 
     def without(self, terms: Set[int]) -> "Name":
-        if terms.isdisjoint(self.terms):
+        if terms.isdisjoint(self.all_terms):
             return self
         kept = [place for place, term in enumerate(self.terms) if term not in terms]
-        return Name([self.terms[place] for place in kept], [self.texts[place] for place in kept], self.label_size)
+        others = {language: name.without(terms) for language, name in self.by_language.items()}
+        return Name([self.terms[at] for at in kept], [self.texts[at] for at in kept], self.label_size, others)
 
 
 NAMELESS = Name([], [], 0)
@@ -65,6 +76,21 @@ def name_clusters(tree: Tree, table: PhraseTable, spell: Speller, earlier: Mappi
         labels[node] = labels.get(node) or _label(candidates[node], taken[parents[node]])
         taken[parents[node]].update(candidates[node].terms[place] for place in labels[node])
     return [found.name(labels[node]) for node, found in enumerate(candidates)]
+
+
+def in_each_language(
+    names: Sequence[Name], tree: Tree, table: PhraseTable, spell: Speller, languages: Sequence[str]
+) -> list[Name]:
+    """The nodes' names, each with one for every language that the node holds. `languages` are the documents'."""
+    spoken = np.array(languages)
+    own = {
+        language: name_clusters(Tree(tree.parents, np.where(spoken == language, tree.leaves, -1)), table, spell, {})
+        for language in sorted(set(languages))
+    }
+    return [
+        replace(name, by_language={language: named[node] for language, named in own.items() if named[node].terms})
+        for node, name in enumerate(names)
+    ]
 
 
 def distinction(counts: ArrayLike, size: ArrayLike, whole_counts: ArrayLike, whole_size: ArrayLike) -> Floats:
@@ -114,7 +140,7 @@ def _candidates(tree: Tree, table: PhraseTable, spell: Speller) -> list[_Candida
         below = count(children[:, None], columns[entries]) if len(children) else counts.data[None, entries]
         own = [texts[column] for column in columns[entries].tolist()]
         merits = scores[entries] * np.array(list(map(_wording, own)), np.float32)
-        if len(children):
+        if len(children) and own:
             merits *= _spread(below, sizes[children])
         kept = np.argsort(-merits, kind="stable")[: np.count_nonzero(merits)]
         terms = table.terms[columns[entries[kept]]].tolist()

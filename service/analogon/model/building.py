@@ -8,12 +8,12 @@ import numpy as np
 
 from analogon.arrays import Ints
 from analogon.clustering.identity import Change
-from analogon.clustering.labels import Name, name_clusters
+from analogon.clustering.labels import Name, in_each_language, name_clusters
 from analogon.clustering.phrases import PhraseLists, PhraseTable, text_of
 from analogon.clustering.top_level import top_level
 from analogon.clustering.tree import Tree, grow_tree
 from analogon.model.last_run import LastRun, changes_since, top_ids
-from analogon.model.model import Model, Placed, dates_of
+from analogon.model.model import Model, Placed, dates_of, embedded_of
 from analogon.model.options import ClusterOptions
 from analogon.model.profile import Profile
 from analogon.model.view import View
@@ -33,6 +33,7 @@ def build_model(
     *,
     fresh: bool = False,
     partition: Partition | None = None,
+    encoder: str | None = None,
 ) -> Model:
     """Clusters that continue those of `previous` keep their ids; the others are numbered from `first_id`.
 
@@ -42,13 +43,15 @@ def build_model(
     previous = previous or View.of(None)
     keys = np.array([profile.key for profile in profiles], np.int64)
     signatures = [profile.signature for profile in profiles]
-    bags, languages = [profile.bag for profile in profiles], [profile.language for profile in profiles]
+    bags, languages = [profile.bag_for(encoder) for profile in profiles], [profile.language for profile in profiles]
     space = build_space(bags, duplicate_groups(signatures), languages)
     phrases = PhraseLists.of([profile.keyphrases for profile in profiles]).table()
 
     has_terms = np.array([len(bag.terms) > 0 for bag in bags], np.bool_)
-    counted = np.flatnonzero(has_terms & (space.originals == np.arange(len(keys)))).astype(np.int32)
+    counted = np.flatnonzero(has_terms & space.is_original).astype(np.int32)
     last = LastRun.of(previous, keys[counted])
+    # Clusters that other vectors gave would keep the languages apart.
+    fresh = fresh or encoder != previous.model.encoder
     is_warm = not fresh and options == previous.model.options and bool(last.known.any())
     grown = _grown(space, counted, partition, options.grain, last if is_warm else None)
     leaves = np.full(len(keys), -1, np.int32)
@@ -61,12 +64,15 @@ def build_model(
     ids[newcomers] = first_id + np.arange(newcomers.sum())
 
     named = name_clusters(once, phrases, partial(_spelt, profiles, phrases), earlier)
+    if space.frame and len(set(languages)) > 1:
+        named = in_each_language(named, once, phrases, partial(_spelt, profiles, phrases), languages)
     names = dict(zip(ids.tolist(), named, strict=True))
     model = Model(
         options,
         keys,
         np.array([profile.revision for profile in profiles], np.int64),
         dates_of(profiles),
+        embedded_of(profiles, encoder),
         space.originals,
         SignatureIndex.of(signatures),
         space,
@@ -77,6 +83,7 @@ def build_model(
         names,
         [],
         last.unchanged if is_warm and last.is_binding else 1,
+        encoder=encoder,
     )
     return _with_changes(model, previous, subjects)
 
@@ -92,6 +99,7 @@ def completed(fitted: Model, rest: Sequence[Placed], previous: View | None) -> M
         keys=np.concatenate([part.keys for part in parts]),
         revisions=np.concatenate([part.revisions for part in parts]),
         dates=np.concatenate([part.dates for part in parts]),
+        embedded=np.concatenate([part.embedded for part in parts]),
         originals=originals,
         phrases=reduce(PhraseLists.joined, (part.phrases for part in rest), phrases).table(),
         tree=Tree(fitted.tree.parents, leaves[originals]),
@@ -130,5 +138,5 @@ def _spelt(profiles: Sequence[Profile], phrases: PhraseTable, columns: Ints) -> 
 
 
 def _still_used(name: Name, phrases: PhraseTable) -> Name:
-    terms = np.array(name.terms, np.uint64)
+    terms = np.array(name.all_terms, np.uint64)
     return name.without(set(terms[~np.isin(terms, phrases.terms)].tolist()))

@@ -48,7 +48,7 @@ class LastRun:
     def unchanged(self) -> float:
         """As `Model.unchanged`, now."""
         earlier = self.view.model
-        distinct = int((earlier.space.originals == np.arange(len(earlier.space))).sum())
+        distinct = int(earlier.space.is_original.sum())
         return earlier.unchanged * int(self.is_old.sum()) / max(len(self.known), distinct, 1)
 
     @property

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from analogon.arrays import Ints, Keys, Longs
+from analogon.arrays import Ints, Keys, Longs, Mask
 from analogon.clustering.identity import Change
 from analogon.clustering.labels import Name
 from analogon.clustering.phrases import PhraseLists, PhraseTable
@@ -27,6 +27,7 @@ class Placed:
     keys: Keys
     revisions: Longs
     dates: Dates
+    embedded: Mask
     leaves: Ints
     phrases: PhraseLists
     vectors: Vectors
@@ -41,6 +42,8 @@ class Model:
     keys: Keys
     revisions: Longs
     dates: Dates
+    embedded: Mask
+    """Whether its encoder has been through the document."""
     originals: Ints
     """The first row among each row's duplicates."""
     signatures: SignatureIndex
@@ -56,10 +59,16 @@ class Model:
     unchanged: float = 1
     """The share of the collection that is as it was when the top level was last chosen freely."""
     rest: tuple[Placed, ...] = ()
+    encoder: str | None = None
+    """The id of the sentence model whose vectors it takes."""
 
 
 def dates_of(profiles: Sequence[Profile]) -> Dates:
     return np.array([np.nan if profile.date is None else profile.date for profile in profiles], np.float64)
+
+
+def embedded_of(profiles: Sequence[Profile], encoder: str | None) -> Mask:
+    return np.array([profile.embedding_by(encoder) is not None for profile in profiles], np.bool_)
 
 
 def empty_model() -> Model:
@@ -71,6 +80,7 @@ def empty_model() -> Model:
         none,
         none,
         dates_of([]),
+        embedded_of([], None),
         no_nodes,
         SignatureIndex.of([]),
         space,

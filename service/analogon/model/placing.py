@@ -7,7 +7,7 @@ import numpy as np
 
 from analogon.clustering.phrases import PhraseLists
 from analogon.clustering.tree import UNSORTED, voted
-from analogon.model.model import Model, Placed, dates_of
+from analogon.model.model import Model, Placed, dates_of, embedded_of
 from analogon.model.profile import Profile
 from analogon.terms.signatures import SignatureIndex
 from analogon.vectors.space import Vectors
@@ -15,7 +15,7 @@ from analogon.vectors.space import Vectors
 
 def place(model: Model, profiles: Sequence[Profile]) -> Placed:
     """Each result depends on its profile and the model's fitted part alone."""
-    vectors = model.space.embed([profile.bag for profile in profiles])
+    vectors = model.space.embed([profile.bag_for(model.encoder) for profile in profiles])
     leaves = np.full(len(profiles), -1, np.int32)
     if len(model.keys):
         theirs = np.where(vectors.neighbours >= 0, model.tree.leaves[vectors.neighbours], UNSORTED)
@@ -25,6 +25,7 @@ def place(model: Model, profiles: Sequence[Profile]) -> Placed:
         np.array([profile.key for profile in profiles], np.int64),
         np.array([profile.revision for profile in profiles], np.int64),
         dates_of(profiles),
+        embedded_of(profiles, model.encoder),
         leaves,
         PhraseLists.of([profile.keyphrases for profile in profiles]),
         vectors,
@@ -37,6 +38,7 @@ def merged(parts: Sequence[Placed]) -> Placed:
         np.concatenate([part.keys for part in parts]),
         np.concatenate([part.revisions for part in parts]),
         np.concatenate([part.dates for part in parts]),
+        np.concatenate([part.embedded for part in parts]),
         np.concatenate([part.leaves for part in parts]),
         reduce(PhraseLists.joined, (part.phrases for part in parts)),
         Vectors.joined([part.vectors for part in parts]),

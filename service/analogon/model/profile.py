@@ -1,10 +1,12 @@
 """All that a model needs of one document, so that building one never reads a text."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from analogon.arrays import Hashes
+from analogon.embeddings.embedding import Embedding
 from analogon.terms.description import KeyPhrase
-from analogon.vectors.bag import Bag
+from analogon.vectors.bag import Bag, Meaning
+from analogon.vectors.sparse import unit_rows
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,3 +20,15 @@ class Profile:
     keyphrases: tuple[KeyPhrase, ...]
     date: float | None
     """Seconds since 1970, where the metadata has a date."""
+    embedding: Embedding | None = None
+
+    def embedding_by(self, encoder: str | None) -> Embedding | None:
+        return self.embedding if self.embedding and self.embedding.encoder == encoder else None
+
+    def bag_for(self, encoder: str | None) -> Bag:
+        """With the mean of its passages, if this encoder has read them."""
+        embedding = self.embedding_by(encoder)
+        if embedding is None or not len(embedding.spans) or not len(self.bag.terms):
+            return self.bag
+        (vector,) = unit_rows(embedding.passages.sum(axis=0, keepdims=True))
+        return replace(self.bag, meaning=Meaning(self.language, vector))

@@ -57,6 +57,10 @@ class Rows:
         return np.concatenate([self.model.dates, *(part.dates for part in self.later.parts)])
 
     @cached_property
+    def embedded(self) -> Mask:
+        return np.concatenate([self.model.embedded, *(part.embedded for part in self.later.parts)])
+
+    @cached_property
     def stack(self) -> Stack:
         rest, later = (tuple(part.vectors for part in parts) for parts in (self.model.rest, self.later.parts))
         return Stack(self.model.space, rest, later)
@@ -140,7 +144,7 @@ class Rows:
 
     def unused(self, names: Iterable[Name]) -> set[int]:
         """The phrases of these names that no present document has."""
-        return self._unused(np.array([term for name in names for term in name.terms], np.uint64))
+        return self._unused(np.array([term for name in names for term in name.all_terms], np.uint64))
 
     @cached_property
     def lost_phrases(self) -> set[int]:

@@ -27,6 +27,8 @@ class Cluster:
     terms: tuple[str, ...]
     children: tuple["Cluster", ...]
     """Largest first; ties by id."""
+    labels: dict[str, str]
+    """In each language that it holds, where a sentence model lets clusters cross languages."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -162,7 +164,7 @@ class View:
             chosen = np.zeros(len(allowed) + 1, np.bool_)
             chosen[rows.find(among)] = True
             allowed &= chosen[:-1]
-        liked, unliked = ([profile.bag for profile in profiles] for profiles in (seeds, unlike))
+        liked, unliked = ([one.bag_for(self.model.encoder) for one in profiles] for profiles in (seeds, unlike))
         hits = most_similar(rows.stack, liked, unliked, allowed, rows.groups, limit)
         return [Neighbour(int(rows.keys[h.row]), h.score, int(rows.copies[rows.groups[h.row]]) - 1) for h in hits]
 
@@ -211,6 +213,8 @@ class View:
     def _cluster(self, node: int) -> Cluster:
         if node not in self._clusters:
             cluster = int(self.model.ids[node])
-            terms = tuple(self.name(cluster).texts)
-            self._clusters[node] = Cluster(cluster, self.label(cluster), self._sizes[node], terms, self._listed(node))
+            name, size = self.name(cluster), self._sizes[node]
+            labels = {code: own.label for code, own in name.by_language.items() if own.terms and node != UNSORTED}
+            label, terms = self.label(cluster), tuple(name.texts)
+            self._clusters[node] = Cluster(cluster, label, size, terms, self._listed(node), labels)
         return self._clusters[node]

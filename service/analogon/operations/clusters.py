@@ -92,7 +92,7 @@ def get_cluster(collection: Collection, cluster_id: int, *, limit: int = 10, off
     cluster, members = view.cluster(cluster_id), view.members(cluster_id)
     members = members[view.originals(members) == members]
     return ClusterDetails(
-        *(cluster.id, cluster.label, cluster.size, cluster.terms, cluster.children),
+        *(cluster.id, cluster.label, cluster.size, cluster.terms, cluster.children, cluster.labels),
         ancestors=[ClusterRef(above.id, above.label) for above in view.ancestors(cluster.id)],
         hidden=cluster.id in view.hidden(),
         renamed=cluster.id in view.outline.labels,

@@ -61,6 +61,10 @@ class Collection:
     def state(self) -> CollectionState:
         return values.read(self.store.records, STATES + self.name, CollectionState) or CollectionState(self.name, 0)
 
+    def viewed_state(self) -> CollectionState:
+        """As of the last view, which saves a reader that has just taken one a trip to the store."""
+        return self._snapshot.state if self._snapshot else self.state()
+
     def change_state(self, change: Callable[[CollectionState], CollectionState]) -> CollectionState:
         def changed(state: CollectionState | None) -> CollectionState:
             if state is None:
@@ -87,8 +91,7 @@ class Collection:
         return list(fetched(self.index.profiles, keys))
 
     def vocabulary(self, *, as_viewed: bool = False) -> Vocabulary:
-        """A reader that has just taken a view asks for the one of that moment, which saves a trip to the store."""
-        info = (self._snapshot.state if as_viewed and self._snapshot else self.state()).vocabulary
+        info = (self.viewed_state() if as_viewed else self.state()).vocabulary
         version, cached = info.version if info else None, self._vocabulary
         if cached is None or cached[0] != version:
             cached = version, self.artifacts.load(version, Vocabulary) if version else build_vocabulary([])

@@ -11,6 +11,7 @@ from typing import TypeVar
 import msgspec
 
 from analogon.documents import Rejection
+from analogon.embeddings.encoder import require_library
 from analogon.errors import ConflictError, UnavailableError
 from analogon.jobs import records
 from analogon.jobs.leases import adopt
@@ -175,6 +176,8 @@ def finish_abandoned(collection: Collection, on_progress: Callable[[Job], None])
 
 def require_runner(library: Library) -> None:
     """Refuse work that nobody would do."""
+    if library.settings.embedding_model and not library.settings.redis_url:
+        require_library()
     _patiently(library, START_SECONDS, library.runner.check)
 
 

@@ -33,7 +33,7 @@ def save_model(artifacts: Artifacts, model: Model, cursor: str) -> ModelInfo:
     """Without its `rest`, whose parts were saved by those who placed them."""
     summary = Summary(model.names, model.changes, int((model.tree.parents[UNSORTED + 1 :] < 0).sum()))
     versions = artifacts.save(replace(model, names={}, changes=[], rest=())), artifacts.save(summary)
-    return ModelInfo(*versions, time.time(), len(model.keys), model.options, cursor, model.next_id)
+    return ModelInfo(*versions, time.time(), len(model.keys), model.options, cursor, model.next_id, (), model.encoder)
 
 
 def load_model(artifacts: Artifacts, info: ModelInfo) -> Model:

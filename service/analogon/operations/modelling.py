@@ -16,6 +16,7 @@ from analogon.model.placing import place
 from analogon.model.profile import Profile
 from analogon.model.view import View
 from analogon.operations.collection import Collection
+from analogon.operations.encoders import chosen_encoder
 from analogon.operations.kept_models import forget_deleted, load_model, save_model
 from analogon.operations.partitions import partition_for
 from analogon.operations.rebuilding import goes_on
@@ -93,9 +94,9 @@ def _fitted(
 ) -> Model:
     asked = job.options.get("clustering")
     options = msgspec.convert(asked, ClusterOptions) if asked else state.clustering
-    build = partial(
-        build_model, profiles, previous, first_id=state.next_cluster_id, fresh=bool(job.options.get("fresh"))
-    )
+    encoder = info.id if (info := chosen_encoder(collection, state)) else None
+    fresh = bool(job.options.get("fresh"))
+    build = partial(build_model, profiles, previous, first_id=state.next_cluster_id, fresh=fresh, encoder=encoder)
     try:
         return build(options, partition=partition_for(collection, profiles, options))
     except InvalidInputError as error:

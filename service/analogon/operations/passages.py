@@ -8,13 +8,13 @@ from itertools import pairwise
 from analogon.documents import Document
 from analogon.errors import NotFoundError
 from analogon.languages.analysis import analyse
+from analogon.languages.cutting import cut_before
 from analogon.searching.parsing import parse_query
 from analogon.searching.snippets import Span, highlights, snippet
 from analogon.store.protocol import Entry
 from analogon.terms.marking import occurrences
 
 PART_CHARACTERS = 20_000
-_BREAKS = ("\n\n", "\n", "。", ". ", " ")
 _BREAK_REACH = 2000
 
 
@@ -60,8 +60,7 @@ def _bounds(text: str) -> list[int]:
     """Where each part begins, and the last one ends: between paragraphs where possible."""
     bounds = [0]
     while (limit := bounds[-1] + PART_CHARACTERS) < len(text) - _BREAK_REACH:
-        places = (at + len(sign) for sign in _BREAKS if (at := text.rfind(sign, limit - _BREAK_REACH, limit)) >= 0)
-        bounds.append(next(places, limit))
+        bounds.append(cut_before(text, limit, _BREAK_REACH))
     return [*bounds, len(text)]
 
 

@@ -28,7 +28,11 @@ def sampled_corpora(batches: Batches, origins: Iterable[Origin], words: int) -> 
 def sampled_profiles(collection: Collection, keys: Keys, words: int) -> list[Profile]:
     """Those of the least keys. A key is a hash, so they are a random sample, and much the same one every time."""
     profiles = fetched(collection.index.profiles, keys)
-    return list(_within(((one, max(_WORDS_PER_TERM * len(one.bag.terms), LEAST_WORDS)) for one in profiles), words))
+    return list(_within(((profile, words_of(profile)) for profile in profiles), words))
+
+
+def words_of(profile: Profile) -> int:
+    return max(_WORDS_PER_TERM * len(profile.bag.terms), LEAST_WORDS)
 
 
 def _within(sized: Iterable[tuple[T, int]], room: int) -> Iterator[T]:

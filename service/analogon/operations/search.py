@@ -1,4 +1,4 @@
-"""Search: ranking by the store, then folding of duplicates, snippets and facets."""
+"""Search: ranking by the store and any sentence model, then folding of duplicates, snippets and facets."""
 
 from dataclasses import dataclass, replace
 
@@ -8,6 +8,7 @@ from analogon.arrays import Keys
 from analogon.errors import InvalidInputError
 from analogon.model.view import View
 from analogon.operations.collection import Collection
+from analogon.operations.crossing import Meant, closest_passage, fused, meant_by
 from analogon.operations.facets import FacetValue, facets_of
 from analogon.operations.filters import Filters, selected_keys, selection_of
 from analogon.searching.snippets import snippet
@@ -30,6 +31,8 @@ class SearchHit:
     """Other matching documents that are near-duplicates of this one, and are folded into it."""
     page: int | None
     """The page of the snippet, where the document has pages."""
+    by_meaning: bool
+    """It was found by the sentence model alone, not by the query's words."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +53,9 @@ class Ranking:
     selection: Selection
     all_keys: Keys
     best: Matches
+    meant: Meant | None
+    unworded: Keys
+    """Those of `all_keys` that are there by their meaning alone."""
 
 
 def search(
@@ -78,12 +84,13 @@ def search(
     ):
         if entry := entries.get(key):
             document, copies = entry.document, size_of.get(original, 1) - 1
-            excerpt = snippet(document, entry.postings, ranking.selection.query)
-            language = entry.profile.language
-            hits.append(
-                SearchHit(document.id, document.title, score, excerpt.html, language, *cluster, copies, excerpt.page)
-            )
-    facets = facets_of(collection, view, ranking.selection, ranking.all_keys)
+            span = ranking.meant and closest_passage(view, entry.profile, ranking.meant.vector)
+            place = max(span[0] - document.text_start, 0) if span else 0
+            excerpt = snippet(document, entry.postings, ranking.selection.query, place)
+            facts = entry.profile.language, *cluster, copies, excerpt.page, key in ranking.unworded
+            hits.append(SearchHit(document.id, document.title, score, excerpt.html, *facts))
+    counted = Selection(keys=ranking.all_keys) if len(ranking.unworded) else ranking.selection
+    facets = facets_of(collection, view, counted, ranking.all_keys)
     return SearchResults(len(groups), len(ranking.all_keys), ranking.selection.query.partial, hits, facets)
 
 
@@ -102,8 +109,17 @@ def rank(
         matches = collection.index.search(selection, MAX_MATCHES, order)
     is_whole = len(matches.keys) == matches.total
     all_keys = np.sort(matches.keys) if is_whole else selected_keys(collection, view, selection)
+    unworded = all_keys[:0]
+    if meant := meant_by(collection, view, query, selection):
+        unworded = np.setdiff1d(meant.keys, all_keys)
+        all_keys = np.sort(np.append(all_keys, unworded))
+        if order:
+            matches = collection.index.search(Selection(keys=all_keys), len(matches.keys) + len(unworded), order)
+        else:
+            matches = fused(matches, meant.keys, len(all_keys), partial=selection.query.partial)
     firsts = _firsts(view, matches)[:count]
-    return Ranking(selection, all_keys, Matches(matches.total, matches.keys[firsts], matches.scores[firsts]))
+    best = Matches(matches.total, matches.keys[firsts], matches.scores[firsts])
+    return Ranking(selection, all_keys, best, meant, unworded)
 
 
 def clusters_of(view: View, keys: Keys) -> list[tuple[int | None, str | None]]:

@@ -1,7 +1,7 @@
 """Search by analogy: documents like the given ones, or like a text, each with the terms that it shares."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,13 +11,16 @@ from analogon.languages.analysis import analyse
 from analogon.languages.corpus import Corpus
 from analogon.model.profile import Profile
 from analogon.model.view import View
-from analogon.operations.batches import Staged
 from analogon.operations.collection import Collection
+from analogon.operations.crossing import Passages, closest_passages
 from analogon.operations.documents import no_document
+from analogon.operations.embedding import embeddings_of
+from analogon.operations.encoders import live_encoder
 from analogon.operations.filters import Filters, matching_keys
 from analogon.operations.search import clusters_of
 from analogon.operations.spelling import spell
-from analogon.operations.writing import entries_of
+from analogon.terms.describing import describe
+from analogon.vectors.features import bags
 
 MAX_SEEDS = 100
 MAX_HITS = 1000
@@ -39,6 +42,8 @@ class SimilarHit:
     cluster_label: str | None
     copies: int
     """Near-duplicates of this document, which are folded into it."""
+    passages: Passages | None
+    """With a sentence model: why a hit is alike that is in no seed's language, or shares no term."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,20 +65,25 @@ def similar(
     _check(ids, text, unlike, limit)
     view = collection.view()
     seeds = stored_profiles(collection, ids)
-    pasted = [analyse([Document("", text)])] if text.strip() else []
-    seeds += [_profile_of(collection, text, corpus) for corpus in pasted]
+    given = Document("", text)
+    pasted = [analyse([given])] if text.strip() else []
+    seeds += [_profile_of(collection, given, corpus) for corpus in pasted]
     filters = filters or Filters()
     among = matching_keys(collection, view, query, filters) if query or filters != Filters() else None
     neighbours = view.similar(seeds, stored_profiles(collection, unlike), limit, among)
 
     keys = [neighbour.key for neighbour in neighbours]
     previews = collection.index.previews(keys)
-    reasons = shared_terms(collection, view, seeds, [profile for _, profile in previews.values()], pasted)
+    others, languages = [profile for _, profile in previews.values()], {seed.language for seed in seeds}
+    reasons = shared_terms(collection, view, seeds, others, pasted)
+    foreign = [other for other in others if other.language not in languages or not reasons[other.key]]
+    passages = closest_passages(collection, view, seeds, given, foreign)
     hits = []
     for neighbour, cluster in zip(neighbours, clusters_of(view, np.array(keys, np.int64)), strict=True):
         if neighbour.key in previews:
             (head, profile), score, shared = previews[neighbour.key], round(neighbour.score, 4), reasons[neighbour.key]
-            hits.append(SimilarHit(head.id, head.title, score, shared, profile.language, *cluster, neighbour.copies))
+            facts = profile.language, *cluster, neighbour.copies, passages.get(neighbour.key)
+            hits.append(SimilarHit(head.id, head.title, score, shared, *facts))
     return SimilarResults(hits)
 
 
@@ -109,9 +119,12 @@ def shared_terms(
     return reasons
 
 
-def _profile_of(collection: Collection, text: str, corpus: Corpus) -> Profile:
-    (entry,) = entries_of([Staged(Document("", text), 0)], corpus, collection.vocabulary(as_viewed=True), "auto")
-    return replace(entry.profile, key=PASTED)
+def _profile_of(collection: Collection, document: Document, corpus: Corpus) -> Profile:
+    vocabulary, (language,) = collection.vocabulary(as_viewed=True), corpus.languages
+    (bag,), (description,) = bags(corpus, vocabulary), describe(corpus, vocabulary, "auto")
+    encoder = live_encoder(collection, collection.viewed_state())
+    embedding = embeddings_of([(document.full_text, language)], encoder)[0] if encoder else None
+    return Profile(PASTED, 0, language, bag, np.empty(0, np.uint64), description.keyphrases, None, embedding)
 
 
 def _check(ids: Sequence[str], text: str, unlike: Sequence[str], limit: int) -> None:

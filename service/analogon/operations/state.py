@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from analogon.embeddings.identity import EncoderInfo
 from analogon.model.options import ClusterOptions
 from analogon.terms.rules import WordRules
 
@@ -40,6 +41,7 @@ class ModelInfo:
     next_cluster_id: int
     rest: tuple[str, ...] = ()
     """The versions of the parts that hold the documents beyond its sample."""
+    encoder: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +56,8 @@ class CollectionState:
     history: tuple[ModelInfo, ...] = ()
     """The kept models, the live one among them, oldest first."""
     next_cluster_id: int = 1
+    encoder: EncoderInfo | None = None
+    """The sentence model that its documents were last given to."""
 
     @property
     def artifacts(self) -> set[str]:

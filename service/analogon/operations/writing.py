@@ -2,8 +2,10 @@
 
 import time
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 
 from analogon.documents import Document, Rejection
+from analogon.embeddings.embedding import digest_of
 from analogon.languages.corpus import Corpus
 from analogon.model.profile import Profile
 from analogon.operations.batches import Staged
@@ -36,7 +38,10 @@ def entries_of(batch: Sequence[Staged], corpus: Corpus, vocabulary: Vocabulary, 
 
 def write_batch(collection: Collection, batch: Sequence[Staged], corpus: Corpus, *, force: bool) -> list[Staged]:
     """Write all that no later write or deletion has overtaken. Returns those whose id another source took meanwhile."""
-    entries = entries_of(batch, corpus, collection.vocabulary(), collection.state().keyphrase_method)
+    state = collection.state()
+    entries = entries_of(batch, corpus, collection.vocabulary(), state.keyphrase_method)
+    if state.encoder:
+        entries = _with_embeddings(collection.index, entries)
     by_key = {entry.profile.key: (staged, entry) for staged, entry in zip(batch, entries, strict=True)}
     clashes: list[Staged] = []
 
@@ -87,6 +92,16 @@ def clash(document: Document, place: str, line: int | None, owner: str = "anothe
         "Use --replace to overwrite that one, or --id-prefix to keep both"
     )
     return Rejection(place, reason, line, document.id)
+
+
+def _with_embeddings(index: Index, entries: Sequence[Entry]) -> list[Entry]:
+    """Keep those that are stored, where the text is the same."""
+    stored, kept = index.profiles([entry.profile.key for entry in entries]), []
+    for entry in entries:
+        embedding = old.embedding if (old := stored.get(entry.profile.key)) else None
+        is_valid = embedding and embedding.digest == digest_of(entry.document.full_text, entry.profile.language)
+        kept.append(replace(entry, profile=replace(entry.profile, embedding=embedding)) if is_valid else entry)
+    return kept
 
 
 def _taken_meanwhile(staged: Staged, head: Head) -> bool:

@@ -73,6 +73,12 @@ def parse_query(text: str) -> Query:
     return Query(_within(MAX_PHRASES - sum(map(len, exclusions)), wanted or optional), exclusions)
 
 
+def plain_words(text: str) -> str:
+    """The query without what it excludes; nothing if it has a quotation."""
+    wanted = [piece for piece, _ in _pieces(text[:MAX_CHARACTERS]) if not piece["minus"]]
+    return "" if any(piece["quoted"] for piece in wanted) else " ".join(piece[0] for piece in wanted)
+
+
 def _pieces(text: str) -> Iterator[tuple[re.Match[str], list[_Token]]]:
     """Each quotation or run of characters up to a space, with its words."""
     cut = tokenise([text])

@@ -34,13 +34,13 @@ class Snippet:
     """The page of that match, from 1, in a document that has pages."""
 
 
-def snippet(document: Document, postings: Postings, query: Query) -> Snippet:
-    """The first passage of the text that matches most of the query; its opening if only the title does."""
+def snippet(document: Document, postings: Postings, query: Query, otherwise: int = 0) -> Snippet:
+    """The first passage of the text that matches most of the query; if none does, the one at the offset given."""
     text = document.text
     starts, ends, clauses = _matches(postings, query)
     in_text = starts >= document.text_start
     starts, ends = starts[in_text] - document.text_start, ends[in_text] - document.text_start
-    anchor = int(starts[_best_window(starts, clauses[in_text])]) if len(starts) else 0
+    anchor = int(starts[_best_window(starts, clauses[in_text])]) if len(starts) else otherwise
     begin, end = _passage(text, anchor)
     shown = slice(*np.searchsorted(starts, (begin, end)))
     spans = _merged(starts[shown] - begin, ends[shown] - begin)

@@ -52,13 +52,17 @@ class Finder:
             tables = list(pool.map(lambda start: self._nearest(queries[start : start + _BLOCK], count), starts))
         return np.concatenate([rows for rows, _ in tables]), np.concatenate([cosines for _, cosines in tables])
 
+    def cosines(self, queries: Matrix, rows: Ints) -> Floats:
+        """Of each query with each of its rows; 0 for row -1."""
+        cosines, (owners, places) = np.zeros(rows.shape, np.float32), np.nonzero(rows >= 0)
+        cosines[owners, places] = queries[owners].multiply(self.by_row.matrix[rows[owners, places]]).sum(axis=1)
+        return cosines
+
     def _nearest(self, queries: Matrix, count: int) -> Table:
         if self.champions is None:
             return nearest(queries, self.by_term.matrix, count)
-        rows, cosines = nearest(_pruned(queries, self.champions), self.champions.matrix, count + count // 2)
-        owners, places = np.nonzero(rows >= 0)
-        cosines[owners, places] = queries[owners].multiply(self.by_row.matrix[rows[owners, places]]).sum(axis=1)
-        return best_of(rows, cosines, count)
+        rows, _ = nearest(_pruned(queries, self.champions), self.champions.matrix, count + count // 2)
+        return best_of(rows, self.cosines(queries, rows), count)
 
 
 def nearest(queries: Matrix, by_term: Matrix, count: int) -> Table:

@@ -23,6 +23,16 @@ class Recipe:
     """The share of a find-similar score that comes from shared words, the rest being from the dense vectors."""
     exact_work: int = 500_000_000
     """Neighbours are exact while that takes no more multiplications than this."""
+    meanings: int = 128
+    """The dimensions that are kept of a sentence model's vectors."""
+    dense_meanings: int = 32
+    """Those of them that join the dense vectors."""
+    enough_terms: float = 40
+    """With so many distinct terms, a document among its own language is placed better by them than by the model."""
+    least_meaning: float = 0.3
+    """What the model counts for at the least in a find-similar score."""
+    agreement: float = 1.5
+    """How steeply, in find-similar, shared terms count for more as the meanings agree."""
 
 
 RECIPE = Recipe()

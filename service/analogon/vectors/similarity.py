@@ -27,7 +27,7 @@ class Hit:
 def most_similar(
     stack: Stack, seeds: Sequence[Bag], unlike: Sequence[Bag], allowed: Mask, groups: Ints, limit: int
 ) -> list[Hit]:
-    """The best allowed row of each group, among those that share a term with a seed. Ties by row.
+    """The best allowed row of each group, among those that share a term or some meaning with a seed. Ties by row.
 
     Seeds take turns to choose, so that each one's subject is among the first hits. A row that is closer to an unlike
     seed than to the seed is dropped, and any other is held back by its closeness.
@@ -63,15 +63,18 @@ def _compared(stack: Stack, seed: Bag, allowed: Mask) -> tuple[Floats, Floats]:
     """A seed's dense vector, and every row's score against it."""
     space = stack.space
     weighted = space.weights.weigh([seed])
-    own = weighted.weights @ space.postings(weighted.terms)
+    own, *others = (weighted.weights @ block.postings(weighted.terms) for block in stack.blocks)
+    cosines, meanings = np.concatenate([own[space.originals], *others]), None
+    if space.frame:
+        meanings = space.frame.read([seed], space.recipe)
+        cosines = space.frame.to_seed(meanings, cosines, *stack.by_meaning(meanings.vectors[0]), space.recipe)
+        own = cosines[: len(space)] * space.is_original
+
     nearest = highest(own, candidates(space.recipe))
     padding = 0, candidates(space.recipe) - len(nearest)
     found = np.pad(nearest.astype(np.int32), padding, constant_values=-1)[None], np.pad(own[nearest], padding)[None]
-    placed = space.place(weighted, found)
+    placed = space.place(weighted, meanings, found)
     dense = placed.dense[0]
-
-    others = (weighted.weights @ block.postings(weighted.terms) for block in stack.blocks[1:])
-    cosines = np.concatenate([own[space.originals], *others])
     subject = np.concatenate([np.einsum("ij,j->i", block.dense, dense) for block in stack.blocks])
     subject *= space.firmness(placed.crowding)
     if stack.later:

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analogon.arrays import Floats, Hashes, Ints, Longs
+from analogon.arrays import Floats, Hashes, Ints, Longs, Mask
 from analogon.vectors.bag import Bag
+from analogon.vectors.joint_neighbours import Candidates
 from analogon.vectors.links import Linker, candidates
+from analogon.vectors.meanings import Frame, Meanings, fit_frame
 from analogon.vectors.neighbours import Finder, Table, best_of
 from analogon.vectors.postings import ByTerm
 from analogon.vectors.projection import Projection, fit_projection
@@ -27,24 +29,27 @@ class Vectors:
     similarities: Floats
     crowding: Floats
     by_term: ByTerm
+    meanings: Meanings | None
 
     def __len__(self) -> int:
         return len(self.dense)
 
     @classmethod
     def joined(cls, parts: Sequence["Vectors"]) -> "Vectors":
+        meanings = [part.meanings for part in parts if part.meanings]
         return cls(
             np.concatenate([part.dense for part in parts]),
             np.concatenate([part.neighbours for part in parts]),
             np.concatenate([part.similarities for part in parts]),
             np.concatenate([part.crowding for part in parts]),
             ByTerm.joined([part.by_term for part in parts]),
+            Meanings.joined(meanings) if meanings else None,
         )
 
     def take(self, rows: Ints | Longs) -> "Vectors":
         """Each row may be named once."""
         links = self.neighbours[rows], self.similarities[rows], self.crowding[rows]
-        return Vectors(self.dense[rows], *links, self.by_term.take(rows))
+        return Vectors(self.dense[rows], *links, self.by_term.take(rows), self.meanings and self.meanings.take(rows))
 
     def postings(self, terms: Hashes) -> Matrix:
         return self.by_term.postings(terms)
@@ -66,6 +71,9 @@ class Space:
     neighbours: Ints
     """Nearest first; -1 where too few documents have a term in common with the row."""
     similarities: Floats
+    frame: Frame | None
+    meanings: Meanings | None
+    """Both are None unless some of its documents had a sentence model's vector."""
 
     def __len__(self) -> int:
         return len(self.originals)
@@ -87,30 +95,40 @@ class Space:
     def crowding(self) -> Floats:
         return self.linker.crowding
 
+    @property
+    def is_original(self) -> Mask:
+        return np.asarray(self.originals == np.arange(len(self)), np.bool_)
+
     def graph(self) -> Matrix:
         """Symmetric. Copies have no links."""
-        is_original = self.originals == np.arange(len(self))
-        return symmetric(np.where(is_original[:, None], self.neighbours, -1), self.similarities)
+        return symmetric(np.where(self.is_original[:, None], self.neighbours, -1), self.similarities)
 
     def embed(self, bags: Sequence[Bag]) -> Vectors:
         """Each result depends on its bag and this Space alone."""
         weighted = self.weights.weigh(bags)
-        return self.place(weighted, self.finder.nearest(weighted.matrix(), candidates(self.recipe)))
+        matrix, count = weighted.matrix(), candidates(self.recipe)
+        found, meanings = self.finder.nearest(matrix, count), None
+        if self.frame and self.meanings:
+            meanings = self.frame.read(bags, self.recipe)
+            near = Candidates.of(matrix, meanings, found[0], self.finder, self.meanings, self.is_original)
+            found = near.best(self.frame, count)
+        return self.place(weighted, meanings, found)
 
-    def place(self, weighted: Weighted, found: Table) -> Vectors:
-        """Embed documents whose nearest by cosine are known."""
+    def place(self, weighted: Weighted, meanings: Meanings | None, found: Table) -> Vectors:
+        """Embed documents whose nearest are known."""
         links = self.linker.links(found, self.recipe)
         surroundings = edges(*links, len(self)) @ self.dense
-        dense = _drawn(self.projection.project(weighted.matrix()), surroundings, self.recipe)
+        projected = self.projection.project(weighted.matrix())
+        dense = _drawn(meanings.beside(projected, self.recipe) if meanings else projected, surroundings, self.recipe)
         by_term = ByTerm.of(weighted.terms, weighted.owners, weighted.weights, weighted.size)
-        return Vectors(dense, *links, self.linker.crowding_of(found), by_term)
+        return Vectors(dense, *links, self.linker.crowding_of(found), by_term, meanings)
 
     def take(self, rows: Ints | Longs) -> Vectors:
         """Its own documents in the form of embedded ones."""
         sparse = Sparse.of(self.sparse.matrix[rows])
         by_term = ByTerm.of(self.terms[sparse.columns], owners_of(sparse.bounds), sparse.values, len(rows))
         links = self.neighbours[rows], self.similarities[rows], self.crowding[rows]
-        return Vectors(self.dense[rows], *links, by_term)
+        return Vectors(self.dense[rows], *links, by_term, self.meanings and self.meanings.take(rows))
 
     def postings(self, terms: Hashes) -> Matrix:
         """The weights of these terms (rows) in the documents (columns). A copy's column is empty."""
@@ -133,14 +151,23 @@ def build_space(bags: Sequence[Bag], groups: Ints, languages: Sequence[str], rec
     finder = Finder.of(matrix, firsts, recipe.exact_work)
     rows, cosines = finder.nearest(distinct, candidates(recipe) + 1)
     found = best_of(rows, cosines * (rows != firsts[:, None]), candidates(recipe))
+    projection = fit_projection(distinct, spoken, recipe.dimensions)
+    projected = projection.project(distinct)
+
+    frame, meanings = fit_frame([bags[row] for row in firsts], recipe), None
+    if frame:
+        meanings = frame.read(bags, recipe)
+        own = meanings.take(firsts)
+        near = Candidates.of(distinct, own, rows, finder, meanings, originals == np.arange(len(bags))).without(firsts)
+        frame = near.taught(frame)
+        found, projected = near.best(frame, candidates(recipe)), own.beside(projected, recipe)
+
     linker = Linker.of(found, spoken, among_firsts, recipe)
     neighbours, similarities = linker.links(found, recipe)
-
-    projection = fit_projection(distinct, spoken, recipe.dimensions)
     graph = symmetric(np.append(among_firsts, -1).astype(np.int32)[neighbours], similarities)
-    dense = smoothed(projection.project(distinct), graph, recipe)
+    dense = smoothed(projected, graph, recipe)
     results = dense[among_firsts], neighbours[among_firsts], similarities[among_firsts]
-    return Space(recipe, originals, weights, finder, projection, linker, *results)
+    return Space(recipe, originals, weights, finder, projection, linker, *results, frame, meanings)
 
 
 def symmetric(neighbours: Ints, similarities: Floats) -> Matrix:

@@ -55,6 +55,12 @@ class Stack:
         sums = [block.postings(terms) @ part for block, part in zip(self.blocks, parts, strict=True)]
         return np.asarray(np.sum(sums, axis=0), np.float32)
 
+    def by_meaning(self, vector: Floats) -> tuple[Floats, Ints]:
+        """Every row's cosine with a vector of the Space's frame, and its language there."""
+        parts = [block.meanings for block in self.blocks if block.meanings]
+        products = np.concatenate([np.einsum("ij,j->i", part.vectors, vector) for part in parts])
+        return products, np.concatenate([part.languages for part in parts])
+
     def _located(self, rows: Ints | Longs) -> Iterator[tuple[Space | Vectors, Longs, Longs]]:
         """Each block that has some of the rows, their places among `rows`, and their numbers in it."""
         start = 0

@@ -62,6 +62,7 @@ def show_cluster(collection: "Collection", cluster_id: int, limit: int, offset: 
         return
     show(" > ".join([*(above.label for above in cluster.ancestors), cluster.label]))
     show(f"{counted(cluster.size, 'document')}: {', '.join(cluster.terms)}")
+    _show_labels(cluster, "")
     _show_tree(cluster.children, 1)
     show()
     _show_documents(cluster.documents)
@@ -197,8 +198,15 @@ def duplicates(collection: "Collection", limit: int, offset: int, as_json: bool)
 def _show_tree(listed: Sequence["Cluster"], depth: int, new: Sequence[int] = (), indent: str = "") -> None:
     for cluster in listed:
         show(f"{cluster.id:>6} {cluster.size:>8,}  {indent}{cluster.label}{'  [new]' if cluster.id in new else ''}")
+        _show_labels(cluster, f"{'':19}{indent}")
         if depth > 1:
             _show_tree(cluster.children, depth - 1, new, f"{indent}  ")
+
+
+def _show_labels(cluster: "Cluster", indent: str) -> None:
+    if len(cluster.labels) > 1:
+        for language, label in cluster.labels.items():
+            show(f"{indent}{language}: {label}")
 
 
 def _show_documents(documents: Sequence["DocumentRef"]) -> None:

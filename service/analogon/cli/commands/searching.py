@@ -51,7 +51,7 @@ def search(
     for hit in results.hits:
         _show_heading(hit)
         click.echo(f"    {f'p. {hit.page}: ' if hit.page else ''}{emphasised(hit.snippet)}")
-    if results.partial:
+    if results.partial and not any(hit.by_meaning for hit in results.hits):
         say("No document has all of the words; these have some of them.")
     say(f"{counted(results.total, 'hit')}." if results.total or collection.size() else _is_empty(collection))
 
@@ -84,7 +84,10 @@ def similar(
         return
     for hit in results.hits:
         _show_heading(hit)
-        show(f"    {hit.score:.2f}, shares: {', '.join(hit.shared_terms)}")
+        show(f"    {hit.score:.2f}, shares: {', '.join(hit.shared_terms) or 'its meaning'}")
+        if hit.passages:
+            show(f"    it says: {hit.passages.hit}")
+            show(f"    the seed says: {hit.passages.seed}")
     if not results.hits:
         say("No document has a term in common with that." if collection.size() else _is_empty(collection))
 

@@ -1,0 +1,1 @@
+"""Vectors from an optional sentence-embedding model."""

@@ -1,0 +1,31 @@
+"""The passages that stand for a document."""
+
+from math import ceil, isqrt
+
+import numpy as np
+
+from analogon.languages.cutting import cut_before
+
+Span = tuple[int, int]
+
+ALL_UP_TO = 4
+MOST_PASSAGES = 64
+
+
+def passages_of(text: str, width: int) -> list[Span]:
+    """Of about `width` characters or fewer, from the start of the text to its end.
+
+    A model reads some thousand times slower than the rest of an import, so of a long text only the square root of
+    its passages are taken, evenly spread.
+    """
+    if not text.strip():
+        return []
+    count = ceil(len(text) / width)
+    step = len(text) / count
+
+    def bound(number: int) -> int:
+        return cut_before(text, round(number * step), int(step / 3)) if 0 < number < count else round(number * step)
+
+    taken = min(count, max(ALL_UP_TO, isqrt(count)), MOST_PASSAGES)
+    spans = ((bound(number), bound(number + 1)) for number in np.linspace(0, count - 1, taken).round().astype(int))
+    return [(start, end) for start, end in spans if text[start:end].strip()]
