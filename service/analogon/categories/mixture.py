@@ -10,7 +10,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from analogon.arrays import Floats, Mask
-from analogon.categories.labels import Labels, Verdicts, blocks, ramp, softmax
+from analogon.categories.discriminant import Discriminant
+from analogon.categories.labels import Labels, Verdicts, blocks, membership, ramp, softmax
 from analogon.categories.wording import Wording
 from analogon.vectors.projection import reproducible_blas
 from analogon.vectors.space import Space, Vectors
@@ -30,6 +31,8 @@ _RIDGE = 0.3
 _FEW_EXAMPLES_RIDGE = 2
 """Among few examples an odd one is more likely chance than a side of its category, so it is followed less."""
 _MAX_LANDMARKS = 1000
+_MAX_SORTED = 10_000
+_DISCRIMINANT_SHARE = 0.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,15 +56,25 @@ class _Components:
     borders: Floats
     novelty: Floats
     """From 0 to 1: how little the Space knows of its examples. By so much, their words stand in for dense vectors."""
+    discriminant: Discriminant | None = None
 
     def shares(self, evidence: _Evidence) -> tuple[Floats, Floats]:
         """Documents by classes: the odds if each must be in one, and the odds if it may be in none."""
-        closeness = (1 - self.novelty) * (evidence.dense @ self.centres.T)
-        closeness += self.novelty * np.minimum(evidence.likeness * self.borders / _REACH, 1)
-        forced = softmax(np.asarray(closeness / _TEMPERATURE + self.log_priors, np.float32))
+        closeness, scores = self.compared(evidence)
+        forced = softmax(scores)
         closeness *= np.maximum(evidence.firmness[:, None], self.novelty)
         inside = 1 / (1 + np.exp((self.borders - closeness) / _BORDER_WIDTH))
         return forced, forced * inside * ramp(evidence.likeness, *_WORDED_ALIKE)
+
+    def compared(self, evidence: _Evidence) -> tuple[Floats, Floats]:
+        """Documents by classes: the closeness, and the logarithm of the odds."""
+        closeness = (1 - self.novelty) * (evidence.dense @ self.centres.T)
+        closeness += self.novelty * np.minimum(evidence.likeness * self.borders / _REACH, 1)
+        scores = np.asarray(closeness / _TEMPERATURE + self.log_priors, np.float32)
+        if self.discriminant:
+            share = _DISCRIMINANT_SHARE * (1 - self.novelty.max())
+            scores += share * (self.discriminant.scores(evidence.dense) - scores)
+        return closeness, scores
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,6 +109,8 @@ def learn_mixture(space: Space, examples: Vectors, labels: Labels, rounds: int =
         first = components = _from_examples(shown, labels)
         for _ in range(rounds):
             components = _moved(components, first, everything, labels)
+        if rounds and len(everything.dense):
+            components = _sharpened(components, everything, shown, labels)
 
         stride = slice(None, None, -(-len(examples) // _MAX_LANDMARKS))
         landmarks = shown.take(stride)
@@ -135,6 +150,13 @@ def _moved(now: _Components, first: _Components, evidence: _Evidence, labels: La
         sizes += members.sum(axis=0)
     log_priors = (_PRIOR_WEIGHT * np.log(sizes)).astype(np.float32)
     return replace(now, centres=unit_rows(first.centres + unit_rows(sums)), log_priors=log_priors)
+
+
+def _sharpened(components: _Components, evidence: _Evidence, examples: _Evidence, labels: Labels) -> _Components:
+    sample = evidence.take(slice(None, None, -(-len(evidence.dense) // _MAX_SORTED)))
+    members = np.vstack([components.shares(sample)[1], membership(labels.classes).toarray()])
+    scores = np.vstack([components.compared(some)[1] for some in (sample, examples)])
+    return replace(components, discriminant=Discriminant.of(np.vstack([sample.dense, examples.dense]), members, scores))
 
 
 def _kernel(dense: Floats, landmarks: Floats) -> Floats:
