@@ -43,9 +43,7 @@ def across_languages(data: Path, model: str) -> None:
         with_language, with_subject = (
             ami([key(name) for name in placed], clusters) for key in (language_of, labels.get)
         )
-        print(
-            f"{len(set(clusters))} clusters: AMI {with_language:.3f} with language, {with_subject:.3f} with subject"
-        )
+        print(f"{len(set(clusters))} clusters: AMI {with_language:.3f} with language, {with_subject:.3f} with subject")
         own = {code: {name: label for name, label in labels.items() if language_of(name) == code} for code in LANGUAGES}
         draws = [guesses(pile, own["en"], draw) for draw in range(DRAWS)]
         f1 = {code: mean(category_score(own[code], guessed) for guessed in draws) for code in LANGUAGES}

@@ -113,7 +113,7 @@ def finding(pile: Analogon, site: Site, place: Scratch) -> Features:
         ),
         "a phrase": by_interface(
             lambda one: phrases.phrase_report(collection, word(one)),
-            lambda one: site.get("/phrase", text=word(one)),
+            lambda one: site.get("/phrase", q=word(one)),
             lambda one: site.page("/phrase", text=word(one)),
             lambda one: place.run("phrase", "--", word(one)),
         ),

@@ -188,6 +188,13 @@ def test_odd_metadata_is_filtered_on(index):
     assert index.select(asking(ranges=(Range("at", number_of("2021-03-05")),))).tolist() == keys_of("b")
 
 
+def test_the_commonest_phrases_of_very_many_matches_have_exact_counts(index):
+    index.put(
+        [entry(str(n), "frost", phrases=["all", f"one of {n % 2}", f"own {n}"][: 3 - n % 2]) for n in range(201)], {}
+    )
+    assert index.facets(asking("frost"), 2, 20_000)["keyphrases"] == [("all", 201), ("one of 0", 101)]
+
+
 def test_facets_stay_small(index):
     wide = {f"name-{number:03}": "value" for number in range(300)}
     index.put([entry("wide", metadata=wide | {"body": "long " * 500})], {})

@@ -1,5 +1,6 @@
 """The `analogon` command. Its modules import nothing heavy until a command runs, so that help is instant."""
 
+import gc
 import importlib
 import io
 import pkgutil
@@ -47,4 +48,8 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     collect_garbage_rarely()
-    program()()
+    try:
+        program()()
+    finally:
+        # Else Python searches every loaded library for garbage before it exits.
+        gc.freeze()

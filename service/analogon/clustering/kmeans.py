@@ -12,7 +12,7 @@ from collections.abc import Callable
 from typing import TypeAlias
 
 import numpy as np
-from scipy.sparse import csr_array
+import scipy
 
 from analogon.arrays import Floats, Ints, Longs, Mask
 from analogon.clustering.leiden import indicator
@@ -56,7 +56,7 @@ def closeness_to_parts(vectors: Vectors, members: Vectors, parts: Ints) -> Float
     """The cosine of each vector to the centre of each part of the members."""
     sums = indicator(parts).T.tocsr() @ members
     some = (sums[first : first + _CENTRES_AT_ONCE] for first in range(0, sums.shape[0], _CENTRES_AT_ONCE))
-    centres = (unit_rows(block.toarray() if isinstance(block, csr_array) else block) for block in some)
+    centres = (unit_rows(block.toarray() if isinstance(block, scipy.sparse.csr_array) else block) for block in some)
     return np.hstack([vectors @ block.T for block in centres])
 
 

@@ -7,8 +7,8 @@ from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy.sparse import csr_array, vstack
 
 from analogon.arrays import Floats, Ints
 from analogon.clustering.phrases import PhraseTable
@@ -117,7 +117,9 @@ class _Candidates:
 
 def _candidates(tree: Tree, table: PhraseTable, spell: Speller) -> list[_Candidates]:
     # An extra last node, number -1, holds every document.
-    members = vstack([tree.members(), csr_array((tree.leaves >= 0)[None, :], dtype=np.float32)], format="csr")
+    members = scipy.sparse.vstack(
+        [tree.members(), scipy.sparse.csr_array((tree.leaves >= 0)[None, :], dtype=np.float32)], format="csr"
+    )
     counts, sizes = members @ table.matrix(), members.sum(axis=1)
     counts.sort_indices()
     nodes, columns = owners_of(counts.indptr), counts.indices

@@ -4,8 +4,8 @@ Traag, Waltman, van Eck, "From Louvain to Leiden", 2019. A partition is one numb
 """
 
 import numpy as np
+import scipy
 from graspologic_native import leiden_csr
-from scipy.sparse import csr_array
 
 from analogon.arrays import Ints
 from analogon.vectors.sparse import Matrix
@@ -36,7 +36,9 @@ def by_size(parts: Ints) -> Ints:
 def indicator(parts: Ints) -> Matrix:
     """Vertices by parts."""
     shape = len(parts), int(parts.max(initial=-1)) + 1
-    return csr_array((np.ones(len(parts), np.float32), parts, np.arange(len(parts) + 1, dtype=np.int32)), shape)
+    return scipy.sparse.csr_array(
+        (np.ones(len(parts), np.float32), parts, np.arange(len(parts) + 1, dtype=np.int32)), shape
+    )
 
 
 def between(graph: Matrix, parts: Ints) -> Matrix:

@@ -4,7 +4,7 @@ from collections import deque
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
+import scipy
 
 from analogon.arrays import Floats, Ints, Mask
 from analogon.clustering.leiden import absorbed, communities, modularity
@@ -38,7 +38,7 @@ class Tree:
         nodes = self.paths[self.leaves]
         rows, levels = np.nonzero(nodes >= 0)
         entries = np.ones(len(rows), np.float32), (nodes[rows, levels], rows.astype(np.int32))
-        return csr_array(entries, (len(self.parents), len(self.leaves)))
+        return scipy.sparse.csr_array(entries, (len(self.parents), len(self.leaves)))
 
 
 def paths_of(parents: Ints) -> Ints:

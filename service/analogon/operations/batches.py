@@ -42,8 +42,10 @@ class Batches:
     def sizes(self, *origins: Origin) -> dict[str, int]:
         return {name: size for origin in origins for name, size in self._named(f"{origin}/").items()}
 
-    def put(self, stem: str, batch: Sequence[Staged]) -> None:
-        self.blobs.put(self._documents(f"{stem}-{len(batch)}"), pack(batch))
+    def put(self, stem: str, batch: Sequence[Staged]) -> str:
+        name = f"{stem}-{len(batch)}"
+        self.blobs.put(self._documents(name), pack(batch))
+        return name
 
     def get(self, name: str) -> list[Staged]:
         data = self.blobs.get(self._documents(name))
@@ -54,7 +56,7 @@ class Batches:
 
     def corpus(self, name: str) -> Corpus:
         data = self.blobs.get(self._corpus(name))
-        # The pieces of a batch that was split after the analysis have none yet.
+        # Only a rebuild analyses ahead, and the pieces of a batch that was split since have none yet.
         return unpack(data, Corpus) if data else self._analysed(name)
 
     def split(self, name: str) -> dict[str, int]:
@@ -87,8 +89,9 @@ class BatchWriter:
 
     def __init__(self, batches: Batches, origin: Origin) -> None:
         self._batches, self._origin = batches, origin
+        self.sizes: dict[str, int] = {}
         self._batch: list[Staged] = []
-        self._number = self._open_characters = self._all_characters = 0
+        self._open_characters = self._all_characters = 0
 
     def extend(self, documents: Iterable[Staged]) -> None:
         for staged in documents:
@@ -99,6 +102,6 @@ class BatchWriter:
 
     def flush(self) -> None:
         if self._batch:
-            self._batches.put(f"{self._origin}/{self._number:06}", self._batch)
+            self.sizes[self._batches.put(f"{self._origin}/{len(self.sizes):06}", self._batch)] = len(self._batch)
             self._all_characters += self._open_characters
-            self._batch, self._number, self._open_characters = [], self._number + 1, 0
+            self._batch, self._open_characters = [], 0

@@ -16,7 +16,7 @@ from analogon.operations.artifacts import Artifacts
 from analogon.operations.kept_models import load_model
 from analogon.operations.state import STATES, CollectionState
 from analogon.store import values
-from analogon.store.protocol import Selection
+from analogon.store.protocol import Changes, Selection
 from analogon.terms.vocabulary import Vocabulary, build_vocabulary
 
 if TYPE_CHECKING:
@@ -100,16 +100,27 @@ class Collection:
 
     def view(self) -> View:
         """The published model, with every write that has returned and with the users' edits."""
+        last = self._snapshot
+        state, edits = self._state_and_edits()
+        # Most calls find nothing new, and those need not wait for each other.
+        if last and (last.state, last.edits) == (state, edits) and _is_empty(self.index.changes(last.cursor)):
+            return last.view
         with self._lock:
-            records, last = self.store.records.get_many([STATES + self.name, self.prefix + EDITS]), self._snapshot
-            state = values.decoded(records.get(STATES + self.name), CollectionState) or CollectionState(self.name, 0)
-            edits = values.decoded(records.get(self.prefix + EDITS), Edits) or Edits()
+            (state, edits), last = self._state_and_edits(), self._snapshot
             if last is None or last.state.model != state.model:
                 last = self._opened(state)
             cursor, unedited = self._caught_up(last.cursor, last.unedited)
             view = last.view if unedited is last.unedited and edits == last.edits else unedited.edited(edits)
             self._snapshot = _Snapshot(state, cursor, unedited, edits, view)
             return view
+
+    def _state_and_edits(self) -> tuple[CollectionState, Edits]:
+        state, edits = STATES + self.name, self.prefix + EDITS
+        records = self.store.records.get_many([state, edits])
+        return (
+            values.decoded(records.get(state), CollectionState) or CollectionState(self.name, 0),
+            values.decoded(records.get(edits), Edits) or Edits(),
+        )
 
     def _opened(self, state: CollectionState) -> _Snapshot:
         self.artifacts.trim_cache(state.artifacts)
@@ -118,7 +129,7 @@ class Collection:
 
     def _caught_up(self, cursor: str, view: View) -> tuple[str, View]:
         changes = self.index.changes(cursor)
-        if not (changes.complete or len(changes.keys) or len(changes.deleted)):
+        if _is_empty(changes):
             return changes.cursor, view
         gone = view.keys[~np.isin(view.keys, changes.keys)] if changes.complete else changes.deleted
         gone = gone[np.isin(gone, view.keys)]
@@ -131,6 +142,10 @@ class Collection:
 
     def _missing(self) -> NotFoundError:
         return NotFoundError(f"There is no collection {self.name!r}. Importing documents into it makes it.")
+
+
+def _is_empty(changes: Changes) -> bool:
+    return not (changes.complete or len(changes.keys) or len(changes.deleted))
 
 
 def fetched(read: Callable[[Sequence[int]], dict[int, T]], keys: Keys, chunk: int = READ_CHUNK) -> Iterator[T]:

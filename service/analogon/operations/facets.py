@@ -33,7 +33,9 @@ def facets_of(collection: Collection, view: View, selection: Selection, keys: Ke
         "language": [],
         "keyphrase": [],
     }
-    stored = collection.index.facets(Selection(keys=keys) if len(keys) <= FEW_KEYS else selection, FACET_SIZE)
+    stored = collection.index.facets(
+        Selection(keys=keys) if len(keys) <= FEW_KEYS else selection, FACET_SIZE, len(keys)
+    )
     for name, values in stored.items():
         facets["keyphrase" if name == "keyphrases" else name] = [FacetValue(text, text, n) for text, n in values]
     return facets

@@ -74,8 +74,9 @@ class Receiver:
         drop_originals(self._collection, self._replaced)
         store.blobs.put(self.job.scratch + STAGED_KEYS, pack(np.fromiter(self._staged, np.int64)))
         keep_remarks(store.blobs, self.job, "input", self._remarks)
+        options, report = self.job.options | {"received": self._writer.sizes}, Report(**self.counts)
         self.job = self._change(
-            lambda job: replace(job.timed(), stage=stage, parts={}, total=0, report=Report(**self.counts))
+            lambda job: replace(job.timed(), stage=stage, parts={}, total=0, options=options, report=report)
         )
 
     def admit_waiting(self) -> None:

@@ -1,6 +1,6 @@
 """The stages of imports and reclusterings, and what follows what.
 
-Placing documents:         analysing, indexing
+Adding documents:          indexing
 Building or rebuilding:    collecting, analysing, learning terms, indexing, clustering
 Reclustering alone:        clustering
 
@@ -143,15 +143,15 @@ class Indexing:
         return outcome
 
     def _begin_import(self, collection: Collection, job: Job) -> Step | None:
-        received = Batches(self.store.blobs, job).sizes("received")
+        received = job.options.get("received")
         if not received:
             return self._begin_rebuild(collection, job)
         stored = collection.size()
         # Where new documents are the greater part, placing them before the rebuild would do most work twice.
         if sum(received.values()) > stored and take_lock(self.store, job):
-            both = {"origins": ["received", "stored"]}
+            both = {"origins": ["received", "stored"], "received": None}
             return Step(Stage.COLLECTING, {WHOLE: stored}, both) if stored else Step(Stage.ANALYSING, received, both)
-        return Step(Stage.ANALYSING, received, {"origins": ["received"]})
+        return Step(Stage.INDEXING, received, {"origins": ["received"], "received": None})
 
     def _begin_rebuild(self, collection: Collection, job: Job) -> Step | None:
         if job.report.replaced:
@@ -206,7 +206,7 @@ class Indexing:
         batches = Batches(self.store.blobs, job).sizes(*_origins(job))
         if job.stage == Stage.COLLECTING:
             return Step(Stage.ANALYSING, batches)
-        if job.stage == Stage.ANALYSING and _rebuilds(job):
+        if job.stage == Stage.ANALYSING:
             return Step(Stage.LEARNING, {WHOLE: sum(batches.values())})
         if job.stage == Stage.INDEXING:
             first = self._catch_up(collection, job, then_cluster=True)

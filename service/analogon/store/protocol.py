@@ -136,10 +136,11 @@ class Index(Protocol):
     def select(self, selection: Selection) -> Keys:
         """Every matching key, in rising order."""
 
-    def facets(self, selection: Selection, size: int) -> dict[str, list[tuple[str, int]]]:
+    def facets(self, selection: Selection, size: int, matches: int = 0) -> dict[str, list[tuple[str, int]]]:
         """The commonest values of `language`, `keyphrases` and each `metadata.<name>`; ties by value.
 
-        They stay within the limits in `keywords`, and a field with no value to show is left out.
+        They stay within the limits in `keywords`, and a field with no value to show is left out. Told of very
+        many `matches`, a store may seek the commonest key phrases in a sample of them; its counts are still exact.
         """
 
     def drop(self) -> None: ...

@@ -17,7 +17,7 @@ formed, so the work is linear in the length of a text.
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
+import scipy
 
 from analogon.arrays import Floats, Ints, Longs
 from analogon.terms.grouping import best_first, heads, places_in_runs
@@ -74,7 +74,7 @@ def rank(nodes: Nodes, tolerance: float = TOLERANCE, rounds: int = MAX_ROUNDS) -
 def topics(nodes: Nodes, ranks: Ranks) -> Longs:
     """Each word's cluster in its document by spherical k-means, or OUTLIER."""
     counts = _counts(nodes)
-    vectors = csr_array(counts.T.multiply((counts.power(2).sum(axis=0) ** -0.5)[:, None]))
+    vectors = scipy.sparse.csr_array(counts.T.multiply((counts.power(2).sum(axis=0) ** -0.5)[:, None]))
     sentences, words = Blocks.of(nodes.sentence_owners), Blocks.of(nodes.word_owners)
     members = np.zeros((len(ranks.words), TOPICS))
     # Each seed is the best-ranked word that the earlier seeds leave uncovered.
@@ -105,9 +105,9 @@ def in_turns(owners: Ints, phrase_topics: Longs, scores: Floats) -> Floats:
     return covering
 
 
-def _counts(nodes: Nodes) -> csr_array:
+def _counts(nodes: Nodes) -> "scipy.sparse.csr_array":
     shape = len(nodes.sentence_owners), len(nodes.word_owners)
     offsets = nodes.sentence_offsets.astype(np.int32)
-    counts = csr_array((np.ones(len(nodes.tokens)), nodes.of_tokens[nodes.tokens], offsets), shape=shape)
+    counts = scipy.sparse.csr_array((np.ones(len(nodes.tokens)), nodes.of_tokens[nodes.tokens], offsets), shape=shape)
     counts.sum_duplicates()
     return counts

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.sparse import diags_array, hstack
+import scipy
 
 from analogon.arrays import Floats, Longs
 from analogon.vectors.neighbours import Table, best_of
@@ -60,7 +60,7 @@ def side_by_side(scales: Sequence[Scale]) -> Matrix:
     """
     shared = (scale.matrix[:, np.flatnonzero(holders_of(scale.matrix) > 1)] for scale in scales)
     parts = [_unit(matrix) * np.float32(scale.share**0.5) for matrix, scale in zip(shared, scales, strict=True)]
-    return _unit(hstack(parts, format="csr"))
+    return _unit(scipy.sparse.hstack(parts, format="csr"))
 
 
 def holders_of(matrix: Matrix) -> Longs:
@@ -89,4 +89,4 @@ def nearest_of(compare: Compare, rows: Longs, count: int) -> Table:
 def _unit(matrix: Matrix) -> Matrix:
     lengths = np.sqrt(matrix.multiply(matrix).sum(axis=1))
     factors: Floats = np.reciprocal(np.where(lengths > 0, lengths, 1), dtype=np.float32)
-    return (diags_array(factors) @ matrix).tocsr()
+    return (scipy.sparse.diags_array(factors) @ matrix).tocsr()

@@ -10,8 +10,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.sparse import csr_matrix
-from sparse_dot_topn import sp_matmul_topn
+import scipy
 
 from analogon.arrays import Floats, Ints, Longs
 from analogon.terms.grouping import best_first, top_rows
@@ -67,12 +66,14 @@ class Finder:
 
 def nearest(queries: Matrix, by_term: Matrix, count: int) -> Table:
     """The columns of `by_term` that have the largest positive products with each query."""
+    from sparse_dot_topn import sp_matmul_topn
+
     rows = np.full((queries.shape[0], count), -1, np.int32)
     products = np.zeros(rows.shape, np.float32)
     # The library refuses read-only arrays, such as a mapped file's, so copy the terms that are needed.
     used, columns = np.unique(queries.indices, return_inverse=True)
-    left = csr_matrix((queries.data, columns, queries.indptr), shape=(len(rows), len(used)), copy=True)
-    right = csr_matrix(by_term[used])
+    left = scipy.sparse.csr_matrix((queries.data, columns, queries.indptr), shape=(len(rows), len(used)), copy=True)
+    right = scipy.sparse.csr_matrix(by_term[used])
     if right.nnz:
         found = sp_matmul_topn(left, right, count, threshold=0.0, sort=True)
         owners = owners_of(found.indptr)

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import diags_array
+import scipy
 from threadpoolctl import threadpool_limits
 
 from analogon.arrays import Floats, Ints
@@ -50,7 +50,7 @@ def fit_projection(matrix: Matrix, languages: Ints, dimensions: int) -> Projecti
     columns = np.sort(np.argsort(-holders, kind="stable")[:_MAX_TERMS]).astype(np.int32)
     matrix, sizes = matrix[:, columns], np.bincount(languages)
     boosts = ((len(languages) / sizes) ** _MINORITY_BOOST).astype(np.float32)
-    directions = principal_directions((diags_array(boosts[languages]) @ matrix).tocsr(), dimensions)
+    directions = principal_directions((scipy.sparse.diags_array(boosts[languages]) @ matrix).tocsr(), dimensions)
     centres = np.zeros((len(sizes), directions.shape[1]), np.float32)
     np.add.at(centres, languages, unit_rows(matrix @ directions))
     return Projection(columns, directions, centres / (sizes + _CENTRE_DOUBT).astype(np.float32)[:, None])

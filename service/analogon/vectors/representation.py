@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Protocol
 
 import numpy as np
-from scipy.sparse import csr_array
+import scipy
 
 from analogon.arrays import Floats, Ints, Longs
 from analogon.vectors.comparing import Compare, Scale, cosine, holders_of, nearest_of, side_by_side
@@ -50,7 +50,7 @@ class DefaultVectors:
 
     @cached_property
     def matrix(self) -> Matrix:
-        return csr_array(self.projected)
+        return scipy.sparse.csr_array(self.projected)
 
     def compare(self, rows: Longs) -> Floats:
         return (self.projected[rows] @ self.projected.T).clip(0, 1)

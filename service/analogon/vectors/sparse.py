@@ -1,14 +1,17 @@
-"""Sparse matrices that can be packed, and the row operations that SciPy lacks."""
+"""Sparse matrices that can be packed, and the row operations that SciPy lacks.
+
+Modules say `import scipy`, which loads `scipy.sparse` at first use: a search needs none of it, and starts sooner.
+"""
 
 from dataclasses import dataclass
 from typing import Self, TypeAlias
 
 import numpy as np
-from scipy.sparse import csr_array
+import scipy
 
 from analogon.arrays import Floats, Ints
 
-Matrix: TypeAlias = "csr_array[np.float32, tuple[int, int]]"
+Matrix: TypeAlias = "scipy.sparse.csr_array[np.float32, tuple[int, int]]"
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +31,9 @@ class Sparse:
     @property
     def matrix(self) -> Matrix:
         """Shares these arrays."""
-        return csr_array((self.values, self.columns, self.bounds), shape=(len(self.bounds) - 1, self.width))
+        return scipy.sparse.csr_array(
+            (self.values, self.columns, self.bounds), shape=(len(self.bounds) - 1, self.width)
+        )
 
 
 def bounds_of(owners: Ints, rows: int) -> Ints:

@@ -15,13 +15,23 @@ from analogon.store.elasticsearch import bulk, sources
 from analogon.store.elasticsearch.aliases import Alias, Json
 from analogon.store.elasticsearch.changes import changes_since, collect, collected
 from analogon.store.elasticsearch.connection import INDEX_BLOCKED, RefusedError, pauses
-from analogon.store.elasticsearch.queries import facet_aggregations, facets_from, query_of, sort_of
+from analogon.store.elasticsearch.queries import (
+    facet_aggregations,
+    facets_from,
+    likely_phrases,
+    query_of,
+    sample_of,
+    sort_of,
+)
 from analogon.store.elasticsearch.remapping import remap
 from analogon.store.protocol import MAX_MATCHES, Changes, Entry, Head, Matches, Order, Selection, Tombstone
 
 T = TypeVar("T")
 
 _BLOCK_SECONDS = 3
+_MANY_MATCHES = 15_000
+"""Counting every key phrase of more takes longer than two requests do."""
+_SAMPLED_MATCHES = 5000
 
 
 class ElasticsearchIndex:
@@ -84,13 +94,20 @@ class ElasticsearchIndex:
     def select(self, selection: Selection) -> Keys:
         return np.sort(collected(self.alias.search({"query": query_of(selection), **collect("doc['key'].value")})))
 
-    def facets(self, selection: Selection, size: int) -> dict[str, list[tuple[str, int]]]:
-        body = {"query": query_of(selection), "size": 0, "track_total_hits": False, "aggs": facet_aggregations(size)}
-        reply = self.alias.search(body)
-        return facets_from(reply["aggregations"], size) if reply else {}
+    def facets(self, selection: Selection, size: int, matches: int = 0) -> dict[str, list[tuple[str, int]]]:
+        query, phrases = query_of(selection), None
+        if matches > _MANY_MATCHES:
+            sample = self._aggregated(sample_of(query, _SAMPLED_MATCHES / matches), likely_phrases(size))
+            phrases = [bucket["key"] for bucket in sample["keyphrases"]["buckets"]] if sample else None
+        counted = self._aggregated(query, facet_aggregations(size, phrases))
+        return facets_from(counted, size) if counted else {}
 
     def drop(self) -> None:
         self.alias.remove()
+
+    def _aggregated(self, query: Json, aggregations: Json) -> Json | None:
+        reply = self.alias.search({"query": query, "size": 0, "track_total_hits": False, "aggs": aggregations})
+        return reply["aggregations"] if reply else None
 
     def _write(self, bodies: Mapping[int, bytes], expected: Mapping[int, int], stamp: str) -> list[int]:
         """The engine guards by sequence number, so a key that fails is read again and judged by its revision."""

@@ -1,6 +1,7 @@
 """Selections, orders and facets as request bodies. Users' values go only into queries that parse nothing."""
 
 import sys
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from analogon.store.protocol import Keyword, Order, Range, Selection
 from analogon.store.tokens import render
 
 _KEYWORD_FIELDS = ("language", "source", "keyphrases", "composite_terms", "semantic_strings")
+_LIKELY_PER_SHOWN = 3
 _NOTHING: Json = {"match_none": {}}
 
 
@@ -37,7 +39,18 @@ def sort_of(order: Order | None) -> list[Json]:
     return [{"metadata.numbers": by_number}, {"key": "asc"}]
 
 
-def facet_aggregations(size: int) -> Json:
+def sample_of(query: Json, share: float) -> Json:
+    """Keys are hashes, so the least of them are a random sample."""
+    return {"bool": {"filter": [query, {"range": {"key": {"lt": int(share * 2**63)}}}]}}
+
+
+def likely_phrases(size: int) -> Json:
+    return {"keyphrases": {"terms": {"field": "keyphrases", "size": _LIKELY_PER_SHOWN * size}}}
+
+
+def facet_aggregations(size: int, phrases: Sequence[str] | None = None) -> Json:
+    """Of the key phrases only those given are counted, if any are."""
+
     def counting(field: str) -> Json:
         return {"terms": {"field": field, "size": size + MAX_FACET_TIES}}
 
@@ -45,9 +58,10 @@ def facet_aggregations(size: int) -> Json:
         "terms": {"field": "metadata.name", "size": MAX_FACET_NAMES, "order": [{"uses": "desc"}, {"_key": "asc"}]},
         "aggs": {"uses": {"value_count": {"field": "metadata.facet"}}, "values": counting("metadata.facet")},
     }
+    named = {"filters": {"filters": {phrase: {"term": {"keyphrases": phrase}} for phrase in phrases or ()}}}
     return {
         "language": counting("language"),
-        "keyphrases": counting("keyphrases"),
+        "keyphrases": named if phrases else counting("keyphrases"),
         "metadata": {"nested": {"path": "metadata"}, "aggs": {"names": names}},
     }
 
@@ -58,7 +72,9 @@ def facets_from(aggregations: Json, size: int) -> dict[str, list[tuple[str, int]
     return {field: top for field, terms in counted.items() if (top := _top_values(field, terms["buckets"], size))}
 
 
-def _top_values(field: str, buckets: list[Json], size: int) -> list[tuple[str, int]]:
+def _top_values(field: str, buckets: list[Json] | Json, size: int) -> list[tuple[str, int]]:
+    if isinstance(buckets, dict):
+        buckets = [bucket | {"key": value} for value, bucket in buckets.items()]
     counts = [(bucket["key"], bucket["doc_count"]) for bucket in buckets if countable(field, [bucket["key"]])]
     return commonest((counts[at] for at in facet_candidates(np.array([count for _, count in counts]), size)), size)
 

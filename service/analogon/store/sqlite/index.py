@@ -104,7 +104,7 @@ class SqliteIndex:
         with self.database.reading() as connection:
             return np.sort(_columns(connection, ("live.key",), match.source, match.parameters)[0])
 
-    def facets(self, selection: Selection, size: int) -> dict[str, list[tuple[str, int]]]:
+    def facets(self, selection: Selection, size: int, matches: int = 0) -> dict[str, list[tuple[str, int]]]:
         match = matching(selection)
         with self.database.reading() as connection:
             if match.parameters:

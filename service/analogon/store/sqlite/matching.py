@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from analogon.searching.query import Clause
-from analogon.store.keywords import hashes_of
-from analogon.store.protocol import Selection
+from analogon.store.keywords import METADATA, countable, hashes_of
+from analogon.store.protocol import Keyword, Selection
 from analogon.store.tokens import render
 
 # One character, which no term's token is.
 _NOTHING = '"x"'
+_FEW_VALUES = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,8 +34,13 @@ def matching(selection: Selection) -> Matching:
         conditions.append(("words MATCH ? AND live.row = words.rowid", [expression]))
     elif query.excluded:
         conditions.append(("live.row NOT IN (SELECT rowid FROM words(?))", [_joined(query.excluded, "OR")]))
-    if selection.keywords:
-        clauses = [tuple((code,) for code in hashes_of(each.field, each.values)) for each in selection.keywords]
+    # A language or a value may have most of the collection, so it is quicker to look at each match than to list those.
+    in_rows = [each for each in selection.keywords if query.wanted and _is_in_rows(each)]
+    for keyword in in_rows:
+        codes = [code.to_bytes(8, "little") for code in hashes_of(keyword.field, keyword.values)]
+        conditions.append((f"({' OR '.join(['instr(live.pairs, ?)'] * len(codes))})", codes))
+    if listed := [each for each in selection.keywords if each not in in_rows]:
+        clauses = [tuple((code,) for code in hashes_of(each.field, each.values)) for each in listed]
         conditions.append((f"{unindexed}live.row IN (SELECT rowid FROM keywords(?))", [_joined(clauses, "AND")]))
     for bounds in selection.ranges:
         low = -float("inf") if bounds.low is None else bounds.low
@@ -52,6 +58,12 @@ def matching(selection: Selection) -> Matching:
         tuple(value for _, values in conditions for value in values),
         "-bm25(words)" if query.wanted else "0.0",
     )
+
+
+def _is_in_rows(keyword: Keyword) -> bool:
+    """Whether its values are among those that `live.pairs` keeps for the facets."""
+    is_kept = keyword.field == "language" or keyword.field.startswith(METADATA)
+    return is_kept and 0 < len(countable(keyword.field, keyword.values)) == len(keyword.values) <= _FEW_VALUES
 
 
 def quoted(phrase: Sequence[int]) -> str:
