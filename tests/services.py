@@ -28,7 +28,7 @@ PREFIX = os.environ.get("ANALOGON_TEST_SERVICES")
 OUTSIDE_ENGINE = os.environ.get("ANALOGON_TEST_ELASTICSEARCH_URL")
 
 START_SECONDS = 240
-ENGINE_MODULES = ("transport-netty4", "reindex", "lang-painless")
+ENGINE_MODULES = ("transport-netty4", "reindex", "lang-painless", "analysis-common")
 
 
 class Service:
