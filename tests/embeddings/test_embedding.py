@@ -141,6 +141,15 @@ def test_a_missing_model_is_named_and_the_documents_are_kept(using, tmp_path, mo
     assert pile.search("tsunami").hits[0].id == "quake-3-en"
 
 
+def test_a_recluster_finishes_an_embedding_that_failed_and_joins_the_languages(using, monkeypatch):
+    pile = using()
+    with monkeypatch.context() as patch:
+        patch.setattr(encoder.Encoder, "read", lambda *_: 1 / 0)
+        with pytest.raises(AnalogonError, match="while embedding"):
+            pile.add(reports())
+    assert {len(cluster.labels) for cluster in pile.recluster()} == {3}
+
+
 def test_a_missing_extra_is_named_before_any_work(command, tmp_path, monkeypatch):
     monkeypatch.setattr(encoder, "find_spec", lambda name: None)
     command.settings["ANALOGON_EMBEDDING_MODEL"] = "any"

@@ -25,7 +25,7 @@ class Progress:
 
     def __call__(self, job: "Job") -> None:
         from analogon.jobs.steps import TIDYING
-        from analogon.operations.workflow import Stage
+        from analogon.operations.stages import Stage
 
         last, self.job = self.job, job
         if job.state != "running" or job.stage in (Stage.QUEUED, TIDYING):

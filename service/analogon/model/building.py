@@ -6,7 +6,7 @@ from functools import partial, reduce
 
 import numpy as np
 
-from analogon.arrays import Ints
+from analogon.arrays import Ints, Mask
 from analogon.clustering.identity import Change
 from analogon.clustering.labels import Name, in_each_language, name_clusters
 from analogon.clustering.phrases import PhraseLists, PhraseTable, text_of
@@ -20,6 +20,8 @@ from analogon.model.view import View
 from analogon.terms.signatures import SignatureIndex, duplicate_groups
 from analogon.vectors.projection import reproducible_blas
 from analogon.vectors.space import Space, build_space
+
+_NEWLY_EMBEDDED = 0.1
 
 Partition = Callable[[Space], Ints]
 """Another method's top level: a number for each row of the Space, or -1 for a document that it leaves out."""
@@ -50,8 +52,8 @@ def build_model(
     has_terms = np.array([len(bag.terms) > 0 for bag in bags], np.bool_)
     counted = np.flatnonzero(has_terms & space.is_original).astype(np.int32)
     last = LastRun.of(previous, keys[counted])
-    # Clusters that other vectors gave would keep the languages apart.
-    fresh = fresh or encoder != previous.model.encoder
+    embedded = embedded_of(profiles, encoder)
+    fresh = fresh or _has_other_vectors(previous.model, encoder, embedded)
     is_warm = not fresh and options == previous.model.options and bool(last.known.any())
     grown = _grown(space, counted, partition, options.grain, last if is_warm else None)
     leaves = np.full(len(keys), -1, np.int32)
@@ -72,7 +74,7 @@ def build_model(
         keys,
         np.array([profile.revision for profile in profiles], np.int64),
         dates_of(profiles),
-        embedded_of(profiles, encoder),
+        embedded,
         space.originals,
         SignatureIndex.of(signatures),
         space,
@@ -109,6 +111,12 @@ def completed(fitted: Model, rest: Sequence[Placed], previous: View | None) -> M
     new = [change.cluster for change in fitted.changes if change.kind == "new"]
     subjects = np.flatnonzero(np.isin(fitted.ids, new) & (fitted.tree.parents >= 0)).tolist()
     return _with_changes(model, previous or View.of(None), subjects)
+
+
+def _has_other_vectors(last: Model, encoder: str | None, embedded: Mask) -> bool:
+    """Starting from clusters that terms alone gave would keep the languages apart."""
+    last_share, share = (mask.sum() / max(len(mask), 1) for mask in (last.embedded, embedded))
+    return encoder != last.encoder or bool(share - last_share > _NEWLY_EMBEDDED)
 
 
 def _with_changes(model: Model, previous: View, subjects: Sequence[int]) -> Model:

@@ -16,7 +16,7 @@ from analogon.operations.artifacts import Artifacts
 from analogon.operations.kept_models import load_model
 from analogon.operations.state import STATES, CollectionState
 from analogon.store import values
-from analogon.store.protocol import Changes, Selection
+from analogon.store.protocol import Selection
 from analogon.terms.vocabulary import Vocabulary, build_vocabulary
 
 if TYPE_CHECKING:
@@ -35,6 +35,7 @@ class _Snapshot:
     unedited: View
     edits: Edits
     view: View
+    look: int = 0
 
 
 class Collection:
@@ -48,6 +49,7 @@ class Collection:
         self.artifacts = Artifacts(self.store.blobs, f"{self.prefix}artifacts/", library.cache_folder(name))
         self._lock = threading.Lock()
         self._snapshot: _Snapshot | None = None
+        self._looks = 0
         self._vocabulary: tuple[str | None, Vocabulary] | None = None
 
     def exists(self) -> bool:
@@ -100,18 +102,19 @@ class Collection:
 
     def view(self) -> View:
         """The published model, with every write that has returned and with the users' edits."""
-        last = self._snapshot
-        state, edits = self._state_and_edits()
-        # Most calls find nothing new, and those need not wait for each other.
-        if last and (last.state, last.edits) == (state, edits) and _is_empty(self.index.changes(last.cursor)):
-            return last.view
+        arrived = self._looks
         with self._lock:
-            (state, edits), last = self._state_and_edits(), self._snapshot
+            last = self._snapshot
+            # A look at the store that began after this call did serves it too, so those that wait share one.
+            if last and last.look > arrived:
+                return last.view
+            self._looks += 1
+            state, edits = self._state_and_edits()
             if last is None or last.state.model != state.model:
                 last = self._opened(state)
             cursor, unedited = self._caught_up(last.cursor, last.unedited)
             view = last.view if unedited is last.unedited and edits == last.edits else unedited.edited(edits)
-            self._snapshot = _Snapshot(state, cursor, unedited, edits, view)
+            self._snapshot = _Snapshot(state, cursor, unedited, edits, view, self._looks)
             return view
 
     def _state_and_edits(self) -> tuple[CollectionState, Edits]:
@@ -129,7 +132,7 @@ class Collection:
 
     def _caught_up(self, cursor: str, view: View) -> tuple[str, View]:
         changes = self.index.changes(cursor)
-        if _is_empty(changes):
+        if not (changes.complete or len(changes.keys) or len(changes.deleted)):
             return changes.cursor, view
         gone = view.keys[~np.isin(view.keys, changes.keys)] if changes.complete else changes.deleted
         gone = gone[np.isin(gone, view.keys)]
@@ -142,10 +145,6 @@ class Collection:
 
     def _missing(self) -> NotFoundError:
         return NotFoundError(f"There is no collection {self.name!r}. Importing documents into it makes it.")
-
-
-def _is_empty(changes: Changes) -> bool:
-    return not (changes.complete or len(changes.keys) or len(changes.deleted))
 
 
 def fetched(read: Callable[[Sequence[int]], dict[int, T]], keys: Keys, chunk: int = READ_CHUNK) -> Iterator[T]:

@@ -15,7 +15,7 @@ from analogon.operations.collection import Collection
 from analogon.operations.jobs import finish_abandoned, require_runner
 from analogon.operations.ledger import Ledger, Reading
 from analogon.operations.receiving import Receiver
-from analogon.operations.workflow import Stage
+from analogon.operations.stages import Stage
 from analogon.operations.writing import erase
 from analogon.readers.items import FileEnd, Found, InputFile, Item, ReadOptions, Skipped
 from analogon.readers.listing import list_files, source_of

@@ -21,7 +21,7 @@ from analogon.operations.collection import Collection
 from analogon.operations.library import Library
 from analogon.operations.partitions import check_options
 from analogon.operations.reports import remarks_of
-from analogon.operations.workflow import Stage
+from analogon.operations.stages import Stage
 
 T = TypeVar("T")
 

@@ -11,51 +11,32 @@ first, so that there are results meanwhile; then come loading the model, embeddi
 """
 
 from dataclasses import dataclass
-from enum import StrEnum
 
 from analogon.documents import Rejection
 from analogon.errors import ConflictError, InvalidInputError
 from analogon.jobs.local import LocalRunner
 from analogon.jobs.records import Job, Report, take_lock
 from analogon.jobs.steps import TIDYING, Outcome, Runner, Step
-from analogon.operations import embedding, modelling, rebuilding
-from analogon.operations.batches import Batches, Origin, Staged
+from analogon.operations import embedding, embedding_steps, modelling, rebuilding
+from analogon.operations.batches import Batches, Staged
 from analogon.operations.collection import Collection
-from analogon.operations.encoders import adopt_encoder, live_encoder
+from analogon.operations.encoders import adopt_encoder
 from analogon.operations.kept_models import forget_deleted
 from analogon.operations.library import Library
 from analogon.operations.reports import Remarks, keep_remarks
+from analogon.operations.stages import WHOLE, Stage, clusters_after_embedding, is_asked_to_cluster, origins_of, rebuilds
 from analogon.operations.writing import clash, write_batch
 from analogon.settings import Settings
 from analogon.store.protocol import Store
 
 MOST_CRASHES = 3
-WHOLE = "all"
-"""The one part of a stage that cannot be shared out."""
-
-
-class Stage(StrEnum):
-    READING = "reading"
-    QUEUED = "queued"
-    WAITING = "waiting to rebuild"
-    COLLECTING = "collecting"
-    ANALYSING = "analysing"
-    LEARNING = "learning terms"
-    INDEXING = "indexing"
-    LOADING = "loading the model"
-    EMBEDDING = "embedding"
-    CLUSTERING = "clustering"
-    PLACING = "placing"
-    PUBLISHING = "publishing"
-
-
 _MODELLING = Stage.CLUSTERING, Stage.PLACING, Stage.PUBLISHING
 _ENCODING = Stage.LOADING, Stage.EMBEDDING
 
 
 @dataclass(frozen=True, slots=True)
 class Indexing:
-    """The `Workflow` of every job. The option `origins` says whose batches are going through the stages."""
+    """The `Workflow` of every job."""
 
     library: Library
 
@@ -74,11 +55,11 @@ class Indexing:
         if job.stage in _MODELLING:
             return self._after_modelling(collection, job)
         if job.stage in _ENCODING:
-            return self._after_encoding(collection, job)
-        if job.stage == Stage.WAITING or (job.stage == Stage.INDEXING and not _rebuilds(job)):
+            return embedding_steps.following(collection, job) or self._begin_rebuild(collection, job)
+        if job.stage == Stage.WAITING or (job.stage == Stage.INDEXING and not rebuilds(job)):
             return self._begin_rebuild(collection, job)
         # A job that was interrupted may have lost the lock.
-        if _rebuilds(job) and not take_lock(self.store, job):
+        if rebuilds(job) and not take_lock(self.store, job):
             return Step(job.stage)
         return self._following(collection, job)
 
@@ -100,24 +81,26 @@ class Indexing:
 
     def is_urgent(self, job: Job) -> bool:
         is_long = job.stage == Stage.EMBEDDING and len(job.parts) > 1
-        return not job.parts or not (_rebuilds(job) or job.kind == "recluster" or _clusters_anew(job) or is_long)
+        return not job.parts or not (
+            rebuilds(job) or job.kind == "recluster" or clusters_after_embedding(job) or is_long
+        )
 
     def _run_undivided(self, job: Job, part: str) -> None:
         collection, batches = self.library.collection(job.collection), Batches(self.store.blobs, job)
         if job.stage == Stage.COLLECTING:
-            rebuilding.collect(collection, batches, beside_received="received" in _origins(job))
+            rebuilding.collect(collection, batches, beside_received="received" in origins_of(job))
         elif job.stage == Stage.LEARNING:
-            rebuilding.learn_terms(collection, batches, _origins(job))
+            rebuilding.learn_terms(collection, batches, origins_of(job))
         elif job.stage == Stage.LOADING:
             adopt_encoder(collection, job.options["model"])
         elif job.stage == Stage.EMBEDDING:
             embedding.embed_part(collection, job, part)
         elif job.stage == Stage.CLUSTERING:
-            modelling.fit_model(collection, job, vocabulary_applied=_rebuilds(job))
+            modelling.fit_model(collection, job, vocabulary_applied=rebuilds(job))
         elif job.stage == Stage.PLACING:
             modelling.place_part(collection, job, part)
         else:
-            modelling.publish_placed(collection, job, vocabulary_applied=_rebuilds(job))
+            modelling.publish_placed(collection, job, vocabulary_applied=rebuilds(job))
 
     def _run_batch(self, job: Job, part: str) -> Outcome:
         batches = Batches(self.store.blobs, job)
@@ -156,11 +139,11 @@ class Indexing:
     def _begin_rebuild(self, collection: Collection, job: Job) -> Step | None:
         if job.report.replaced:
             forget_deleted(collection)
-        if step := self._catch_up(collection, job):
+        if step := embedding_steps.catch_up(collection, job):
             return step
-        is_asked_for = _is_asked_for(job)
+        is_asked_for = is_asked_to_cluster(job)
         if not (is_asked_for or rebuilding.is_due(collection)):
-            return self._begin_encoding(collection, job)
+            return embedding_steps.begin_loading(collection, job)
         if not take_lock(self.store, job):
             # The holder looks again when it is done, so an import whose documents have clusters need not wait for it.
             return Step(Stage.WAITING) if is_asked_for or collection.state().model is None else None
@@ -173,43 +156,16 @@ class Indexing:
             return Step(Stage.PLACING, parts)
         if job.stage == Stage.PLACING:
             return Step(Stage.PUBLISHING, {WHOLE: collection.size()})
-        return (self._begin_encoding if _is_asked_for(job) else self._begin_rebuild)(collection, job)
-
-    def _catch_up(self, collection: Collection, job: Job, *, then_cluster: bool = False) -> Step | None:
-        """Embed the documents that the live model's encoder has not been through."""
-        is_wanted = self.settings.embedding_model and not _is_asked_for(job)
-        encoder = live_encoder(collection, collection.state()) if is_wanted else None
-        parts = embedding.parts_to_embed(collection, job, encoder) if encoder else {}
-        return Step(Stage.EMBEDDING, parts, {"then_cluster": then_cluster}) if parts else None
-
-    def _begin_encoding(self, collection: Collection, job: Job) -> Step | None:
-        """Once in a job. A reclustering always looks, as the model's files may have changed under its name."""
-        name = self.settings.embedding_model
-        if not name or "model" in job.options or not collection.size():
-            return None
-        if job.kind != "recluster" and live_encoder(collection, collection.state()):
-            return None
-        return Step(Stage.LOADING, {WHOLE: collection.size()}, {"model": name}) if take_lock(self.store, job) else None
-
-    def _after_encoding(self, collection: Collection, job: Job) -> Step | None:
-        state = collection.state()
-        if job.stage == Stage.LOADING and state.encoder:
-            then_cluster = live_encoder(collection, state) is None
-            if parts := embedding.parts_to_embed(collection, job, state.encoder):
-                return Step(Stage.EMBEDDING, parts, {"then_cluster": then_cluster})
-        elif _clusters_anew(job):
-            is_free = take_lock(self.store, job)
-            return Step(Stage.CLUSTERING, {WHOLE: collection.size()}) if is_free else Step(job.stage)
-        return self._begin_rebuild(collection, job)
+        return (embedding_steps.begin_loading if is_asked_to_cluster(job) else self._begin_rebuild)(collection, job)
 
     def _following(self, collection: Collection, job: Job) -> Step:
-        batches = Batches(self.store.blobs, job).sizes(*_origins(job))
+        batches = Batches(self.store.blobs, job).sizes(*origins_of(job))
         if job.stage == Stage.COLLECTING:
             return Step(Stage.ANALYSING, batches)
         if job.stage == Stage.ANALYSING:
             return Step(Stage.LEARNING, {WHOLE: sum(batches.values())})
         if job.stage == Stage.INDEXING:
-            first = self._catch_up(collection, job, then_cluster=True)
+            first = embedding_steps.catch_up(collection, job, then_cluster=True)
             return first or Step(Stage.CLUSTERING, {WHOLE: collection.size()})
         return Step(Stage.INDEXING, batches)
 
@@ -236,21 +192,4 @@ def open_runner(library: Library) -> Runner:
 def is_searchable(job: Job) -> bool:
     """Whether all that an import brought has been written, though a rebuild may be going on."""
     is_long = job.stage == Stage.LOADING or (job.stage == Stage.EMBEDDING and job.total > embedding.DOCUMENTS_PER_WRITE)
-    return is_long or job.stage in (Stage.WAITING, *_MODELLING, TIDYING) or _origins(job) == ["stored"]
-
-
-def _is_asked_for(job: Job) -> bool:
-    """It is a reclustering that has not yet gone on to its sentence model."""
-    return job.kind == "recluster" and "model" not in job.options
-
-
-def _clusters_anew(job: Job) -> bool:
-    return bool(job.options.get("then_cluster"))
-
-
-def _origins(job: Job) -> list[Origin]:
-    return list(job.options.get("origins", ()))
-
-
-def _rebuilds(job: Job) -> bool:
-    return "stored" in _origins(job)
+    return is_long or job.stage in (Stage.WAITING, *_MODELLING, TIDYING) or origins_of(job) == ["stored"]

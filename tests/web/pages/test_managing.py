@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from analogon.jobs.records import create_job
 from analogon.operations.library import Library
-from analogon.operations.workflow import Stage
+from analogon.operations.stages import Stage
 from analogon.settings import Settings
 from tests.web.pages.browsing import button, follow, job_ends, link, menu, notified, open_page
 
