@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -18,6 +19,14 @@ def test_help_imports_nothing_heavy():
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert "analogon.cli.commands.searching" in loaded
     assert not {"numpy", "scipy", "flask", "celery", "msgspec", "sqlite3"} & set(loaded)
+
+
+def test_a_search_loads_no_library_that_only_building_needs(command, pile):
+    pile.add(notes(5))
+    code = "import sys, analogon; print(analogon.open().search('frost').total > 0, *sys.modules)"
+    found, *loaded = subprocess.check_output([sys.executable, "-c", code], env=os.environ | command.settings).split()
+    assert found == b"True"
+    assert not {b"scipy.sparse", b"sklearn", b"networkx"} & set(loaded)
 
 
 def test_rejected_input_gives_status_1_and_keeps_the_rest(command, tmp_path):

@@ -59,6 +59,7 @@ def test_filters_exclusions_quotations_and_sorting_bind_hits_by_meaning(mixed):
     assert {name[-2:] for name in ids("earthquake", language="zh")} == {"zh"}
     assert "quake-3-ru" in ids("earthquake") and "quake-3-ru" not in ids("earthquake -цунами")
     assert ids('"interest rate"') == ["bank-0-en"]
+    assert ids("15% 2024") == []
     assert ids("earthquake", cluster=mixed.get("bank-0-en").cluster) == []
     newest_first = ids("earthquake", sort="-year", limit=20)
     assert set(newest_first) == set(ids("earthquake", limit=20))

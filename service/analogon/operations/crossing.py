@@ -43,12 +43,12 @@ class Passages:
 
 
 def meant_by(collection: Collection, view: View, query: str, selection: Selection) -> Meant | None:
-    """Among those that meet the filters and exclusions. A query with a quotation asks for its very words."""
+    """Among those that meet the filters and exclusions. A quotation, or a number alone, asks for just that."""
     info, frame = live_encoder(collection, collection.viewed_state()), view.model.space.frame
     if not (info and frame and info.id == view.model.encoder and (words := plain_words(query))):
         return None
     (language,) = analyse([Document("", words)]).languages
-    if not info.knows(language):
+    if not (info.knows(language) and any(map(str.isalpha, words))):
         return None
     (vector,) = frame.turned(loaded(info).of_query(words)[None], language)
     cosines = view.rows.stack.by_meaning(vector)[0]
