@@ -54,7 +54,7 @@ def about_auto(space: Space, labels: np.ndarray, draw: int) -> Iterator[tuple[st
 
     three = draw_examples(labels, draw)
     yield "F1 from 3 examples", f1(three)
-    yield "the same, with centres that stay at the examples", f1(three, 0)
+    yield "the same, with no unlabelled documents", f1(three, 0)
     yield "F1 from 30 examples", f1(draw_examples(labels, draw, 30))
 
     guesses, confidences = judged(space, labels, three)

@@ -19,7 +19,6 @@ from analogon.garbage import collect_garbage_rarely
 
 T = TypeVar("T")
 
-_NICENESS = 10
 _ENVIRONMENT = {
     # Each process has a core to itself, and BLAS and Tesseract are far slower when their threads compete.
     **dict.fromkeys(("OMP_THREAD_LIMIT", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
@@ -55,14 +54,7 @@ def cores() -> int:
     return int(loky.cpu_count())
 
 
-def yield_to_requests() -> None:
-    """Let a server on the same cores answer first. Windows has no such call."""
-    if hasattr(os, "nice"):
-        os.nice(max(_NICENESS - os.nice(0), 0))
-
-
 def _prepare(parent_id: int) -> None:
-    yield_to_requests()
     collect_garbage_rarely()
     threading.Thread(target=_end_with, args=[parent_id], daemon=True).start()
 

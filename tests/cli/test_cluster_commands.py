@@ -13,7 +13,8 @@ def listed(pile, command):
 
 def test_looking_into_clusters(command, listed, tmp_path):
     first = listed[0]
-    assert set(first) == {"id", "label", "size", "terms", "children"}
+    assert set(first) == {"id", "label", "size", "terms", "children", "labels"}
+    assert first["labels"] == {}
     assert len(command("clusters").stdout.splitlines()) == 4
     assert first["children"][0]["label"] in command("clusters", "--depth", 2).stdout
     assert "(and 1 like it)" in command("clusters", "show", first["id"]).stdout

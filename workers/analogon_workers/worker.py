@@ -15,7 +15,6 @@ from analogon.jobs.broker import WORK_TASK, Broker, WorkerRunner
 from analogon.jobs.working import sweep, work
 from analogon.operations.library import Library
 from analogon.operations.workflow import Indexing
-from analogon.processes import yield_to_requests
 from analogon.settings import Settings
 
 logger = logging.getLogger(__name__)
@@ -25,7 +24,6 @@ SWEEP_SECONDS = 2
 
 def run_worker(settings: Settings, processes: int) -> None:
     """Work until told to stop. SIGTERM lets the parts under way finish."""
-    yield_to_requests()
     name = f"{socket.gethostname()}-{secrets.token_hex(4)}"
     broker, stopping = Broker(settings), threading.Event()
 

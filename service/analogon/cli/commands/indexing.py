@@ -38,12 +38,10 @@ def index(
     It returns when search, key phrases and clusters are ready. Files that have not changed are not read again.
     """
     from analogon.operations.importing import ImportOptions, import_files, import_paths
-    from analogon.processes import yield_to_requests
     from analogon.readers.listing import standard_input
 
     if bool(paths) == bool(from_index) or (STANDARD_INPUT in paths and len(paths) > 1):
         raise click.UsageError("Name files and folders, or only '-' for standard input, or only --from-index.")
-    yield_to_requests()
     options = ImportOptions(reading, replace, prune)
     with watching(collection) as progress:
         if from_index:
