@@ -4,7 +4,6 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 from analogon.documents import key_of
-from analogon.operations import turns
 from tests.notes import note, notes
 
 
@@ -25,10 +24,3 @@ def test_a_write_that_has_returned_is_in_every_later_view_while_others_read(pile
         finally:
             done.set()
     assert [reader.exception() for reader in readers] == [None] * 4
-
-
-def test_queries_that_are_stuck_hold_up_no_other_for_good(pile, monkeypatch):
-    pile.add(notes(3))
-    monkeypatch.setattr(turns, "LONGEST_WAIT_SECONDS", 0.01)
-    with turns.in_turn(), turns.in_turn():
-        assert pile.search("frost").total > 0

@@ -11,7 +11,6 @@ from analogon.operations.collection import Collection
 from analogon.operations.crossing import Meant, closest_passage, fused, meant_by
 from analogon.operations.facets import FacetValue, facets_of
 from analogon.operations.filters import Filters, selected_keys, selection_of
-from analogon.operations.turns import in_turn
 from analogon.searching.snippets import snippet
 from analogon.store.protocol import MAX_MATCHES, Matches, Order, Selection
 
@@ -59,7 +58,6 @@ class Ranking:
     """Those of `all_keys` that are there by their meaning alone."""
 
 
-@in_turn()
 def search(
     collection: Collection,
     query: str = "",

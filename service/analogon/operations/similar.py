@@ -19,7 +19,6 @@ from analogon.operations.encoders import live_encoder
 from analogon.operations.filters import Filters, matching_keys
 from analogon.operations.search import clusters_of
 from analogon.operations.spelling import spell
-from analogon.operations.turns import in_turn
 from analogon.terms.describing import describe
 from analogon.vectors.features import bags
 
@@ -52,7 +51,6 @@ class SimilarResults:
     hits: list[SimilarHit]
 
 
-@in_turn()
 def similar(
     collection: Collection,
     ids: Sequence[str] = (),
