@@ -1,10 +1,10 @@
 """Requests to the engine: retried briefly, given up quickly when it is down, and failing with the cause named."""
 
 import os
-import threading
 import time
-from collections.abc import Callable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from collections.abc import Iterator
+from concurrent.futures import FIRST_COMPLETED, wait
+from functools import partial
 from typing import Any
 from urllib.parse import quote, urlencode
 
@@ -14,6 +14,7 @@ from elastic_transport import ConnectionTimeout, TlsError, TransportError
 
 from analogon.errors import AnalogonError, InvalidInputError, UnavailableError
 from analogon.settings import Settings
+from analogon.store.elasticsearch.background import in_background
 from analogon.store.elasticsearch.clients import (
     JSON,
     NDJSON,
@@ -127,9 +128,9 @@ class Connection:
 
     def _watched(self, client: Client, request: Request) -> Reply:
         """Waits for a slow answer only while the engine answers a probe, which a frozen or cut-off one does not."""
-        answer = _in_background(client.send, request)
+        answer = in_background(partial(client.send, request))
         while not wait([answer], _SILENCE_SECONDS).done:
-            probe = _in_background(client.send, _GREETING)
+            probe = in_background(partial(client.send, _GREETING))
             if not wait([answer, probe], _PROBE_SECONDS, FIRST_COMPLETED).done:
                 raise UnavailableError(
                     f"The search engine at {self.address} does not answer. Check that it is running."
@@ -149,20 +150,6 @@ class Connection:
         if isinstance(error, UnreachableError):
             return f"cannot be reached: {detail}. Check that it is running, and ANALOGON_ELASTICSEARCH_URL."
         return "did not answer in JSON. Check ANALOGON_ELASTICSEARCH_URL."
-
-
-def _in_background(send: Callable[[Request], Reply], request: Request) -> Future[Reply]:
-    future: Future[Reply] = Future()
-
-    def run() -> None:
-        try:
-            future.set_result(send(request))
-        except Exception as error:
-            future.set_exception(error)
-
-    # A daemon, unlike an executor's threads, so that an abandoned request does not keep the process alive.
-    threading.Thread(target=run, daemon=True).start()
-    return future
 
 
 def _explanation(error: object) -> tuple[str, str]:
