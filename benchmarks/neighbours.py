@@ -61,7 +61,7 @@ def report(path: Path) -> None:
     built = time.process_time()
     space = unpack(packed, Space)
     for row in range(QUERIES):
-        most_similar(Stack(space), [every[row]], [], groups != groups[row], groups, 10)
+        most_similar(Stack(space), [row], [], groups != groups[row], groups, 10)
     query = (time.process_time() - built) / QUERIES
     line = f"{name_of(path)}: built in {built - started:.1f} s, {len(packed) / 2**20:.0f} MB"
     line += f", {1000 * query:.1f} ms a query"

@@ -121,13 +121,13 @@ def category_f1(space: Space, labels: np.ndarray, draw: int) -> float:
     return f1_of_the_rest(labels, np.array(shown.names)[guesses], examples)
 
 
-def precision(space: Space, seeds: list[Bag], labels: np.ndarray) -> float:
+def precision(space: Space, seeds: int, labels: np.ndarray) -> float:
     stack, groups = Stack(space), space.originals
-    found = (most_similar(stack, [seed], [], groups != groups[row], groups, 10) for row, seed in enumerate(seeds))
-    return precision_at(10, labels[: len(seeds)], [[labels[hit.row] for hit in hits] for hits in found])
+    found = (most_similar(stack, [row], [], groups != groups[row], groups, 10) for row in range(len(space))[:seeds])
+    return precision_at(10, labels[:seeds], [[labels[hit.row] for hit in hits] for hits in found])
 
 
-def scores(space: Space, seeds: list[Bag], labels: np.ndarray) -> list[float]:
+def scores(space: Space, seeds: int, labels: np.ndarray) -> list[float]:
     return [
         precision(space, seeds, labels),
         ami(labels, top_level(space.graph(), space.dense)[space.originals]),
@@ -149,7 +149,7 @@ def measured(path: Path, names: list[str]) -> np.ndarray:
         for rows in (np.arange(len(labels)), *subsets(labels)):
             chosen = [every[row] for row in rows]
             space = build_space(chosen, groups[rows], [corpus.languages[row] for row in rows], variant.recipe)
-            table[-1].append(scores(space, chosen[: SUBSET_QUERIES if table[-1] else QUERIES], labels[rows]))
+            table[-1].append(scores(space, SUBSET_QUERIES if table[-1] else QUERIES, labels[rows]))
     return np.array(table)
 
 

@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from analogon.vectors import similarity
 from analogon.vectors.similarity import most_similar, shared_terms
 from analogon.vectors.stack import Stack
 from tests.vectors.subjects import bag, collection, on_subject, space_of
@@ -44,6 +45,34 @@ def test_one_seed_brings_its_subject_best_first(sorted_space):
     hits = hits_for(space, on_subject(2, 1, seed=1), limit=40)
     assert {subjects[hit.row] for hit in hits} == {2}
     assert [hit.score for hit in hits] == sorted((hit.score for hit in hits), reverse=True)
+
+
+def test_a_row_as_a_seed_finds_what_its_text_does(sorted_space):
+    space, subjects = sorted_space
+    by_row, by_text = rows_for(space, [70], limit=20), rows_for(space, [collection(5, 60)[0][70]], limit=20)
+    assert by_row[0] == 70 and set(subjects[by_row]) == {1}
+    assert len(set(by_row) & set(by_text)) >= 18
+
+
+@pytest.fixture
+def short_shortlist(monkeypatch):
+    monkeypatch.setattr(similarity, "SHORTLIST", 40)
+    monkeypatch.setattr(similarity, "_SHORTLIST_PER_HIT", 4)
+
+
+def test_the_shortlist_keeps_the_best_of_each_seed_and_of_what_a_filter_allows(sorted_space, request):
+    space, subjects = sorted_space
+    cases = [{"seeds": [3]}, {"seeds": [3, 200]}, {"seeds": [3], "unlike": [4]}, {"seeds": [3], "limit": 250}]
+    whole = [hits_for(space, **case) for case in cases]
+    request.getfixturevalue("short_shortlist")
+    assert [hits_for(space, **case) for case in cases] == whole
+    assert len(hits_for(space, [3], allowed=subjects == 4)) == 10
+
+
+def test_many_copies_of_the_nearest_do_not_use_up_the_shortlist(short_shortlist):
+    bags, groups = on_subject(0, 30), [*range(30), *[1] * 60]
+    space = space_of(bags + [bags[1]] * 60, groups)
+    assert len({groups[row] for row in rows_for(space, [bags[1]], groups=groups)}) == 10
 
 
 def test_a_text_finds_itself_first(sorted_space):

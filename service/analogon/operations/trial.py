@@ -39,9 +39,9 @@ class Trial:
         vocabulary = build_vocabulary(corpora)
         self._batches = [Batch(group, vocabulary, corpus) for group, corpus in zip(groups, corpora, strict=True)]
         self.languages = [language for corpus in corpora for language in corpus.languages]
-        self._bags = [bag for corpus in corpora for bag in bags(corpus, vocabulary)]
+        every = [bag for corpus in corpora for bag in bags(corpus, vocabulary)]
         copies = duplicate_groups([signature for corpus in corpora for signature in signatures(corpus)])
-        self.space = build_space(self._bags, copies, self.languages)
+        self.space = build_space(every, copies, self.languages)
         self._kinds: dict[str, list[TermCounts]] = {}
 
     def clusters(self, options: ClusterOptions) -> Ints:
@@ -52,7 +52,7 @@ class Trial:
         space, groups = self.space, self.space.originals
         if not options.mixture:
             stack = Stack(space)
-            hits = (most_similar(stack, [self._bags[row]], [], groups != groups[row], groups, limit) for row in rows)
+            hits = (most_similar(stack, [int(row)], [], groups != groups[row], groups, limit) for row in rows)
             return [[hit.row for hit in line] for line in hits]
         terms = chosen_terms(space, self.features(options), options)
         places = np.flatnonzero(np.isin(terms.rows, groups[rows]))

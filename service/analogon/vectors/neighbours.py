@@ -7,6 +7,7 @@ documents that meet there are candidates, and their true cosines choose among th
 import os
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import pairwise, starmap
 from typing import Self
 
 import numpy as np
@@ -54,7 +55,14 @@ class Finder:
     def cosines(self, queries: Matrix, rows: Ints) -> Floats:
         """Of each query with each of its rows; 0 for row -1."""
         cosines, (owners, places) = np.zeros(rows.shape, np.float32), np.nonzero(rows >= 0)
-        cosines[owners, places] = queries[owners].multiply(self.by_row.matrix[rows[owners, places]]).sum(axis=1)
+        theirs, spread = self.by_row.matrix[rows[owners, places]], np.zeros(self.by_row.width, np.float32)
+        bounds = theirs.indptr[np.searchsorted(owners, np.arange(len(rows) + 1))]
+        # Looking each term up in a dense query takes half the time of merging two sparse rows.
+        for own, (start, end) in zip(starmap(slice, pairwise(queries.indptr)), pairwise(bounds), strict=True):
+            spread[queries.indices[own]] = queries.data[own]
+            theirs.data[start:end] *= spread.take(theirs.indices[start:end])
+            spread[queries.indices[own]] = 0
+        cosines[owners, places] = theirs.sum(axis=1)
         return cosines
 
     def _nearest(self, queries: Matrix, count: int) -> Table:

@@ -36,9 +36,11 @@ class Stack:
     def gathered(self, field: Callable[[Space | Vectors], Array], rows: Ints | Longs) -> Array:
         """These rows of an array that every block has."""
         first = field(self.space)
+        if len(self.blocks) == 1:
+            return first.take(rows, axis=0)  # type: ignore[return-value]
         gathered: Any = np.empty((len(rows), *first.shape[1:]), first.dtype)
         for block, places, own in self._located(rows):
-            gathered[places] = field(block)[own]
+            gathered[places] = field(block).take(own, axis=0)
         return gathered  # type: ignore[no-any-return]
 
     def take(self, rows: Ints | Longs) -> Vectors:

@@ -37,8 +37,12 @@ class Weights:
     unseen: float
     """The rarity of any other term."""
 
-    def weigh(self, bags: Sequence[Bag]) -> Weighted:
+    def weigh(self, bags: Sequence[Bag], among: Hashes | None = None) -> Weighted:
+        """With `among`, rising, as if the bags had no other terms."""
         owners, terms, counts = _entries(bags)
+        if among is not None:
+            kept = np.flatnonzero(rows_in(among, terms) >= 0)
+            owners, terms, counts = owners[kept], terms[kept], counts[kept]
         distinct, places = numbered(terms)
         columns = rows_in(self.terms, distinct).astype(np.int32)
         rarities = np.full(len(distinct), self.unseen, np.float32)
