@@ -54,8 +54,7 @@ def selections_of(entries: Sequence[Entry]) -> dict[str, list[Selection]]:
 
 def answer(index: Index, selection: Selection) -> None:
     index.get(index.search(selection, HITS).keys.tolist())
-    index.select(selection)
-    index.facets(selection, HITS)
+    index.survey(selection, HITS)
 
 
 def timed(work: Callable[..., object], *arguments: object) -> tuple[float, float]:

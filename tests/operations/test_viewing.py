@@ -1,10 +1,22 @@
-"""Many threads on one collection's view."""
+"""When a write shows in the views of other threads and processes."""
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
-from analogon.documents import key_of
+import pytest
+
+from analogon.documents import Document, key_of
+from analogon.languages.analysis import analyse
+from analogon.notebook import Analogon
+from analogon.operations import viewing
+from analogon.operations.batches import Staged
+from analogon.operations.clusters import cluster_hits
+from analogon.operations.comparing import compare
+from analogon.operations.library import Library
+from analogon.operations.phrases import phrase_report
+from analogon.operations.writing import next_revision, write_batch
 from tests.notes import note, notes
+from tests.waiting import eventually
 
 
 def test_a_write_that_has_returned_is_in_every_later_view_while_others_read(pile):
@@ -24,3 +36,84 @@ def test_a_write_that_has_returned_is_in_every_later_view_while_others_read(pile
         finally:
             done.set()
     assert [reader.exception() for reader in readers] == [None] * 4
+
+
+@pytest.fixture
+def pair(any_pile):
+    """A writer and, as if in another process, a reader that has already seen the model."""
+    any_pile.add(notes(30))
+    reader = in_another_process(any_pile)
+    reader.collection.view()
+    return any_pile, reader
+
+
+def in_another_process(pile):
+    return Analogon(Library(pile.collection.library.settings))
+
+
+def write_unannounced(pile, record):
+    """As a running import does."""
+    document = Document(record["id"], record["text"], title=record["title"])
+    write_batch(pile.collection, [Staged(document, next_revision(None))], analyse([document]), force=False)
+    return document.key
+
+
+def set_clocks(monkeypatch, fresh=600, stale=600):
+    monkeypatch.setattr(viewing, "FRESH_SECONDS", fresh)
+    monkeypatch.setattr(viewing, "STALE_SECONDS", stale)
+
+
+def test_another_process_sees_each_write_that_has_returned(pair, monkeypatch):
+    set_clocks(monkeypatch)
+    writer, reader = pair
+    writer.add(note("baking", 100))
+    assert reader.get("baking-100").cluster == reader.get("baking-0").cluster
+    writer.add(note("railway", 100) | {"id": "baking-100"})
+    assert reader.get("baking-100").cluster == reader.get("railway-0").cluster
+    writer.delete("baking-100", "baking-0")
+    assert reader.search().documents == 119
+
+
+def test_an_import_that_finds_nothing_to_write_announces_what_an_earlier_one_did_not(pair, monkeypatch):
+    set_clocks(monkeypatch)
+    writer, reader = pair
+    key = write_unannounced(writer, note("baking", 100))
+    assert writer.add(note("baking", 100)).report.unchanged == 1
+    assert key in reader.collection.view().keys
+
+
+def test_a_running_import_holds_up_no_answer_and_its_documents_can_be_used(pair, monkeypatch):
+    set_clocks(monkeypatch)
+    writer, reader = pair
+    writer.learn({"baking-0": "food", "railway-0": "travel"})
+    reader.collection.view()
+    key = write_unannounced(writer, note("baking", 100) | {"title": "Zwieback"})
+
+    assert [(hit.id, hit.cluster) for hit in reader.search("zwieback").hits] == [("baking-100", None)]
+    assert (reader.get("baking-100").cluster, reader.categories_of("baking-100").suggested) == (None, None)
+    assert reader.similar("baking-100")[0].id.startswith("baking")
+    assert compare(reader.collection, "baking-100", "baking-1").duplicates is False
+    assert cluster_hits(reader.collection, "zwieback").hits == 0
+    assert phrase_report(reader.collection, "zwieback").documents == 1
+    assert key not in reader.collection.view().keys
+
+    reader.learn({"baking-100": "rusks"})
+    assert reader.get("baking-100").category == "rusks"
+
+
+@pytest.mark.parametrize("clocks", [{"fresh": 0}, {"stale": 0}])
+def test_unannounced_writes_are_taken_in_once_no_queries_wait(pair, monkeypatch, clocks):
+    set_clocks(monkeypatch, **clocks)
+    writer, reader = pair
+    key = write_unannounced(writer, note("baking", 100))
+    with monkeypatch.context() as crowd:
+        crowd.setattr(viewing, "is_crowded", lambda: True)
+        assert key not in reader.collection.view().keys
+    assert eventually(lambda: key in reader.collection.view().keys)
+
+
+def test_an_export_has_unannounced_documents_too(pair, monkeypatch):
+    set_clocks(monkeypatch)
+    writer, reader = pair
+    write_unannounced(writer, note("baking", 100))
+    assert len(list(reader.documents())) == 121

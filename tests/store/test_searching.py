@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from analogon.documents import key_of
 from analogon.searching.query import Query
+from analogon.store.elasticsearch import index as engine_index
 from analogon.store.keywords import MAX_FACET_NAMES
 from analogon.store.metadata import number_of
 from analogon.store.protocol import Keyword, Order, Range, Selection
@@ -106,7 +107,7 @@ def test_search_select_and_facets_agree_with_reading_every_document(sample, cond
 
     assert index.select(selection).tolist() == expected
     matches = index.search(selection, limit)
-    assert (matches.total, len(matches.keys)) == (len(expected), min(limit, len(expected)))
+    assert (index.count(selection), len(matches.keys)) == (len(expected), min(limit, len(expected)))
     assert set(matches.keys.tolist()) <= set(expected)
     assert (np.diff(matches.scores) <= 0).all()
 
@@ -114,7 +115,9 @@ def test_search_select_and_facets_agree_with_reading_every_document(sample, cond
     for field in ("language", "keyphrases", "metadata.tags", "metadata.size"):
         counts = Counter(value for key in expected for value in values_of(rows[key]).get(field, ()))
         counted[field] = sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))[:limit]
-    assert index.facets(selection, limit) == {field: top for field, top in counted.items() if top}
+    keys, facets = index.survey(selection, limit)
+    assert keys.tolist() == expected
+    assert index.facets(selection, limit) == facets == {field: top for field, top in counted.items() if top}
 
 
 @pytest.mark.parametrize("descending", [False, True])
@@ -138,8 +141,8 @@ def test_empty_parts_of_a_selection_match_nothing(sample):
         Selection(keywords=(Keyword("text", ("a",)),)),
         Selection(keywords=(Keyword("deleted", ("false",)),)),
     ):
-        assert index.search(selection, 5).total == 0
-    assert index.search(Selection(Query(excluded=((),))), 5).total == len(rows)
+        assert index.count(selection) == 0
+    assert index.count(Selection(Query(excluded=((),)))) == len(rows)
 
 
 def test_large_selections_are_taken(sample):
@@ -147,7 +150,7 @@ def test_large_selections_are_taken(sample):
     assert index.select(asking(keys=np.array([*range(70_000), *rows]))).tolist() == sorted(rows)
     many = [f"w{number}" for number in range(500)]
     assert index.select(asking("a", *many, partial=True)).tolist() == index.select(asking("a")).tolist()
-    assert index.search(asking(*many), 10**6).total == 0
+    assert index.count(asking(*many)) == 0
 
 
 def test_ranking_prefers_the_title_then_frequency_then_brevity_and_ties_go_by_key(index):
@@ -188,11 +191,13 @@ def test_odd_metadata_is_filtered_on(index):
     assert index.select(asking(ranges=(Range("at", number_of("2021-03-05")),))).tolist() == keys_of("b")
 
 
-def test_the_commonest_phrases_of_very_many_matches_have_exact_counts(index):
+def test_the_commonest_phrases_of_very_many_matches_have_exact_counts(index, monkeypatch):
+    for name, matches in (("_FEW_MATCHES", 10), ("_MANY_MATCHES", 100), ("_SAMPLED_MATCHES", 50)):
+        monkeypatch.setattr(engine_index, name, matches)
     index.put(
         [entry(str(n), "frost", phrases=["all", f"one of {n % 2}", f"own {n}"][: 3 - n % 2]) for n in range(201)], {}
     )
-    assert index.facets(asking("frost"), 2, 20_000)["keyphrases"] == [("all", 201), ("one of 0", 101)]
+    assert index.facets(asking("frost"), 2)["keyphrases"] == [("all", 201), ("one of 0", 101)]
 
 
 def test_facets_stay_small(index):

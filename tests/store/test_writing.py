@@ -25,7 +25,7 @@ json_values = st.recursive(
 
 def assert_empty(index):
     assert index.heads([A]) == index.get([A]) == index.documents([A]) == index.profiles([A]) == {}
-    assert index.search(asking(), 10).total == index.search(asking("frost"), 10).total == 0
+    assert index.count(asking()) == index.count(asking("frost")) == 0
     assert len(index.select(asking())) == len(index.changes("").keys) == 0
     assert index.facets(asking(), 10) == {}
 
@@ -82,7 +82,7 @@ def test_a_write_needs_the_expected_revision(index):
 def test_the_last_of_two_items_with_one_key_wins(index):
     assert index.put([entry("a", "first"), entry("a", "last")], {}) == []
     assert index.select(asking("last")).tolist() == [A]
-    assert index.search(asking("first"), 1).total == 0
+    assert index.count(asking("first")) == 0
 
 
 def test_a_replaced_entry_leaves_nothing_behind(index):
@@ -90,8 +90,8 @@ def test_a_replaced_entry_leaves_nothing_behind(index):
     assert index.facets(asking(), 5)["keyphrases"] == [("old", 1)]
     index.put([entry("a", "frost", phrases=("new",), metadata={"year": 2020})], {A: 1})
     assert index.select(asking("frost")).tolist() == [A]
-    assert index.search(asking(keywords=(Keyword("keyphrases", ("old",)),)), 1).total == 0
-    assert index.search(asking(ranges=(Range("year", high=2000),)), 1).total == 0
+    assert index.count(asking(keywords=(Keyword("keyphrases", ("old",)),))) == 0
+    assert index.count(asking(ranges=(Range("year", high=2000),))) == 0
     assert index.facets(asking(), 5)["keyphrases"] == [("new", 1)]
 
 

@@ -8,6 +8,7 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal
 
 import psutil
+import xxhash
 
 from analogon.errors import NotFoundError
 from analogon.store import values
@@ -17,6 +18,7 @@ State = Literal["running", "done", "failed", "cancelled"]
 
 LEASE_SECONDS = 60
 KEPT_JOBS = 100
+_JOBS_PER_CLEARING = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +84,8 @@ class Job:
     """None while the job is the workers' to finish."""
     finished: float | None = None
     error: str | None = None
+    has_kept: bool = False
+    """There may be blobs under `kept`."""
 
     @property
     def done(self) -> int:
@@ -153,6 +157,9 @@ def end_job(store: Store, job: Job, state: State, error: str | None = None) -> J
 
 def tidy_up(store: Store, job: Job) -> None:
     store.blobs.delete(job.scratch)
+    # Listing the jobs costs more than adding a document does, so only some jobs look for old ones.
+    if xxhash.xxh32_intdigest(job.id.encode()) % _JOBS_PER_CLEARING:
+        return
     for old in list_jobs(store, job.collection)[KEPT_JOBS:]:
         if old.state != "running":
             delete_job(store, old)

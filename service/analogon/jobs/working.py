@@ -12,16 +12,31 @@ from analogon.jobs.steps import Workflow, advance, run_part
 def work(workflow: Workflow, runner: WorkerRunner, worker: str, collection: str, job_id: str) -> None:
     """Do one part of the job. Whoever finishes a stage's last part begins the next stage."""
     with suppress(NotFoundError):
-        job, part = claim_part(workflow.store, get_job(workflow.store, collection, job_id), worker)
-        before = job
-        if part is not None:
-            job = run_part(workflow, job, part)
-        while job.state == "running" and not job.parts:
-            step, job = job.step, advance(workflow, job)
-            if job.step == step:
+        job = get_job(workflow.store, collection, job_id)
+        if not job.parts:
+            job = _advanced(workflow, job)
+            # Somebody waits for a new import, and a call for its only part would just come back.
+            if len(job.parts) != 1 or not workflow.is_urgent(job):
+                _ring_for(runner, job)
                 return
-        if job.state == "running" and (job.step != before.step or job.parts.keys() - before.parts.keys()):
-            runner.ring(job)
+        before, part = claim_part(workflow.store, job, worker)
+        job = _advanced(workflow, before if part is None else run_part(workflow, before, part))
+        if job.step != before.step or job.parts.keys() - before.parts.keys():
+            _ring_for(runner, job)
+
+
+def _advanced(workflow: Workflow, job: Job) -> Job:
+    """To the next stage that has parts, to the end, or to where it must wait."""
+    while job.state == "running" and not job.parts:
+        step, job = job.step, advance(workflow, job)
+        if job.step == step:
+            break
+    return job
+
+
+def _ring_for(runner: WorkerRunner, job: Job) -> None:
+    if job.state == "running" and job.parts:
+        runner.ring(job)
 
 
 def sweep(workflow: Workflow, runner: WorkerRunner, worker: str) -> None:

@@ -50,8 +50,11 @@ class View:
 
     @classmethod
     def of(cls, model: Model | None) -> "View":
-        model = model or empty_model()
-        return cls(Rows.of(model), Edits(), Outline(model.tree.parents, model.ids, Edits()))
+        return cls.over(Rows.of(model or empty_model()))
+
+    @classmethod
+    def over(cls, rows: Rows) -> "View":
+        return cls(rows, Edits(), Outline(rows.model.tree.parents, rows.model.ids, Edits()))
 
     def updated(self, profiles: Sequence[Profile], deleted: Keys) -> "View":
         """With these documents added or replaced, and those removed. Naming an unchanged one does no harm."""
@@ -153,19 +156,27 @@ class View:
         copies[rows >= 0] = self.rows.copies[self.rows.groups[rows[rows >= 0]]] - 1
         return copies
 
+    def is_fitted(self, keys: Sequence[int]) -> list[bool]:
+        """Whether the model was fitted on each document as it is now."""
+        return [0 <= row < len(self.model.space) for row in self.rows.find(keys).tolist()]
+
     def similar(
-        self, seeds: Sequence[Profile], unlike: Sequence[Profile], limit: int, among: Keys | None = None
+        self, seeds: Sequence[Profile | int], unlike: Sequence[Profile | int], limit: int, among: Keys | None = None
     ) -> list[Neighbour]:
-        """One of each group of duplicates, and none of a seed's group. Pasted text is a profile with key -1."""
-        rows = self.rows
-        given = rows.find([profile.key for profile in (*seeds, *unlike)])
-        allowed = rows.live & ~np.isin(rows.groups, rows.groups[given[given >= 0]])
+        """One of each group of duplicates, and none of a seed's group.
+
+        A fitted document may be given by its key. Pasted text is a profile with key -1.
+        """
+        rows, every = self.rows, (*seeds, *unlike)
+        given = rows.find([one if isinstance(one, int) else one.key for one in every])
+        allowed = rows.live & ~np.isin(rows.groups, rows.groups[given[given >= 0]], kind="sort")
         if among is not None:
             chosen = np.zeros(len(allowed) + 1, np.bool_)
             chosen[rows.find(among)] = True
             allowed &= chosen[:-1]
-        liked, unliked = ([one.bag_for(self.model.encoder) for one in profiles] for profiles in (seeds, unlike))
-        hits = most_similar(rows.stack, liked, unliked, allowed, rows.groups, limit)
+        pairs = zip(every, given.tolist(), strict=True)
+        taken = [row if isinstance(one, int) else one.bag_for(self.model.encoder) for one, row in pairs]
+        hits = most_similar(rows.stack, taken[: len(seeds)], taken[len(seeds) :], allowed, rows.groups, limit)
         return [Neighbour(int(rows.keys[h.row]), h.score, int(rows.copies[rows.groups[h.row]]) - 1) for h in hits]
 
     def shared_terms(self, seeds: Sequence[Profile], others: Sequence[Profile]) -> list[tuple[int, ...]]:

@@ -44,6 +44,9 @@ class Artifacts:
             return _mapped(path, kind)
         return unpack(data, kind)
 
+    def delete(self, version: str) -> None:
+        self.blobs.delete(self.prefix + version)
+
     def sweep(self, versions: Collection[str], before: str) -> None:
         """Delete all but these versions. Those from `before` on stay, as a later job may be about to publish them."""
         for name in self.blobs.names(self.prefix):

@@ -78,7 +78,8 @@ def restore(collection: Collection, file: IO[bytes], *, overwrite: bool = False)
 
 
 def _frames(collection: Collection) -> Iterator[Frame]:
-    store, prefix, state = collection.store, collection.prefix, collection.state()
+    # The later rows only save time, and any import may remove them while they are being copied.
+    store, prefix, state = collection.store, collection.prefix, replace(collection.state(), later=None)
     yield Frame(Kind.STATE, "", msgspec.json.encode(state))
     for version in sorted(state.artifacts):
         if (value := store.blobs.get(prefix + _ARTIFACTS + version)) is None:

@@ -190,7 +190,7 @@ def _learn(
     collection: Collection, placed: Sequence[tuple[Example, str, int | None]], afresh: bool, method: str | None
 ) -> Learning:
     in_use = checked_method(method or collection.state().category_method)
-    is_present = collection.require().view().rows.find([key_of(example.id) for example, _, _ in placed]) >= 0
+    is_present = collection.require().view(exact=True).rows.find([key_of(example.id) for example, _, _ in placed]) >= 0
     said: dict[int, tuple[str, ...]] = {}
     rejections = []
     for (example, source, line), present in zip(placed, is_present.tolist(), strict=True):
@@ -251,7 +251,7 @@ def _present(collection: Collection, examples: Examples) -> Mapping[int, tuple[s
 
 
 def _present_key(collection: Collection, document_id: str) -> int:
-    if collection.view().rows.find([key_of(document_id)])[0] < 0:
+    if collection.view(exact=True).rows.find([key_of(document_id)])[0] < 0:
         raise no_document(document_id)
     return key_of(document_id)
 

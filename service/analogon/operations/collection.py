@@ -1,11 +1,8 @@
 """A handle on one collection, which keeps its vocabulary and its view up to date."""
 
-import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Self, TypeVar
-
-import numpy as np
 
 from analogon.arrays import Keys
 from analogon.errors import NotFoundError
@@ -13,8 +10,8 @@ from analogon.model.edits import Edits
 from analogon.model.profile import Profile
 from analogon.model.view import View
 from analogon.operations.artifacts import Artifacts
-from analogon.operations.kept_models import load_model
-from analogon.operations.state import STATES, CollectionState
+from analogon.operations.state import EDITS, STATES, CollectionState
+from analogon.operations.viewing import Snapshot, Viewer
 from analogon.store import values
 from analogon.store.protocol import Selection
 from analogon.terms.vocabulary import Vocabulary, build_vocabulary
@@ -25,17 +22,6 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 READ_CHUNK = 1000
-EDITS = "edits"
-
-
-@dataclass(frozen=True, slots=True)
-class _Snapshot:
-    state: CollectionState
-    cursor: str
-    unedited: View
-    edits: Edits
-    view: View
-    look: int = 0
 
 
 class Collection:
@@ -47,9 +33,7 @@ class Collection:
         self.prefix = f"contents/{name}/"
         """Of its records and blobs, other than its state and its jobs."""
         self.artifacts = Artifacts(self.store.blobs, f"{self.prefix}artifacts/", library.cache_folder(name))
-        self._lock = threading.Lock()
-        self._snapshot: _Snapshot | None = None
-        self._looks = 0
+        self._viewer = Viewer(self)
         self._vocabulary: tuple[str | None, Vocabulary] | None = None
 
     def exists(self) -> bool:
@@ -65,7 +49,7 @@ class Collection:
 
     def viewed_state(self) -> CollectionState:
         """As of the last view, which saves a reader that has just taken one a trip to the store."""
-        return self._snapshot.state if self._snapshot else self.state()
+        return last.state if (last := self._viewer.last) else self.state()
 
     def change_state(self, change: Callable[[CollectionState], CollectionState]) -> CollectionState:
         def changed(state: CollectionState | None) -> CollectionState:
@@ -86,7 +70,7 @@ class Collection:
         return self.read(EDITS, Edits) or Edits()
 
     def size(self) -> int:
-        return self.index.search(Selection(), 0).total
+        return self.index.count(Selection())
 
     def profiles(self, keys: Keys) -> list[Profile]:
         """In the order of the keys, without those that are gone."""
@@ -100,48 +84,15 @@ class Collection:
             self._vocabulary = cached
         return cached[1]
 
-    def view(self) -> View:
-        """The published model, with every write that has returned and with the users' edits."""
-        arrived = self._looks
-        with self._lock:
-            last = self._snapshot
-            # A look at the store that began after this call did serves it too, so those that wait share one.
-            if last and last.look > arrived:
-                return last.view
-            self._looks += 1
-            state, edits = self._state_and_edits()
-            if last is None or last.state.model != state.model:
-                last = self._opened(state)
-            cursor, unedited = self._caught_up(last.cursor, last.unedited)
-            view = last.view if unedited is last.unedited and edits == last.edits else unedited.edited(edits)
-            self._snapshot = _Snapshot(state, cursor, unedited, edits, view, self._looks)
-            return view
+    def view(self, *, exact: bool = False) -> View:
+        """The published model, with every write that has returned and with the users' edits.
 
-    def _state_and_edits(self) -> tuple[CollectionState, Edits]:
-        state, edits = STATES + self.name, self.prefix + EDITS
-        records = self.store.records.get_many([state, edits])
-        return (
-            values.decoded(records.get(state), CollectionState) or CollectionState(self.name, 0),
-            values.decoded(records.get(edits), Edits) or Edits(),
-        )
+        An exact one also has all that a running import has written so far.
+        """
+        return self.snapshot().view if exact else self._viewer.view()
 
-    def _opened(self, state: CollectionState) -> _Snapshot:
-        self.artifacts.trim_cache(state.artifacts)
-        view = View.of(load_model(self.artifacts, state.model) if state.model else None)
-        return _Snapshot(state, state.model.cursor if state.model else "", view, Edits(), view)
-
-    def _caught_up(self, cursor: str, view: View) -> tuple[str, View]:
-        changes = self.index.changes(cursor)
-        if not (changes.complete or len(changes.keys) or len(changes.deleted)):
-            return changes.cursor, view
-        gone = view.keys[~np.isin(view.keys, changes.keys)] if changes.complete else changes.deleted
-        gone = gone[np.isin(gone, view.keys)]
-        places = np.searchsorted(view.keys, changes.keys)
-        same = (np.append(view.keys, -1)[places] == changes.keys) & (
-            np.append(view.revisions, -1)[places] == changes.revisions
-        )
-        profiles = self.profiles(np.sort(changes.keys[~same]))
-        return changes.cursor, view.updated(profiles, gone) if profiles or len(gone) else view
+    def snapshot(self) -> Snapshot:
+        return self._viewer.snapshot(time.monotonic())
 
     def _missing(self) -> NotFoundError:
         return NotFoundError(f"There is no collection {self.name!r}. Importing documents into it makes it.")

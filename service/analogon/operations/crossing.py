@@ -65,14 +65,14 @@ def meant_by(collection: Collection, view: View, query: str, selection: Selectio
     return Meant(vector, view.rows.keys[rows[np.isin(groups, best)]]) if len(rows) else None
 
 
-def fused(worded: Matches, meant: Keys, total: int, *, partial: bool) -> Matches:
+def fused(worded: Matches, meant: Keys, *, partial: bool) -> Matches:
     """Reciprocal rank fusion (Cormack, Clarke and Büttcher 2009). Matches of only some words count half."""
     weight = _PARTIAL_WEIGHT if partial else 1
     shares = np.append(weight * _by_rank(len(worded.keys)), _by_rank(len(meant)))
     keys, firsts, places = np.unique(np.append(worded.keys, meant), return_index=True, return_inverse=True)
     scores = np.bincount(places, shares)
     order = np.lexsort((firsts, -scores))
-    return Matches(total, keys[order], scores[order].astype(np.float32))
+    return Matches(keys[order], scores[order].astype(np.float32))
 
 
 def closest_passage(view: View, profile: Profile, vector: Floats) -> Span | None:

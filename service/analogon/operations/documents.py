@@ -72,7 +72,7 @@ def delete_documents(collection: Collection, ids: Sequence[str]) -> Deletion:
 
 def delete_matching(collection: Collection, query: str, filters: Filters) -> Deletion:
     """Only documents with all of the query's words go, never partial matches."""
-    view = collection.view()
+    view = collection.view(exact=True)
     selection = selection_of(collection, view, query, filters)
     if is_everything(selection):
         raise InvalidInputError("Give a query or a filter. To remove every document, delete the collection.")

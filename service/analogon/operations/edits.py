@@ -8,9 +8,10 @@ from analogon.documents import key_of
 from analogon.errors import InvalidInputError, NotFoundError
 from analogon.model.edits import Edit, EditKind, Edits
 from analogon.model.view import View
-from analogon.operations.collection import EDITS, Collection
+from analogon.operations.collection import Collection
 from analogon.operations.documents import get_entry
 from analogon.operations.jobs import recluster
+from analogon.operations.state import EDITS
 from analogon.terms.rules import PhraseList
 
 MAX_LABEL = 200
@@ -113,7 +114,7 @@ def _add_phrases(collection: Collection, kind: EditKind, phrases: Sequence[str])
 
 
 def _add(collection: Collection, edit: Edit) -> Edited:
-    view = collection.require().view()
+    view = collection.require().view(exact=True)
     cluster, into = (None if named is None else view.cluster(named).id for named in (edit.cluster, edit.into))
 
     def appended(edits: Edits | None) -> Edits:

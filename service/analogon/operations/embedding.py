@@ -54,7 +54,7 @@ def embeddings_of(texts: Sequence[tuple[str, str]], encoder: EncoderInfo) -> lis
 
 
 def _embed(collection: Collection, keys: Keys, encoder: EncoderInfo) -> None:
-    index, originals = collection.index, collection.view().originals(keys)
+    index, originals = collection.index, collection.view(exact=True).originals(keys)
     held = (profile.embedding_by(encoder.id) for profile in collection.profiles(np.union1d(keys, originals)))
     known = {embedding.digest: embedding for embedding in held if embedding}
     texts = dict.fromkeys(text for text in map(_text_of, fetched(index.get, keys)) if digest_of(*text) not in known)

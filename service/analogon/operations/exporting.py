@@ -11,7 +11,7 @@ from analogon.documents import key_of
 from analogon.errors import InvalidInputError
 from analogon.model.view import View
 from analogon.operations.collection import Collection, fetched
-from analogon.operations.filters import Filters
+from analogon.operations.filters import Filters, selected_keys
 from analogon.operations.records import DocumentRecord, records_of
 from analogon.operations.search import rank
 
@@ -20,8 +20,10 @@ DOCUMENTS_PER_READ = 200
 
 def export_records(collection: Collection, query: str = "", filters: Filters | None = None) -> Iterator[DocumentRecord]:
     """Every document that the same search finds, duplicates too. Bad arguments raise here, not in the stream."""
-    view = collection.view()
-    return _records(collection, view, rank(collection, view, query, filters or Filters(), 0).all_keys)
+    view = collection.view(exact=True)
+    ranking = rank(collection, view, query, filters or Filters(), 0)
+    keys = selected_keys(collection, view, ranking.selection) if ranking.all_keys is None else ranking.all_keys
+    return _records(collection, view, keys)
 
 
 def export(

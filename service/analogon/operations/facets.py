@@ -7,6 +7,7 @@ import numpy as np
 from analogon.arrays import Keys
 from analogon.model.view import View
 from analogon.operations.collection import Collection
+from analogon.operations.filters import viewed_keys
 from analogon.operations.sorting import sorting_of
 from analogon.store.protocol import Selection
 
@@ -23,8 +24,18 @@ class FacetValue:
     count: int
 
 
-def facets_of(collection: Collection, view: View, selection: Selection, keys: Keys) -> dict[str, list[FacetValue]]:
-    """By the name of the filter that each leads to; metadata as `metadata.<name>`. The largest counts come first."""
+def surveyed(
+    collection: Collection, view: View, selection: Selection, keys: Keys | None
+) -> tuple[Keys, dict[str, list[FacetValue]]]:
+    """The keys of all matches, unless they are given, and their facets with the largest counts first.
+
+    A facet has the name of the filter that it leads to; metadata is `metadata.<name>`.
+    """
+    keys = viewed_keys(view, selection) if keys is None else keys
+    if keys is None:
+        keys, stored = collection.index.survey(selection, FACET_SIZE)
+    else:
+        stored = collection.index.facets(Selection(keys=keys) if len(keys) <= FEW_KEYS else selection, FACET_SIZE)
     ids, counts = np.unique(view.top_clusters(keys), return_counts=True)
     clusters = sorted(zip((-counts).tolist(), ids.tolist(), strict=True))
     facets = {
@@ -33,9 +44,6 @@ def facets_of(collection: Collection, view: View, selection: Selection, keys: Ke
         "language": [],
         "keyphrase": [],
     }
-    stored = collection.index.facets(
-        Selection(keys=keys) if len(keys) <= FEW_KEYS else selection, FACET_SIZE, len(keys)
-    )
     for name, values in stored.items():
         facets["keyphrase" if name == "keyphrases" else name] = [FacetValue(text, text, n) for text, n in values]
-    return facets
+    return keys, facets

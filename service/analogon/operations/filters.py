@@ -66,9 +66,15 @@ def matching_keys(collection: Collection, view: View, query: str, filters: Filte
 
 
 def selected_keys(collection: Collection, view: View, selection: Selection) -> Keys:
-    if replace(selection, keys=None) == Selection():
-        return view.keys if selection.keys is None else selection.keys
-    return collection.index.select(selection)
+    keys = viewed_keys(view, selection)
+    return collection.index.select(selection) if keys is None else keys
+
+
+def viewed_keys(view: View, selection: Selection) -> Keys | None:
+    """None where only the store can tell."""
+    if replace(selection, keys=None) != Selection():
+        return None
+    return view.keys if selection.keys is None else selection.keys
 
 
 def is_everything(selection: Selection) -> bool:

@@ -1,6 +1,6 @@
 """What each run changed, how far the collection has drifted from the live one, and going back to an earlier one."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import UTC, datetime
 
 import numpy as np
@@ -71,7 +71,7 @@ def go_back(collection: Collection, version: str) -> History:
         info = next((info for info in state.history if info.version == version), None)
         if info is None:
             raise NotFoundError(f"No model {version!r} is kept. `analogon clusters history` lists those that are.")
-        return replace(state, model=info)
+        return state.with_model(info)
 
     collection.change_state(published)
     return history(collection)

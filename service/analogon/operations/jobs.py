@@ -27,7 +27,7 @@ T = TypeVar("T")
 
 logger = logging.getLogger(__name__)
 
-FIRST_POLL_SECONDS = 0.005
+FIRST_POLL_SECONDS = 0.01
 LAST_POLL_SECONDS = 0.05
 CHECK_SECONDS = 5
 START_SECONDS = 8
@@ -168,9 +168,12 @@ def resume_abandoned(collection: Collection) -> list[Job]:
 
 
 def finish_abandoned(collection: Collection, on_progress: Callable[[Job], None]) -> None:
-    """Let what was acknowledged earlier land first, so that a repeated import finds it unchanged."""
-    for job in resume_abandoned(collection):
-        if not collection.library.serving:
+    """Let what was acknowledged earlier land first, so that a repeated import finds it unchanged.
+
+    A server does not wait, and its timekeeper resumes them.
+    """
+    if not collection.library.serving:
+        for job in resume_abandoned(collection):
             wait(collection, job, on_progress)
 
 

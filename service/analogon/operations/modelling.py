@@ -104,7 +104,7 @@ def _fitted(
             raise
         # An import or a scheduled run must not fail because the documents do not suit the settings yet.
         note = f"The default clustering was used in place of the collection's own. {error}"
-        keep_remarks(collection.store.blobs, job, "clustering", Remarks(notes=[note]))
+        keep_remarks(collection.store, job, "clustering", Remarks(notes=[note]))
         return build(ClusterOptions(options.grain))
 
 
@@ -129,7 +129,7 @@ def _publish(
         elif vocabulary and previous:
             vocabulary = replace(vocabulary, changed=vocabulary.changed + previous.changed)
         kept = (*history, info)[-KEPT_MODELS:]
-        return replace(now, vocabulary=vocabulary, model=info, history=kept, next_cluster_id=info.next_cluster_id)
+        return replace(now.with_model(info), vocabulary=vocabulary, history=kept, next_cluster_id=info.next_cluster_id)
 
     published = collection.change_state(publish)
     if published.model == info:

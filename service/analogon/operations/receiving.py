@@ -73,7 +73,7 @@ class Receiver:
         store = self._collection.store
         drop_originals(self._collection, self._replaced)
         store.blobs.put(self.job.scratch + STAGED_KEYS, pack(np.fromiter(self._staged, np.int64)))
-        keep_remarks(store.blobs, self.job, "input", self._remarks)
+        keep_remarks(store, self.job, "input", self._remarks)
         options, report = self.job.options | {"received": self._writer.sizes}, Report(**self.counts)
         self.job = self._change(
             lambda job: replace(job.timed(), stage=stage, parts={}, total=0, options=options, report=report)

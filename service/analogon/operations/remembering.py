@@ -30,9 +30,9 @@ class Reports(Generic[T]):
         self._latest: Latest[dict[int | None, T]] = Latest()
 
     def get(self, collection: Collection, within: int | None) -> T:
-        model, view = collection.state().model, collection.view()
+        state, view = collection.state(), collection.view()
         # Rows are only ever added or marked dead, so their two counts tell one state of a model's view from another.
-        version = model, len(view.rows.live), len(view.keys), view.edits
+        version = state.model, state.later, len(view.rows.live), len(view.keys), view.edits
         reports = self._latest.get(collection, version, dict)
         if within not in reports:
             reports[within] = self._derive(collection, within)

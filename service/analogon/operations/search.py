@@ -9,8 +9,9 @@ from analogon.errors import InvalidInputError
 from analogon.model.view import View
 from analogon.operations.collection import Collection
 from analogon.operations.crossing import Meant, closest_passage, fused, meant_by
-from analogon.operations.facets import FacetValue, facets_of
+from analogon.operations.facets import FacetValue, surveyed
 from analogon.operations.filters import Filters, selected_keys, selection_of
+from analogon.operations.turns import in_turn
 from analogon.searching.snippets import snippet
 from analogon.store.protocol import MAX_MATCHES, Matches, Order, Selection
 
@@ -51,13 +52,15 @@ class Ranking:
     """The selection as it was finally run, and its best matches, one of each group of duplicates."""
 
     selection: Selection
-    all_keys: Keys
+    all_keys: Keys | None
+    """Of every match, where ranking has found that out."""
     best: Matches
     meant: Meant | None
     unworded: Keys
     """Those of `all_keys` that are there by their meaning alone."""
 
 
+@in_turn()
 def search(
     collection: Collection,
     query: str = "",
@@ -72,7 +75,9 @@ def search(
         raise InvalidInputError(f"Paging reaches the first {MAX_MATCHES:,} hits. Narrow the search, or export it.")
     view = collection.view()
     ranking = rank(collection, view, query, filters or Filters(), offset + limit, sort)
-    groups, sizes = np.unique(view.originals(ranking.all_keys), return_counts=True)
+    counted = Selection(keys=ranking.all_keys) if len(ranking.unworded) else ranking.selection
+    all_keys, facets = surveyed(collection, view, counted, ranking.all_keys)
+    groups, sizes = np.unique(view.originals(all_keys), return_counts=True)
     keys, scores = ranking.best.keys[offset:], ranking.best.scores[offset:]
     originals = view.originals(keys)
     shown = np.isin(groups, originals)
@@ -89,9 +94,7 @@ def search(
             excerpt = snippet(document, entry.postings, ranking.selection.query, place)
             facts = entry.profile.language, *cluster, copies, excerpt.page, key in ranking.unworded
             hits.append(SearchHit(document.id, document.title, score, excerpt.html, *facts))
-    counted = Selection(keys=ranking.all_keys) if len(ranking.unworded) else ranking.selection
-    facets = facets_of(collection, view, counted, ranking.all_keys)
-    return SearchResults(len(groups), len(ranking.all_keys), ranking.selection.query.partial, hits, facets)
+    return SearchResults(len(groups), len(all_keys), ranking.selection.query.partial, hits, facets)
 
 
 def rank(
@@ -101,24 +104,24 @@ def rank(
     order = Order(sort.removeprefix("-"), descending=sort.startswith("-")) if sort else None
     window = min(max(FIRST_WINDOW, 2 * count), MAX_MATCHES)
     matches = collection.index.search(selection, window, order)
-    if not matches.total and len(selection.query.wanted) > 1:
+    if not len(matches.keys) and len(selection.query.wanted) > 1:
         partial = replace(selection, query=replace(selection.query, partial=True))
         matches = collection.index.search(partial, window, order)
-        selection = partial if matches.total else selection
-    if len(_firsts(view, matches)) < count and len(matches.keys) < matches.total:
-        matches = collection.index.search(selection, MAX_MATCHES, order)
-    is_whole = len(matches.keys) == matches.total
-    all_keys = np.sort(matches.keys) if is_whole else selected_keys(collection, view, selection)
-    unworded = all_keys[:0]
+        selection = partial if len(matches.keys) else selection
+    if len(matches.keys) == window < MAX_MATCHES and len(_firsts(view, matches)) < count:
+        window, matches = MAX_MATCHES, collection.index.search(selection, MAX_MATCHES, order)
+    all_keys = np.sort(matches.keys) if len(matches.keys) < window else None
+    unworded = matches.keys[:0]
     if meant := meant_by(collection, view, query, selection):
-        unworded = np.setdiff1d(meant.keys, all_keys)
-        all_keys = np.sort(np.append(all_keys, unworded))
+        worded = selected_keys(collection, view, selection) if all_keys is None else all_keys
+        unworded = np.setdiff1d(meant.keys, worded)
+        all_keys = np.sort(np.append(worded, unworded))
         if order:
             matches = collection.index.search(Selection(keys=all_keys), len(matches.keys) + len(unworded), order)
         else:
-            matches = fused(matches, meant.keys, len(all_keys), partial=selection.query.partial)
+            matches = fused(matches, meant.keys, partial=selection.query.partial)
     firsts = _firsts(view, matches)[:count]
-    best = Matches(matches.total, matches.keys[firsts], matches.scores[firsts])
+    best = Matches(matches.keys[firsts], matches.scores[firsts])
     return Ranking(selection, all_keys, best, meant, unworded)
 
 

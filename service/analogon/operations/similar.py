@@ -1,7 +1,9 @@
 """Search by analogy: documents like the given ones, or like a text, each with the terms that it shares."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress
+from typing import TypeVar
 
 import numpy as np
 
@@ -19,8 +21,11 @@ from analogon.operations.encoders import live_encoder
 from analogon.operations.filters import Filters, matching_keys
 from analogon.operations.search import clusters_of
 from analogon.operations.spelling import spell
+from analogon.operations.turns import in_turn
 from analogon.terms.describing import describe
 from analogon.vectors.features import bags
+
+T = TypeVar("T")
 
 MAX_SEEDS = 100
 MAX_HITS = 1000
@@ -51,6 +56,7 @@ class SimilarResults:
     hits: list[SimilarHit]
 
 
+@in_turn()
 def similar(
     collection: Collection,
     ids: Sequence[str] = (),
@@ -64,18 +70,21 @@ def similar(
     """Neither the seeds nor the `unlike` documents come back. `query` narrows the hits as a filter does."""
     _check(ids, text, unlike, limit)
     view = collection.view()
-    seeds = stored_profiles(collection, ids)
     given = Document("", text)
     pasted = [analyse([given])] if text.strip() else []
-    seeds += [_profile_of(collection, given, corpus) for corpus in pasted]
+    of_text = [_profile_of(collection, given, corpus) for corpus in pasted]
     filters = filters or Filters()
     among = matching_keys(collection, view, query, filters) if query or filters != Filters() else None
-    neighbours = view.similar(seeds, stored_profiles(collection, unlike), limit, among)
+    liked, unliked = ({key_of(name): name for name in side} for side in (ids, unlike))
+    neighbours = view.similar(
+        [*_seeds(collection, view, liked), *of_text], _seeds(collection, view, unliked), limit, among
+    )
 
     keys = [neighbour.key for neighbour in neighbours]
-    previews = collection.index.previews(keys)
-    others, languages = [profile for _, profile in previews.values()], {seed.language for seed in seeds}
-    reasons = shared_terms(collection, view, seeds, others, pasted)
+    previews = collection.index.previews([*liked, *keys])
+    seeds = [*(profile for _, profile in _all_of(previews, liked)), *of_text]
+    others, languages = [previews[key][1] for key in keys if key in previews], {seed.language for seed in seeds}
+    reasons = _shared_terms(collection, view, seeds, others, pasted)
     foreign = [other for other in others if other.language not in languages or not reasons[other.key]]
     passages = closest_passages(collection, view, seeds, given, foreign)
     hits = []
@@ -87,16 +96,22 @@ def similar(
     return SimilarResults(hits)
 
 
-def stored_profiles(collection: Collection, ids: Sequence[str]) -> list[Profile]:
-    keys = {document_id: key_of(document_id) for document_id in ids}
-    profiles = collection.index.profiles(list(keys.values())) if keys else {}
-    for document_id, key in keys.items():
-        if key not in profiles:
+def _seeds(collection: Collection, view: View, ids: Mapping[int, str]) -> list[Profile | int]:
+    """Only those that the model does not hold are read."""
+    fitted = {key: key for key in compress(ids, view.is_fitted(list(ids)))}
+    unfitted = [key for key in ids if key not in fitted]
+    found: dict[int, Profile | int] = {**fitted, **(collection.index.profiles(unfitted) if unfitted else {})}
+    return _all_of(found, ids)
+
+
+def _all_of(found: Mapping[int, T], ids: Mapping[int, str]) -> list[T]:
+    for key, document_id in ids.items():
+        if key not in found:
             raise no_document(document_id)
-    return [profiles[key] for key in keys.values()]
+    return [found[key] for key in ids]
 
 
-def shared_terms(
+def _shared_terms(
     collection: Collection,
     view: View,
     seeds: Sequence[Profile],

@@ -1,6 +1,6 @@
 """A collection's own record: its settings, and the pointers whose move publishes a vocabulary or a model."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from analogon.embeddings.identity import EncoderInfo
 from analogon.model.options import ClusterOptions
@@ -8,6 +8,7 @@ from analogon.terms.rules import WordRules
 
 STATES = "collections/"
 WATCHED = "watched/"
+EDITS = "edits"
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +46,15 @@ class ModelInfo:
 
 
 @dataclass(frozen=True, slots=True)
+class LaterInfo:
+    """Documents that were written after the live model, placed in it once for all processes."""
+
+    version: str
+    rows: int
+    cursor: str
+
+
+@dataclass(frozen=True, slots=True)
 class CollectionState:
     name: str
     created: float
@@ -58,9 +68,15 @@ class CollectionState:
     next_cluster_id: int = 1
     encoder: EncoderInfo | None = None
     """The sentence model that its documents were last given to."""
+    later: LaterInfo | None = None
+    announcement: str = ""
+    """Changes before a write to its documents returns."""
+
+    def with_model(self, model: ModelInfo) -> "CollectionState":
+        return replace(self, model=model, later=None)
 
     @property
     def artifacts(self) -> set[str]:
         """The versions of everything that it points to."""
         parts = {version for info in self.history for version in (info.summary, *info.rest)}
-        return parts | {info.version for info in (self.vocabulary, *self.history) if info}
+        return parts | {info.version for info in (self.vocabulary, self.later, *self.history) if info}

@@ -49,7 +49,7 @@ def did_you_mean(collection: Collection, query: str) -> str | None:
         return None
 
     def is_found(word: str) -> bool:
-        return collection.index.search(Selection(parse_query(word)), 0).total > 0
+        return collection.index.count(Selection(parse_query(word))) > 0
 
     def corrected(found: re.Match[str]) -> str:
         if is_found(found[0]):

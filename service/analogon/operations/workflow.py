@@ -18,6 +18,7 @@ from analogon.jobs.local import LocalRunner
 from analogon.jobs.records import Job, Report, take_lock
 from analogon.jobs.steps import TIDYING, Outcome, Runner, Step
 from analogon.operations import embedding, embedding_steps, modelling, rebuilding
+from analogon.operations.announcing import announce, announce_placed
 from analogon.operations.batches import Batches, Staged
 from analogon.operations.collection import Collection
 from analogon.operations.encoders import adopt_encoder
@@ -50,13 +51,16 @@ class Indexing:
 
     def next_step(self, job: Job) -> Step | None:
         collection = self.library.collection(job.collection)
-        if job.stage == Stage.QUEUED:
+        if job.stage == Stage.QUEUED and job.options.get("received"):
             return self._begin_import(collection, job)
+        # Also with nothing to write: the documents may be those of an import that stopped short of announcing them.
+        if job.stage in (Stage.QUEUED, Stage.INDEXING, Stage.EMBEDDING):
+            (announce if rebuilds(job) else announce_placed)(collection)
         if job.stage in _MODELLING:
             return self._after_modelling(collection, job)
         if job.stage in _ENCODING:
             return embedding_steps.following(collection, job) or self._begin_rebuild(collection, job)
-        if job.stage == Stage.WAITING or (job.stage == Stage.INDEXING and not rebuilds(job)):
+        if job.stage in (Stage.QUEUED, Stage.WAITING) or (job.stage == Stage.INDEXING and not rebuilds(job)):
             return self._begin_rebuild(collection, job)
         # A job that was interrupted may have lost the lock.
         if rebuilds(job) and not take_lock(self.store, job):
@@ -125,11 +129,8 @@ class Indexing:
         batches.delete(part)
         return outcome
 
-    def _begin_import(self, collection: Collection, job: Job) -> Step | None:
-        received = job.options.get("received")
-        if not received:
-            return self._begin_rebuild(collection, job)
-        stored = collection.size()
+    def _begin_import(self, collection: Collection, job: Job) -> Step:
+        received, stored = job.options["received"], collection.size()
         # Where new documents are the greater part, placing them before the rebuild would do most work twice.
         if sum(received.values()) > stored and take_lock(self.store, job):
             both = {"origins": ["received", "stored"], "received": None}
@@ -171,7 +172,7 @@ class Indexing:
 
     def _rejected(self, job: Job, part: str, rejected: list[tuple[Staged, Rejection]]) -> Outcome:
         """Take back the outcome that these documents were given on arrival."""
-        keep_remarks(self.store.blobs, job, part, Remarks([rejection for _, rejection in rejected]))
+        keep_remarks(self.store, job, part, Remarks([rejection for _, rejection in rejected]))
         arrived = [staged for staged, _ in rejected if part.startswith("received")]
         added = sum(staged.replaces is None for staged in arrived)
         return Outcome(Report(added=-added, replaced=added - len(arrived), rejected=len(rejected)))

@@ -8,6 +8,7 @@ from analogon.documents import Document, Rejection
 from analogon.embeddings.embedding import digest_of
 from analogon.languages.corpus import Corpus
 from analogon.model.profile import Profile
+from analogon.operations.announcing import announce
 from analogon.operations.batches import Staged
 from analogon.operations.collection import READ_CHUNK, Collection
 from analogon.operations.kept_models import forget_deleted
@@ -68,6 +69,8 @@ def erase(collection: Collection, keys: Sequence[int]) -> set[int]:
 
     for start in range(0, len(keys), READ_CHUNK):
         _put(collection.index, keys[start : start + READ_CHUNK], decide)
+    if keys and collection.exists():
+        announce(collection)
     drop_originals(collection, erased)
     if erased:
         forget_deleted(collection)

@@ -101,9 +101,12 @@ class Order:
 
 @dataclass(frozen=True, slots=True)
 class Matches:
-    total: int
     keys: Keys
     scores: Floats
+
+
+Facets = dict[str, list[tuple[str, int]]]
+"""By field, values with the number of documents that have each."""
 
 
 class Index(Protocol):
@@ -128,20 +131,25 @@ class Index(Protocol):
         """All that a list of hits needs, in one read."""
 
     def changes(self, cursor: str) -> Changes:
-        """Called before every read, so it must be quick when nothing has changed."""
+        """Called often, so it must be quick when nothing has changed."""
 
     def search(self, selection: Selection, limit: int, order: Order | None = None) -> Matches:
-        """The exact total, and the best `limit` (up to `MAX_MATCHES`) by BM25 with a title boost; ties by key."""
+        """The best `limit` (up to `MAX_MATCHES`) by BM25 with a title boost; ties by key."""
+
+    def count(self, selection: Selection) -> int: ...
 
     def select(self, selection: Selection) -> Keys:
         """Every matching key, in rising order."""
 
-    def facets(self, selection: Selection, size: int, matches: int = 0) -> dict[str, list[tuple[str, int]]]:
+    def facets(self, selection: Selection, size: int) -> Facets:
         """The commonest values of `language`, `keyphrases` and each `metadata.<name>`; ties by value.
 
-        They stay within the limits in `keywords`, and a field with no value to show is left out. Told of very
-        many `matches`, a store may seek the commonest key phrases in a sample of them; its counts are still exact.
+        They stay within the limits in `keywords`, and a field with no value to show is left out. Of very many
+        matches, a store may seek the commonest key phrases in a sample; its counts are still exact.
         """
+
+    def survey(self, selection: Selection, size: int) -> tuple[Keys, Facets]:
+        """What `select` and `facets` give, sooner than one after the other."""
 
     def drop(self) -> None: ...
 

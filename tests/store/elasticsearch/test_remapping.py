@@ -39,7 +39,7 @@ def indices_of(index):
 def test_the_new_mapping_applies_to_the_same_documents(old, index):
     follower = Follower(index)
     before = dict(follower.revisions())
-    assert index.search(FROST, 0).total == 0
+    assert index.count(FROST) == 0
     assert remap(index.alias) and not remap(index.alias) and not remap(old.alias)
     assert index.select(FROST).tolist() == keys_of("a", "b")
     assert same(index.get([key_of("a")])[key_of("a")], entry("a", "ice", phrases=("frost",)))
@@ -64,7 +64,7 @@ def test_readers_and_writers_notice_nothing_even_of_two_moves_at_once(old, index
     def read():
         follower = Follower(index)
         while not moved.is_set():
-            assert index.search(asking("ice"), 0).total == len(index.get(keys_of("a", "b"))) == 2
+            assert index.count(asking("ice")) == len(index.get(keys_of("a", "b"))) == 2
             assert len(index.select(asking("ice"))) == 2
             assert len(follower.revisions()) >= 452
         return follower
@@ -84,7 +84,7 @@ def test_a_writer_finishes_a_move_that_died_with_writes_blocked(old, index, prox
     stand_in.meddle = lambda request, _: error(500, "died") if request.target == "/_aliases" else None
     with pytest.raises(UnavailableError, match="died"):
         remap(proxied.index(name).alias)
-    assert index.search(asking("ice"), 0).total == 2
+    assert index.count(asking("ice")) == 2
     assert index.put([entry("c", phrases=("frost",))], {}) == []
     assert index.select(FROST).tolist() == keys_of("a", "b", "c")
 

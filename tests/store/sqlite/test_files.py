@@ -33,7 +33,7 @@ def on_disk(data):
 
 
 def test_reading_makes_no_file(store, index, data):
-    assert index.search(asking("frost"), 1).total == 0 and store.records.get("a") is store.blobs.get("a") is None
+    assert index.count(asking("frost")) == 0 and store.records.get("a") is store.blobs.get("a") is None
     assert not data.exists()
 
 

@@ -6,6 +6,7 @@ index is refreshed, then searched for higher numbers than the last cursor's. A w
 listed again next time.
 """
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
@@ -18,6 +19,7 @@ from analogon.store.elasticsearch.connection import RETRY_SECONDS, Connection, p
 from analogon.store.protocol import Changes
 
 _NO_INDEX = "none"
+_FEW_WRITES = 100
 _STATISTICS = "indices.*.uuid,indices.*.shards.*.seq_no,indices.*.shards.*.routing"
 _DELETED = "doc['deleted'].value ? 1L : 0L"
 
@@ -96,16 +98,27 @@ def _changes(connection: Connection, progress: _Progress, cursor: str) -> Change
     if any(mark > progress.highest[shard] for shard, mark in enumerate(seen)):
         own, seen = False, [-1] * len(seen)
 
-    moved = [shard for shard, mark in enumerate(seen) if progress.highest[shard] > mark]
-    if moved:
+    moved = {
+        shard: (mark, progress.highest[shard]) for shard, mark in enumerate(seen) if progress.highest[shard] > mark
+    }
+    numbers = sum(highest - mark for mark, highest in moved.values())
+    # A refresh may have to queue behind another index's, and is needless if every write shows already.
+    found = _written(connection, progress.index, moved) if numbers <= _FEW_WRITES else None
+    if found is None or len(found) < numbers:
         refresh(connection, progress.index)
-    found = [np.empty(0, np.int64)]
-    for shard in moved:
-        body = collect("doc['key'].value", "doc['revision'].value", _DELETED)
-        body["query"] = {"range": {"_seq_no": {"gt": seen[shard]}}}
-        found.append(collected(search(connection, progress.index, body, preference=f"_shards:{shard}")))
+        found = _written(connection, progress.index, {shard: (mark, None) for shard, (mark, _) in moved.items()})
     marks = [str(max(mark, progress.checkpoints[shard])) for shard, mark in enumerate(seen)]
-    return _listing(":".join([progress.uuid, *marks]), np.concatenate(found).reshape(-1, 3), complete=not own)
+    return _listing(":".join([progress.uuid, *marks]), found, complete=not own)
+
+
+def _written(connection: Connection, index: str, spans: Mapping[int, tuple[int, int | None]]) -> Longs:
+    """A row for each document whose last write is after its shard's first number, and up to any second one."""
+    found = [np.empty(0, np.int64)]
+    for shard, (after, last) in spans.items():
+        body = collect("doc['key'].value", "doc['revision'].value", _DELETED)
+        body["query"] = {"range": {"_seq_no": {"gt": after} | ({} if last is None else {"lte": last})}}
+        found.append(collected(search(connection, index, body, preference=f"_shards:{shard}")))
+    return np.concatenate(found).reshape(-1, 3)
 
 
 def _shard_count(connection: Connection, index: str) -> int:

@@ -2,6 +2,7 @@
 
 import uuid
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import TypeVar
 
 import msgspec
@@ -13,6 +14,7 @@ from analogon.errors import InvalidInputError
 from analogon.model.profile import Profile
 from analogon.store.elasticsearch import bulk, sources
 from analogon.store.elasticsearch.aliases import Alias, Json
+from analogon.store.elasticsearch.background import in_background
 from analogon.store.elasticsearch.changes import changes_since, collect, collected
 from analogon.store.elasticsearch.connection import INDEX_BLOCKED, RefusedError, pauses
 from analogon.store.elasticsearch.queries import (
@@ -24,11 +26,12 @@ from analogon.store.elasticsearch.queries import (
     sort_of,
 )
 from analogon.store.elasticsearch.remapping import remap
-from analogon.store.protocol import MAX_MATCHES, Changes, Entry, Head, Matches, Order, Selection, Tombstone
+from analogon.store.protocol import MAX_MATCHES, Changes, Entry, Facets, Head, Matches, Order, Selection, Tombstone
 
 T = TypeVar("T")
 
 _BLOCK_SECONDS = 3
+_FEW_MATCHES = 1000
 _MANY_MATCHES = 15_000
 """Counting every key phrase of more takes longer than two requests do."""
 _SAMPLED_MATCHES = 5000
@@ -82,25 +85,34 @@ class ElasticsearchIndex:
             "query": query_of(selection),
             "sort": sort_of(order),
             "size": min(limit, MAX_MATCHES),
-            "track_total_hits": True,
+            "track_total_hits": False,
             "track_scores": order is not None,
             "stored_fields": "_none_",
         }
-        reply = self.alias.search(body, filter_path="hits.total.value,hits.hits.sort,hits.hits._score")
-        total, hits = (reply["hits"]["total"]["value"], reply["hits"].get("hits", [])) if reply else (0, [])
+        reply = self.alias.search(body, filter_path="hits.hits.sort,hits.hits._score")
+        hits = reply["hits"]["hits"] if reply else []
         keys = np.array([hit["sort"][1] for hit in hits], np.int64)
-        return Matches(total, keys, np.array([hit["_score"] if order else hit["sort"][0] for hit in hits], np.float32))
+        return Matches(keys, np.array([hit["_score"] if order else hit["sort"][0] for hit in hits], np.float32))
+
+    def count(self, selection: Selection) -> int:
+        reply = self.alias.search({"query": query_of(selection), "size": 0, "track_total_hits": True})
+        return int(reply["hits"]["total"]["value"]) if reply else 0
 
     def select(self, selection: Selection) -> Keys:
         return np.sort(collected(self.alias.search({"query": query_of(selection), **collect("doc['key'].value")})))
 
-    def facets(self, selection: Selection, size: int, matches: int = 0) -> dict[str, list[tuple[str, int]]]:
-        query, phrases = query_of(selection), None
+    def facets(self, selection: Selection, size: int) -> Facets:
+        query, phrases, keys = query_of(selection), None, selection.keys
+        matches = len(keys) if keys is not None and len(keys) <= _FEW_MATCHES else self.count(selection)
         if matches > _MANY_MATCHES:
             sample = self._aggregated(sample_of(query, _SAMPLED_MATCHES / matches), likely_phrases(size))
             phrases = [bucket["key"] for bucket in sample["keyphrases"]["buckets"]] if sample else None
-        counted = self._aggregated(query, facet_aggregations(size, phrases))
+        counted = self._aggregated(query, facet_aggregations(size, phrases, few=matches <= _FEW_MATCHES))
         return facets_from(counted, size) if counted else {}
+
+    def survey(self, selection: Selection, size: int) -> tuple[Keys, Facets]:
+        facets = in_background(partial(self.facets, selection, size))
+        return self.select(selection), facets.result()
 
     def drop(self) -> None:
         self.alias.remove()

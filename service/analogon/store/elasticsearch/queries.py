@@ -9,7 +9,7 @@ from analogon.searching.query import Clause, Phrase
 from analogon.store.elasticsearch.aliases import Json
 from analogon.store.elasticsearch.sources import fitting
 from analogon.store.keywords import MAX_FACET_NAMES, MAX_FACET_TIES, METADATA, commonest, countable, facet_candidates
-from analogon.store.protocol import Keyword, Order, Range, Selection
+from analogon.store.protocol import Facets, Keyword, Order, Range, Selection
 from analogon.store.tokens import render
 
 _KEYWORD_FIELDS = ("language", "source", "keyphrases", "composite_terms", "semantic_strings")
@@ -48,11 +48,13 @@ def likely_phrases(size: int) -> Json:
     return {"keyphrases": {"terms": {"field": "keyphrases", "size": _LIKELY_PER_SHOWN * size}}}
 
 
-def facet_aggregations(size: int, phrases: Sequence[str] | None = None) -> Json:
+def facet_aggregations(size: int, phrases: Sequence[str] | None = None, *, few: bool = False) -> Json:
     """Of the key phrases only those given are counted, if any are."""
+    # Otherwise the engine numbers all of a field's values after every write, which a few matches do not repay.
+    hint = {"execution_hint": "map"} if few else {}
 
     def counting(field: str) -> Json:
-        return {"terms": {"field": field, "size": size + MAX_FACET_TIES}}
+        return {"terms": {"field": field, "size": size + MAX_FACET_TIES, **hint}}
 
     names = {
         "terms": {"field": "metadata.name", "size": MAX_FACET_NAMES, "order": [{"uses": "desc"}, {"_key": "asc"}]},
@@ -66,7 +68,7 @@ def facet_aggregations(size: int, phrases: Sequence[str] | None = None) -> Json:
     }
 
 
-def facets_from(aggregations: Json, size: int) -> dict[str, list[tuple[str, int]]]:
+def facets_from(aggregations: Json, size: int) -> Facets:
     counted = {field: aggregations[field] for field in ("language", "keyphrases")}
     counted |= {METADATA + name["key"]: name["values"] for name in aggregations["metadata"]["names"]["buckets"]}
     return {field: top for field, terms in counted.items() if (top := _top_values(field, terms["buckets"], size))}

@@ -14,7 +14,6 @@ from analogon.arrays import Hashes
 from analogon.store.encoding import decode_document
 from analogon.store.keywords import (
     MAX_FACET_NAMES,
-    METADATA,
     commonest,
     countable,
     facet_candidates,
@@ -24,9 +23,11 @@ from analogon.store.keywords import (
     leaders,
 )
 from analogon.store.metadata import fields_of
-from analogon.store.sqlite.matching import Matching, quoted
+from analogon.store.protocol import Facets
+from analogon.store.sqlite.matching import is_paired, quoted
 from analogon.terms.description import Description
 
+JOINED_COLUMNS = "CAST(group_concat(phrases, '') AS BLOB), CAST(group_concat(pairs, '') AS BLOB)"
 _MAX_TIED_NAMES = 1000
 
 
@@ -35,18 +36,15 @@ def facet_columns(keywords: Mapping[str, Sequence[str]]) -> tuple[bytes, bytes]:
     pairs = [
         half
         for field, values in keywords.items()
-        if field == "language" or field.startswith(METADATA)
+        if is_paired(field)
         for code in hashes_of(field, countable(field, values))
         for half in (hash_of_name(field), code)
     ]
     return np.array(phrases, "<u8").tobytes(), np.array(pairs, "<u8").tobytes()
 
 
-def count_facets(connection: sqlite3.Connection, matching: Matching, size: int) -> dict[str, list[tuple[str, int]]]:
-    columns = connection.execute(
-        f"SELECT CAST(group_concat(phrases, '') AS BLOB), CAST(group_concat(pairs, '') AS BLOB) FROM {matching.source}",
-        matching.parameters,
-    ).fetchone()
+def count_facets(connection: sqlite3.Connection, columns: Sequence[bytes | None], size: int) -> Facets:
+    """From the `JOINED_COLUMNS` of the matches."""
     phrases, pairs = (np.frombuffer(column or b"", "<u8") for column in columns)
     names, values = pairs[::2], pairs[1::2]
     speller = _Speller(connection)
@@ -90,4 +88,5 @@ class _Speller:
         fields = fields_of(decode_document(document).metadata)
         keywords = keywords_of(language, "", msgspec.msgpack.decode(description, type=Description), fields)
         for field, values in keywords.items():
-            self._known.update(zip(hashes_of(field, values), ((field, value) for value in values), strict=True))
+            if field == "keyphrases" or is_paired(field):
+                self._known.update(zip(hashes_of(field, values), ((field, value) for value in values), strict=True))

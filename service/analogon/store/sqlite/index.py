@@ -13,9 +13,9 @@ from analogon.arrays import Keys, Longs, unpack
 from analogon.documents import Document
 from analogon.model.profile import Profile
 from analogon.store.encoding import decode_document, decode_postings
-from analogon.store.protocol import MAX_MATCHES, Changes, Entry, Head, Matches, Order, Selection, Tombstone
+from analogon.store.protocol import MAX_MATCHES, Changes, Entry, Facets, Head, Matches, Order, Selection, Tombstone
 from analogon.store.sqlite.database import Database
-from analogon.store.sqlite.facets import count_facets
+from analogon.store.sqlite.facets import JOINED_COLUMNS, count_facets
 from analogon.store.sqlite.matching import matching
 from analogon.store.sqlite.schema import FULL_TEXT_TABLES, ROW_TABLES, SCHEMA
 from analogon.store.sqlite.writing import prepare, write
@@ -27,7 +27,7 @@ _BODIES = "live CROSS JOIN bodies USING (row)"
 class SqliteIndex:
     def __init__(self, path: Path) -> None:
         self.database = Database(path, SCHEMA)
-        self._all_facets: tuple[object, dict[str, list[tuple[str, int]]]] = None, {}
+        self._all_facets: tuple[object, Facets] = None, {}
 
     def put(self, items: Sequence[Entry | Tombstone], expected: Mapping[int, int]) -> list[int]:
         if not items:
@@ -93,27 +93,36 @@ class SqliteIndex:
                 f"SELECT live.key, {match.score} AS score FROM {match.source} ORDER BY {ranking}live.key LIMIT ?",
                 (*match.parameters, *names, limit),
             ).fetchall()
-            total = len(rows)
-            if total == limit:
-                (total,) = connection.execute(f"SELECT count(*) FROM {match.source}", match.parameters).fetchone()
         keys, scores = zip(*rows, strict=True) if rows else ((), ())
-        return Matches(total, np.array(keys, np.int64), np.array(scores, np.float32))
+        return Matches(np.array(keys, np.int64), np.array(scores, np.float32))
+
+    def count(self, selection: Selection) -> int:
+        match = matching(selection)
+        with self.database.reading() as connection:
+            return int(connection.execute(f"SELECT count(*) FROM {match.source}", match.parameters).fetchone()[0])
 
     def select(self, selection: Selection) -> Keys:
         match = matching(selection)
         with self.database.reading() as connection:
             return np.sort(_columns(connection, ("live.key",), match.source, match.parameters)[0])
 
-    def facets(self, selection: Selection, size: int, matches: int = 0) -> dict[str, list[tuple[str, int]]]:
+    def facets(self, selection: Selection, size: int) -> Facets:
+        if matching(selection).parameters:
+            return self.survey(selection, size)[1]
+        # Those of the whole collection cost the most, and every visitor's first page asks for them.
+        with self.database.reading() as connection:
+            moment, known = (size, *connection.execute("SELECT epoch, writes FROM state").fetchone()), self._all_facets
+        if known[0] != moment:
+            known = self._all_facets = moment, self.survey(selection, size)[1]
+        return {field: list(values) for field, values in known[1].items()}
+
+    def survey(self, selection: Selection, size: int) -> tuple[Keys, Facets]:
         match = matching(selection)
         with self.database.reading() as connection:
-            if match.parameters:
-                return count_facets(connection, match, size)
-            # Those of the whole collection cost the most, and every visitor's first page asks for them.
-            moment, known = (size, *connection.execute("SELECT epoch, writes FROM state").fetchone()), self._all_facets
-            if known[0] != moment:
-                known = self._all_facets = moment, count_facets(connection, match, size)
-        return {field: list(values) for field, values in known[1].items()}
+            keys, *columns = connection.execute(
+                f"SELECT json_group_array(live.key), {JOINED_COLUMNS} FROM {match.source}", match.parameters
+            ).fetchone()
+            return np.sort(_integers(keys)), count_facets(connection, columns, size)
 
     def drop(self) -> None:
         """The file is emptied, not removed, since other processes may have it open."""
@@ -141,4 +150,8 @@ def _columns(
     """Whole columns of integers in one step, which is several times quicker than a tuple for each row."""
     joined = ", ".join(f"json_group_array({name})" for name in names)
     row = connection.execute(f"SELECT {joined} FROM {source}", parameters).fetchone()
-    return [np.array(msgspec.json.decode(column), np.int64) for column in row]
+    return list(map(_integers, row))
+
+
+def _integers(array: str) -> Longs:
+    return np.array(msgspec.json.decode(array), np.int64)

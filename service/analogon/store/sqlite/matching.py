@@ -60,10 +60,14 @@ def matching(selection: Selection) -> Matching:
     )
 
 
+def is_paired(field: str) -> bool:
+    """Whether `live.pairs` keeps its values, for the facets."""
+    return field == "language" or field.startswith(METADATA)
+
+
 def _is_in_rows(keyword: Keyword) -> bool:
-    """Whether its values are among those that `live.pairs` keeps for the facets."""
-    is_kept = keyword.field == "language" or keyword.field.startswith(METADATA)
-    return is_kept and 0 < len(countable(keyword.field, keyword.values)) == len(keyword.values) <= _FEW_VALUES
+    field, values = keyword.field, keyword.values
+    return is_paired(field) and 0 < len(countable(field, values)) == len(values) <= _FEW_VALUES
 
 
 def quoted(phrase: Sequence[int]) -> str:

@@ -1,0 +1,37 @@
+"""Queries take turns, in order of arrival. Many at once waste a third of the interpreter on switching between them."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+AT_ONCE = 3
+STANDSTILL_SECONDS = 0.25
+"""When the line has not moved for so long a query goes ahead, so that a few slow ones hold up no others."""
+
+# A semaphore would let a newcomer pass those that wait.
+_line: list[threading.Event] = []
+_lock = threading.Lock()
+
+
+@contextmanager
+def in_turn() -> Iterator[None]:
+    turn = threading.Event()
+    with _lock:
+        place = len(_line)
+        _line.append(turn)
+    try:
+        while place >= AT_ONCE and not turn.wait(STANDSTILL_SECONDS):
+            with _lock:
+                before, place = place, _line.index(turn)
+            if place == before:
+                break
+        yield
+    finally:
+        with _lock:
+            _line.remove(turn)
+            for called in _line[:AT_ONCE]:
+                called.set()
+
+
+def is_crowded() -> bool:
+    return len(_line) > AT_ONCE
