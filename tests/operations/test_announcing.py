@@ -72,6 +72,15 @@ def test_rows_that_are_superseded_are_removed(grown):
     assert answers(grown)[0] == before
 
 
+def test_replacing_the_same_documents_again_and_again_does_not_grow_them(grown):
+    before = answers(grown)[0]
+    for sentences in range(7, 13):
+        grown.add([*notes(2, 300, sentences), note("orchard", 1, sentences)])
+        assert grown.collection.state().later.rows <= 2 * 17
+    after = answers(opened_anew(grown))[0]
+    assert len(after) == len(before) + 8 and after.items() >= before.items()
+
+
 def test_a_backup_outlasts_an_import_that_replaces_them(grown):
     pieces = backup(grown.collection)
     begun = [next(pieces), next(pieces)]

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from analogon.model.rows import Rows
 from analogon.operations.collection import Collection
 from analogon.operations.state import CollectionState, LaterInfo
 from analogon.operations.viewing import LaterRows, Snapshot
@@ -32,7 +33,7 @@ def _has_grown(seen: Snapshot) -> bool:
 
 
 def _share(collection: Collection, seen: Snapshot) -> None:
-    rows, before = seen.unedited.rows, seen.state.later
+    rows, before = _compact(collection, seen.unedited.rows), seen.state.later
     info = LaterInfo(collection.artifacts.save(LaterRows(rows.later, rows.live)), len(rows.later.keys), seen.cursor)
 
     def with_rows(now: CollectionState) -> CollectionState:
@@ -41,6 +42,15 @@ def _share(collection: Collection, seen: Snapshot) -> None:
     unused = before if collection.change_state(with_rows).later == info else info
     if unused:
         collection.artifacts.delete(unused.version)
+
+
+def _compact(collection: Collection, rows: Rows) -> Rows:
+    """Placed afresh when most later rows are dead, or replacing the same documents would grow them without end."""
+    size = len(rows.model.keys)
+    present = rows.later.keys[rows.live[size:]]
+    if 2 * len(present) >= len(rows.later.keys):
+        return rows
+    return Rows.of(rows.model).updated(collection.profiles(present), rows.model.keys[~rows.live[:size]])
 
 
 def _announced(state: CollectionState) -> CollectionState:

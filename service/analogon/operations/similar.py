@@ -22,7 +22,8 @@ from analogon.operations.filters import Filters, matching_keys
 from analogon.operations.search import clusters_of
 from analogon.operations.spelling import spell
 from analogon.operations.turns import in_turn
-from analogon.terms.describing import describe
+from analogon.terms.grouping import positions_of
+from analogon.terms.spans import phrase_hashes
 from analogon.vectors.features import bags
 
 T = TypeVar("T")
@@ -32,6 +33,7 @@ MAX_HITS = 1000
 MAX_TEXT_CHARACTERS = 3_000_000
 SHARED_TERMS = 8
 SHARED_PHRASES = 3
+_LONGEST_PHRASE = 5
 PASTED = -1
 """The key of a seed that is no stored document."""
 
@@ -125,6 +127,8 @@ def _shared_terms(
     holders = [one.key for one in min(stored, others, key=lambda side: sum(len(one.bag.terms) for one in side))]
     spellings = spell(collection, {word for shared in words.values() for word in shared}, holders, pasted)
     of_seeds = {phrase.term for seed in seeds for phrase in seed.keyphrases} - spellings.keys()
+    for corpus in pasted:
+        of_seeds |= _held_by(corpus, {phrase.term for other in others for phrase in other.keyphrases})
     reasons = {}
     for other in others:
         phrases = [phrase.text for phrase in other.keyphrases if phrase.term in of_seeds][:SHARED_PHRASES]
@@ -134,12 +138,19 @@ def _shared_terms(
     return reasons
 
 
+def _held_by(corpus: Corpus, phrases: set[int]) -> set[int]:
+    """Those of several words that the text has. This is far quicker than finding its own key phrases."""
+    words, table = corpus.terms, np.array(sorted(phrases), np.uint64)
+    runs = [phrase_hashes(words, np.arange(len(words) - size + 1), size) for size in range(2, _LONGEST_PHRASE + 1)]
+    return set(table[positions_of(table, np.concatenate(runs))[1]].tolist())
+
+
 def _profile_of(collection: Collection, document: Document, corpus: Corpus) -> Profile:
     vocabulary, (language,) = collection.vocabulary(as_viewed=True), corpus.languages
-    (bag,), (description,) = bags(corpus, vocabulary), describe(corpus, vocabulary, "auto")
+    (bag,) = bags(corpus, vocabulary)
     encoder = live_encoder(collection, collection.viewed_state())
     embedding = embeddings_of([(document.full_text, language)], encoder)[0] if encoder else None
-    return Profile(PASTED, 0, language, bag, np.empty(0, np.uint64), description.keyphrases, None, embedding)
+    return Profile(PASTED, 0, language, bag, np.empty(0, np.uint64), (), None, embedding)
 
 
 def _check(ids: Sequence[str], text: str, unlike: Sequence[str], limit: int) -> None:

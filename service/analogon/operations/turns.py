@@ -4,7 +4,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-AT_ONCE = 3
+AT_ONCE = 4
 STANDSTILL_SECONDS = 0.25
 """When the line has not moved for so long a query goes ahead, so that a few slow ones hold up no others."""
 

@@ -6,6 +6,8 @@ reader finds a whole blob or none, and a small blob is one document.
 
 import base64
 import uuid
+from collections.abc import Iterator
+from typing import TypeVar
 
 import msgspec
 import zstandard
@@ -14,7 +16,11 @@ from analogon.store.elasticsearch import bulk
 from analogon.store.elasticsearch.aliases import Alias, Json
 from analogon.store.elasticsearch.records import starting_with
 
-PART_BYTES = 4 << 20
+T = TypeVar("T")
+
+PART_BYTES = 128 << 10
+"""Java is slow to free arrays of half a megabyte. Parts of 4 MB filled the engine's heap, and it refused requests."""
+_PARTS_AT_ONCE = 32
 
 
 class ElasticsearchBlobs:
@@ -26,7 +32,7 @@ class ElasticsearchBlobs:
         # Parts go missing when the blob is replaced or deleted under the reader.
         while (first := self._first_part(name, "data")) and first["_source"]["upload"] != tried:
             tried, ids = first["_source"]["upload"], _further_ids(first["_source"])
-            parts = [first, *(part for id in ids for part in self._alias.fetch([id], "data"))]
+            parts = [first, *(part for some in _in_groups(ids) for part in self._alias.fetch(some, "data"))]
             if len(parts) == len(ids) + 1:
                 return b"".join(zstandard.decompress(base64.b64decode(part["_source"]["data"])) for part in parts)
         return None
@@ -39,8 +45,8 @@ class ElasticsearchBlobs:
             data = zstandard.compress(memoryview(value)[starts[part] : starts[part] + PART_BYTES], 1)
             return msgspec.json.encode(upload | {"id": id, "part": part, "data": data})
 
-        for part, id in enumerate(_further_ids(upload), 1):
-            bulk.write(self._alias, [bulk.Action("index", id, source(id, part))])
+        for some in _in_groups(list(enumerate(_further_ids(upload), 1))):
+            bulk.write(self._alias, [bulk.Action("index", id, source(id, part)) for part, id in some])
         first, old = source(name, 0), None
         # Guarded, so that of two writers each removes exactly the parts that it displaced.
         while bulk.write(self._alias, [bulk.replacing(old, name, first)]):
@@ -65,6 +71,10 @@ class ElasticsearchBlobs:
 
     def _ids(self, query: Json) -> list[str]:
         return [hit["sort"][0] for hit in self._alias.scan(query, "id", stored_fields="_none_")]
+
+
+def _in_groups(parts: list[T]) -> Iterator[list[T]]:
+    return (parts[start : start + _PARTS_AT_ONCE] for start in range(0, len(parts), _PARTS_AT_ONCE))
 
 
 def _further_ids(upload: Json) -> list[str]:
