@@ -1,4 +1,4 @@
-"""Array types, and the one byte format in which values that hold arrays are stored.
+"""Array types, runs of indices, and the one byte format in which values that hold arrays are stored.
 
 The format is a MessagePack header followed by the raw arrays, each aligned so that a memory-mapped file is used
 in place. Reading it builds only the types that the caller names, so stored data can never run code.
@@ -22,11 +22,19 @@ Longs = NDArray[np.int64]
 Codes = NDArray[np.uint8]
 Floats = NDArray[np.float32]
 Mask = NDArray[np.bool_]
+Whole = NDArray[np.integer[Any]]
 
 T = TypeVar("T")
 
 _ALIGNMENT = 8
 _HEADER_SIZE = struct.Struct("<Q")
+
+
+def ranges(starts: Whole, sizes: Whole) -> Longs:
+    """`start, start + 1, ...` for each start and size, end to end."""
+    ends = np.cumsum(sizes, dtype=np.int64)
+    items: Longs = np.arange(ends[-1] if len(ends) else 0) + np.repeat(starts - (ends - sizes), sizes)
+    return items
 
 
 def pack(value: object) -> bytes:

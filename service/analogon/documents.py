@@ -9,6 +9,9 @@ import xxhash
 MAX_ID_BYTES = 2000
 TITLE_BREAK = "\n\n"
 
+Span = tuple[int, int]
+"""The start and the end of a stretch of text."""
+
 
 @dataclass(frozen=True, slots=True)
 class Document:

@@ -97,6 +97,14 @@ def test_pasted_text_shares_words_that_only_one_document_has(shelf):
     assert (hit.id, [term.lower()[:6] for term in hit.shared_terms]) == ("script", ["walrus"])
 
 
+def test_pasted_text_shares_the_key_phrases_that_it_has_in_any_form_but_not_across_sentences(pile):
+    pile.add([*notes(3), {"id": "fed", "text": "The central bank raised interest rates. A central bank sets rates."}])
+    assert "central bank" in pile.get("fed").keyphrases
+    assert pile.similar(text="Most central banks wait.")[0].shared_terms[0] == "central bank"
+    assert "central bank" not in pile.similar(text="It is central. Banks wait.")[0].shared_terms
+    assert pile.similar(text="Walruses.") == []
+
+
 def test_deleting_by_filter_never_takes_partial_matches_or_everything(pile):
     pile.add(SPECIAL)
     assert delete_matching(pile.collection, "glacier walrus", Filters()).deleted == 0

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analogon.arrays import Hashes, Ints, Longs
+from analogon.arrays import Hashes, Ints, Longs, ranges
 from analogon.terms.description import KeyPhrase
-from analogon.terms.grouping import ranges
 from analogon.vectors.sparse import Matrix, Sparse
 
 

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from analogon.arrays import Floats
-from analogon.embeddings.passages import Span, passages_of
+from analogon.documents import Span
+from analogon.embeddings.passages import passages_of
 from analogon.errors import UnavailableError
 
 _MOST_TOKENS = 256

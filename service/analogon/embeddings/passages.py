@@ -4,9 +4,8 @@ from math import ceil, isqrt
 
 import numpy as np
 
+from analogon.documents import Span
 from analogon.languages.cutting import cut_before
-
-Span = tuple[int, int]
 
 ALL_UP_TO = 4
 MOST_PASSAGES = 64

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from analogon.arrays import Codes, Longs, Mask
+from analogon.arrays import Codes, Longs, Mask, ranges
 from analogon.languages.characters import CharacterTable, Kind
 from analogon.languages.corpus import Gap
 from analogon.languages.tokens import Tokens
@@ -37,7 +37,7 @@ def _classify(tokens: Tokens, at: Longs) -> Codes:
     lefts, rights = tokens.ends[at - 1], tokens.starts[at]
     widths = rights - lefts
     offsets = np.cumsum(widths) - widths
-    kinds = tokens.kinds[np.repeat(lefts - offsets, widths) + np.arange(widths.sum())]
+    kinds = tokens.kinds[ranges(lefts, widths)]
     present = np.bitwise_or.reduceat(np.left_shift(np.uint8(1), kinds), offsets)
     newlines = np.add.reduceat(kinds == Kind.NEWLINE.value, offsets, dtype=np.int32)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from analogon.arrays import Floats, Keys, Longs
-from analogon.documents import Document
+from analogon.documents import Document, Span
 from analogon.languages.analysis import analyse
 from analogon.model.profile import Profile
 from analogon.model.view import View
@@ -22,8 +22,6 @@ LEAST_COSINE = 0.35
 SHARE_OF_BEST = 0.7
 _RANK_DAMPING = 5
 _PARTIAL_WEIGHT = 0.5
-
-Span = tuple[int, int]
 
 
 @dataclass(frozen=True, slots=True)

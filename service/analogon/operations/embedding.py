@@ -9,7 +9,7 @@ from analogon.arrays import Keys, pack, unpack
 from analogon.embeddings.embedding import Embedding, digest_of
 from analogon.embeddings.identity import EncoderInfo
 from analogon.jobs.records import Job, take_lock
-from analogon.operations.collection import Collection, fetched
+from analogon.operations.collection import Collection
 from analogon.operations.encoders import loaded
 from analogon.operations.rebuilding import goes_on
 from analogon.operations.receiving import STAGED_KEYS
@@ -55,9 +55,11 @@ def embeddings_of(texts: Sequence[tuple[str, str]], encoder: EncoderInfo) -> lis
 
 def _embed(collection: Collection, keys: Keys, encoder: EncoderInfo) -> None:
     index, originals = collection.index, collection.view(exact=True).originals(keys)
-    held = (profile.embedding_by(encoder.id) for profile in collection.profiles(np.union1d(keys, originals)))
+    stored = index.get(keys.tolist()).values()
+    profiles = *(entry.profile for entry in stored), *collection.profiles(np.setdiff1d(originals, keys))
+    held = (profile.embedding_by(encoder.id) for profile in profiles)
     known = {embedding.digest: embedding for embedding in held if embedding}
-    texts = dict.fromkeys(text for text in map(_text_of, fetched(index.get, keys)) if digest_of(*text) not in known)
+    texts = dict.fromkeys(text for text in map(_text_of, stored) if digest_of(*text) not in known)
     known |= {embedding.digest: embedding for embedding in embeddings_of(list(texts), encoder)}
 
     # A view takes up a document only at a new revision, and has no use for another encoder's vectors.

@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from analogon.documents import Document
+from analogon.documents import Document, Span
 from analogon.errors import NotFoundError
 from analogon.languages.analysis import analyse
 from analogon.languages.cutting import cut_before
 from analogon.searching.parsing import parse_query
-from analogon.searching.snippets import Span, highlights, snippet
+from analogon.searching.snippets import highlights, snippet
 from analogon.store.protocol import Entry
 from analogon.terms.marking import occurrences
 

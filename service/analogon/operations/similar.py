@@ -7,6 +7,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from analogon.clustering.phrases import PhraseLists
 from analogon.documents import Document, key_of
 from analogon.errors import InvalidInputError
 from analogon.languages.analysis import analyse
@@ -22,8 +23,7 @@ from analogon.operations.filters import Filters, matching_keys
 from analogon.operations.search import clusters_of
 from analogon.operations.spelling import spell
 from analogon.operations.turns import in_turn
-from analogon.terms.grouping import positions_of
-from analogon.terms.spans import phrase_hashes
+from analogon.terms.spans import find
 from analogon.vectors.features import bags
 
 T = TypeVar("T")
@@ -33,7 +33,6 @@ MAX_HITS = 1000
 MAX_TEXT_CHARACTERS = 3_000_000
 SHARED_TERMS = 8
 SHARED_PHRASES = 3
-_LONGEST_PHRASE = 5
 PASTED = -1
 """The key of a seed that is no stored document."""
 
@@ -128,7 +127,9 @@ def _shared_terms(
     spellings = spell(collection, {word for shared in words.values() for word in shared}, holders, pasted)
     of_seeds = {phrase.term for seed in seeds for phrase in seed.keyphrases} - spellings.keys()
     for corpus in pasted:
-        of_seeds |= _held_by(corpus, {phrase.term for other in others for phrase in other.keyphrases})
+        # Looking for the hits' phrases in a text is far quicker than finding its own.
+        held = find(corpus, np.unique(PhraseLists.of([other.keyphrases for other in others]).terms))
+        of_seeds |= set(held.terms[held.sizes > 1].tolist())
     reasons = {}
     for other in others:
         phrases = [phrase.text for phrase in other.keyphrases if phrase.term in of_seeds][:SHARED_PHRASES]
@@ -136,13 +137,6 @@ def _shared_terms(
         texts = [spellings[word] for word in words[other.key] if word in spellings]
         reasons[other.key] = [*phrases, *(text for text in texts if text.casefold() not in covered)][:SHARED_TERMS]
     return reasons
-
-
-def _held_by(corpus: Corpus, phrases: set[int]) -> set[int]:
-    """Those of several words that the text has. This is far quicker than finding its own key phrases."""
-    words, table = corpus.terms, np.array(sorted(phrases), np.uint64)
-    runs = [phrase_hashes(words, np.arange(len(words) - size + 1), size) for size in range(2, _LONGEST_PHRASE + 1)]
-    return set(table[positions_of(table, np.concatenate(runs))[1]].tolist())
 
 
 def _profile_of(collection: Collection, document: Document, corpus: Corpus) -> Profile:

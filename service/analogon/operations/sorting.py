@@ -69,7 +69,7 @@ class Sorting:
 
     def counts(self, keys: Keys) -> list[tuple[str, int]]:
         """How many of these documents each category has, if any; most first, ties by name."""
-        rows = self.rows(keys)
+        rows = self.rows(keys if self.names else [])
         counts = zip(self.names, self.members[rows[rows >= 0]].sum(axis=0).tolist(), strict=True)
         return sorted(((name, count) for name, count in counts if count), key=lambda pair: -pair[1])
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from analogon.arrays import Hashes, Ints, Longs, Mask
+from analogon.arrays import Hashes, Ints, Longs, Mask, ranges
 from analogon.languages.characters import CharacterTable, Kind, code_points, fold, kinds_of, simplified
 from analogon.languages.corpus import Corpus, Gap, term_of
 from analogon.searching.postings import Postings
@@ -82,5 +82,4 @@ def _further_readings(corpus: Corpus) -> tuple[tuple[Hashes, Ints, Ints], Longs]
 
 def _expand(counts: Ints | Longs) -> tuple[Longs, Longs]:
     """Row `i` repeated `counts[i]` times, and beside it 0, 1, 2... within each row."""
-    rows = np.repeat(np.arange(len(counts)), counts)
-    return rows, np.arange(len(rows)) - (np.cumsum(counts, dtype=np.int64) - counts)[rows]
+    return np.repeat(np.arange(len(counts)), counts), ranges(np.zeros_like(counts), counts)

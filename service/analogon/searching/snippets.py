@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from analogon.arrays import Ints, Longs
-from analogon.documents import Document
+from analogon.documents import Document, Span
 from analogon.searching.postings import Postings
 from analogon.searching.query import Phrase, Query
 
@@ -20,8 +20,6 @@ _SLACK = 20
 _SENTENCE_END = re.compile(r"[.!?…؟]\s+|[。！？\n]\s*")
 _SPACES = re.compile(r"[\s\x00-\x1f]+")
 _SURROGATE = re.compile("[\ud800-\udfff]")
-
-Span = tuple[int, int]
 
 
 @dataclass(frozen=True, slots=True)

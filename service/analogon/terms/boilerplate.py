@@ -9,9 +9,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analogon.arrays import Hashes, Longs, Mask
+from analogon.arrays import Hashes, Longs, Mask, ranges
 from analogon.languages.corpus import Corpus, Gap, Tag, joined
-from analogon.terms.grouping import heads, mixed, numbered, positions_of, ranges
+from analogon.terms.grouping import heads, mixed, numbered, positions_of
 from analogon.terms.spans import title_tokens
 
 _RUN = 12

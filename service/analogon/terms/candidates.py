@@ -5,11 +5,10 @@ from typing import Self
 
 import numpy as np
 
-from analogon.arrays import Longs, Mask
+from analogon.arrays import Longs, Mask, ranges
 from analogon.languages.corpus import Corpus, Gap, Grammar, Tag
 from analogon.languages.patterns import composite_terms, may_extend
 from analogon.terms.debris import debris
-from analogon.terms.grouping import ranges
 from analogon.terms.reading import Reading
 from analogon.terms.spans import Spans
 

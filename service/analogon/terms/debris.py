@@ -5,10 +5,10 @@ from functools import cache
 
 import numpy as np
 
-from analogon.arrays import Longs, Mask
+from analogon.arrays import Longs, Mask, ranges
 from analogon.languages.corpus import Corpus, Gap, Grammar, Tag
 from analogon.languages.plain import stop_words
-from analogon.terms.grouping import heads, ranges, run_sizes
+from analogon.terms.grouping import heads, run_sizes
 
 _MIN_JOINTS = 2
 """As in "ann@example.org"; "input/output" has one."""

@@ -3,21 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from analogon.arrays import Floats, Ints, Longs
+from analogon.arrays import Floats, Ints, Longs, ranges
 from analogon.errors import InvalidInputError
 from analogon.languages.corpus import Corpus
 from analogon.terms.description import Description, KeyPhrase
 from analogon.terms.evidence import Evidence
-from analogon.terms.grouping import (
-    by_owner,
-    heads,
-    places_in_runs,
-    ranges,
-    rows_in,
-    run_numbers,
-    stably_sorted,
-    top_rows,
-)
+from analogon.terms.grouping import by_owner, heads, places_in_runs, rows_in, run_numbers, stably_sorted, top_rows
 from analogon.terms.methods import by_composite_terms, by_semantic_strings, method_named
 from analogon.terms.spelling import spelling_hashes, written_as_found
 from analogon.terms.summaries import summaries

@@ -6,10 +6,9 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from analogon.arrays import Floats, Hashes, Longs, Mask
+from analogon.arrays import Floats, Hashes, Longs, Mask, Whole
 
 T = TypeVar("T")
-Whole = NDArray[np.integer[Any]]
 
 _FILTER_BITS = 20
 
@@ -72,13 +71,6 @@ def numbered(keys: Hashes) -> tuple[Hashes, Longs]:
     rows = np.empty(len(keys), np.int64)
     rows[order] = run_numbers(first)
     return ordered[first], rows
-
-
-def ranges(starts: Whole, sizes: Whole) -> Longs:
-    """`start, start + 1, ...` for each start and size, end to end."""
-    ends = np.cumsum(sizes, dtype=np.int64)
-    items: Longs = np.arange(ends[-1] if len(ends) else 0) + np.repeat(starts - (ends - sizes), sizes)
-    return items
 
 
 def rows_in(table: Hashes, keys: Hashes) -> Longs:

@@ -15,9 +15,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from analogon.arrays import Hashes, Ints, Longs, Mask
+from analogon.arrays import Hashes, Ints, Longs, Mask, ranges
 from analogon.languages.corpus import Corpus, Tag, joined
-from analogon.terms.grouping import components, heads, mixed, numbered, ranges
+from analogon.terms.grouping import components, heads, mixed, numbered
 
 Shorts = NDArray[np.uint16]
 

@@ -6,9 +6,9 @@ from typing import Self
 
 import numpy as np
 
-from analogon.arrays import Codes, Hashes, Longs, Mask
+from analogon.arrays import Codes, Hashes, Longs, Mask, ranges
 from analogon.languages.corpus import Corpus, Gap, joined
-from analogon.terms.grouping import positions_of, ranges
+from analogon.terms.grouping import positions_of
 
 MAX_WORDS = 12
 """No phrase is longer, a protected one included."""

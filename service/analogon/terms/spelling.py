@@ -8,10 +8,10 @@ from typing import Self
 import numpy as np
 import xxhash
 
-from analogon.arrays import Codes, Hashes, Ints, Longs, Mask
+from analogon.arrays import Codes, Hashes, Ints, Longs, Mask, ranges
 from analogon.languages.corpus import Corpus, Gap, Grammar, Tag, joined
 from analogon.languages.display import display
-from analogon.terms.grouping import heads, mixed, numbered, ranges
+from analogon.terms.grouping import heads, mixed, numbered
 from analogon.terms.spans import Spans
 
 _PLAIN_VOTES = 4

@@ -10,8 +10,7 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from analogon.arrays import Hashes, Longs
-from analogon.terms.grouping import ranges
+from analogon.arrays import Hashes, Longs, ranges
 from analogon.terms.spelling import Spellings
 from analogon.terms.vocabulary import Vocabulary
 
