@@ -11,9 +11,9 @@ from analogon.documents import key_of
 from analogon.errors import InvalidInputError
 from analogon.model.view import View
 from analogon.operations.collection import Collection, fetched
-from analogon.operations.filters import Filters, selected_keys
+from analogon.operations.filters import Filters
 from analogon.operations.records import DocumentRecord, records_of
-from analogon.operations.search import rank
+from analogon.operations.search import matched_keys, rank
 
 DOCUMENTS_PER_READ = 200
 
@@ -22,8 +22,7 @@ def export_records(collection: Collection, query: str = "", filters: Filters | N
     """Every document that the same search finds, duplicates too. Bad arguments raise here, not in the stream."""
     view = collection.view(exact=True)
     ranking = rank(collection, view, query, filters or Filters(), 0)
-    keys = selected_keys(collection, view, ranking.selection) if ranking.all_keys is None else ranking.all_keys
-    return _records(collection, view, keys)
+    return _records(collection, view, matched_keys(collection, view, ranking))
 
 
 def export(

@@ -11,10 +11,10 @@ from analogon.errors import InvalidInputError
 from analogon.languages.analysis import analyse
 from analogon.model.view import View
 from analogon.operations.collection import Collection
-from analogon.operations.filters import Filters, matching_keys
+from analogon.operations.filters import Filters
 from analogon.operations.links import ClusterNode
 from analogon.operations.listing import check_page, speller
-from analogon.operations.search import SearchHit, search
+from analogon.operations.search import SearchHit, checked_reach, folded_hits, matched_keys, rank
 from analogon.terms.spans import phrase_hashes
 
 RELATED_PHRASES = 20
@@ -46,18 +46,19 @@ def phrase_report(collection: Collection, phrase: str, *, limit: int = 10, offse
     phrase = " ".join(phrase.translate(_QUOTES).split())
     if not any(map(str.isalnum, phrase)):
         raise InvalidInputError("Give a word or a phrase.")
-    view, query = collection.view(), f'"{phrase}"'
-    keys = matching_keys(collection, view, query, Filters())
-    found = search(collection, query, limit=limit, offset=offset)
+    view = collection.view()
+    ranking = rank(collection, view, f'"{phrase}"', Filters(), checked_reach(limit, offset))
+    keys = matched_keys(collection, view, ranking)
+    total, contexts = folded_hits(collection, view, ranking, keys, offset)
     ids, sizes = np.unique(view.top_clusters(keys), return_counts=True)
     ranked = sorted(zip((-sizes).tolist(), ids.tolist(), strict=True))
     clusters = [ClusterNode(cluster, view.label(cluster), -size) for size, cluster in ranked if cluster >= 0]
-    return PhraseReport(phrase, len(keys), found.total, found.hits, clusters, _related(collection, view, keys, phrase))
+    return PhraseReport(phrase, len(keys), total, contexts, clusters, _related(collection, view, keys, phrase))
 
 
 def _related(collection: Collection, view: View, keys: Keys, phrase: str) -> list[RelatedPhrase]:
     rows = view.rows.find(keys)
-    rows = np.unique(view.rows.originals[rows[rows >= 0]])
+    rows = np.flatnonzero(np.bincount(view.rows.originals[rows[rows >= 0]])).astype(np.int32)
     table = view.rows.phrases(rows)
     counts = table.counts()
     columns = np.flatnonzero(counts >= min(2, len(rows))).astype(np.int32)

@@ -14,6 +14,7 @@ from analogon.operations.filters import Filters, selected_keys, selection_of
 from analogon.operations.turns import in_turn
 from analogon.searching.snippets import snippet
 from analogon.store.protocol import MAX_MATCHES, Matches, Order, Selection
+from analogon.terms.grouping import heads
 
 FIRST_WINDOW = 200
 
@@ -71,30 +72,44 @@ def search(
     sort: str | None = None,
 ) -> SearchResults:
     """`sort` is a metadata name, after a minus for the highest first; without it the best matches lead."""
-    if min(limit, offset) < 0 or limit + offset > MAX_MATCHES:
-        raise InvalidInputError(f"Paging reaches the first {MAX_MATCHES:,} hits. Narrow the search, or export it.")
     view = collection.view()
-    ranking = rank(collection, view, query, filters or Filters(), offset + limit, sort)
+    ranking = rank(collection, view, query, filters or Filters(), checked_reach(limit, offset), sort)
     counted = Selection(keys=ranking.all_keys) if len(ranking.unworded) else ranking.selection
     all_keys, facets = surveyed(collection, view, counted, ranking.all_keys)
-    groups, sizes = np.unique(view.originals(all_keys), return_counts=True)
+    total, hits = folded_hits(collection, view, ranking, all_keys, offset)
+    return SearchResults(total, len(all_keys), ranking.selection.query.partial, hits, facets)
+
+
+def checked_reach(limit: int, offset: int) -> int:
+    if min(limit, offset) < 0 or limit + offset > MAX_MATCHES:
+        raise InvalidInputError(f"Paging reaches the first {MAX_MATCHES:,} hits. Narrow the search, or export it.")
+    return limit + offset
+
+
+def folded_hits(
+    collection: Collection, view: View, ranking: Ranking, all_keys: Keys, offset: int
+) -> tuple[int, list[SearchHit]]:
+    """How many groups of duplicates the matches make, and the best ones from the offset on."""
+    every = np.sort(view.originals(all_keys))
     keys, scores = ranking.best.keys[offset:], ranking.best.scores[offset:]
     originals = view.originals(keys)
-    shown = np.isin(groups, originals)
-    size_of = dict(zip(groups[shown].tolist(), sizes[shown].tolist(), strict=True))
-    entries = collection.index.get(keys.tolist())
-    hits = []
-    for key, score, original, cluster in zip(
-        keys.tolist(), scores.tolist(), originals.tolist(), clusters_of(view, keys), strict=True
+    sizes = np.searchsorted(every, originals, side="right") - np.searchsorted(every, originals)
+    entries, hits = collection.index.get(keys.tolist()), []
+    for key, score, size, cluster in zip(
+        keys.tolist(), scores.tolist(), sizes.tolist(), clusters_of(view, keys), strict=True
     ):
         if entry := entries.get(key):
-            document, copies = entry.document, size_of.get(original, 1) - 1
+            document = entry.document
             span = ranking.meant and closest_passage(view, entry.profile, ranking.meant.vector)
             place = max(span[0] - document.text_start, 0) if span else 0
             excerpt = snippet(document, entry.postings, ranking.selection.query, place)
-            facts = entry.profile.language, *cluster, copies, excerpt.page, key in ranking.unworded
+            facts = entry.profile.language, *cluster, max(size - 1, 0), excerpt.page, key in ranking.unworded
             hits.append(SearchHit(document.id, document.title, score, excerpt.html, *facts))
-    return SearchResults(len(groups), len(all_keys), ranking.selection.query.partial, hits, facets)
+    return int(np.count_nonzero(heads(every))), hits
+
+
+def matched_keys(collection: Collection, view: View, ranking: Ranking) -> Keys:
+    return selected_keys(collection, view, ranking.selection) if ranking.all_keys is None else ranking.all_keys
 
 
 def rank(

@@ -66,8 +66,8 @@ class Viewer:
         age = 0 if is_crowded() else asked - last.begun
         if age > STALE_SECONDS:
             return self.snapshot(asked).view
-        if age > FRESH_SECONDS and self._looking.acquire(blocking=False):
-            threading.Thread(target=self._look_ahead, name="look-ahead", daemon=True).start()
+        if age > FRESH_SECONDS and not self._looking.locked():
+            threading.Thread(target=self._look_ahead, args=[last.begun], name="look-ahead", daemon=True).start()
         return last.view
 
     def snapshot(self, since: float) -> Snapshot:
@@ -75,13 +75,10 @@ class Viewer:
         with self._looking:
             return self.last if self.last and self.last.begun > since else self._look()
 
-    def _look_ahead(self) -> None:
-        try:
-            # Answers meet and report whatever is wrong with the store.
-            with suppress(AnalogonError):
-                self._look()
-        finally:
-            self._looking.release()
+    def _look_ahead(self, since: float) -> None:
+        # Answers meet and report whatever is wrong with the store.
+        with suppress(AnalogonError):
+            self.snapshot(since)
 
     def _look(self) -> Snapshot:
         begun, records, last = time.monotonic(), self._records(), self.last
