@@ -80,8 +80,8 @@ class Rows:
         wanted = np.asarray(keys, np.int64)
         if not len(self.order):
             return np.full(len(wanted), -1, np.int32)
-        places = np.searchsorted(self.live_keys, wanted).clip(max=len(self.order) - 1)
-        return np.where(self.live_keys[places] == wanted, self.order[places], -1)
+        places = np.searchsorted(self.live_keys, wanted)
+        return np.where(self.live_keys.take(places, mode="clip") == wanted, self.order.take(places, mode="clip"), -1)
 
     @cached_property
     def groups(self) -> Ints:

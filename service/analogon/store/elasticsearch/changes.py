@@ -9,12 +9,12 @@ listed again next time.
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain
 
 import numpy as np
 
 from analogon.arrays import Longs
-from analogon.store.elasticsearch.aliases import Alias, Json, refresh, search, unless_missing
+from analogon.store.elasticsearch.aliases import Alias, refresh, search, unless_missing
+from analogon.store.elasticsearch.collecting import collect, collected
 from analogon.store.elasticsearch.connection import RETRY_SECONDS, Connection, path, pauses
 from analogon.store.protocol import Changes
 
@@ -45,25 +45,6 @@ def changes_since(alias: Alias, cursor: str) -> Changes:
                 return _changes(alias.connection, progress, cursor)
             return _listing(_NO_INDEX, np.empty((0, 3), np.int64), complete=cursor != _NO_INDEX)
     raise alias.connection.not_ready(alias.name)
-
-
-def collect(*expressions: str) -> Json:
-    """The part of a search body that returns these integers for every match.
-
-    It reads one snapshot in one request, and costs a small fraction of fetching as many hits.
-    """
-    script = {
-        "init_script": "state.found = []",
-        "map_script": " ".join(f"state.found.add({expression});" for expression in expressions),
-        "combine_script": "return state.found",
-        "reduce_script": "return states",
-    }
-    return {"size": 0, "track_total_hits": False, "aggs": {"all": {"scripted_metric": script}}}
-
-
-def collected(reply: Json | None) -> Longs:
-    shards = reply["aggregations"]["all"]["value"] if reply else []
-    return np.fromiter(chain.from_iterable(found or () for found in shards), np.int64)
 
 
 def _progress(alias: Alias) -> _Progress | None:

@@ -15,15 +15,16 @@ from analogon.model.profile import Profile
 from analogon.store.elasticsearch import bulk, sources
 from analogon.store.elasticsearch.aliases import Alias, Json
 from analogon.store.elasticsearch.background import in_background
-from analogon.store.elasticsearch.changes import changes_since, collect, collected
+from analogon.store.elasticsearch.changes import changes_since
+from analogon.store.elasticsearch.collecting import collect, collected
 from analogon.store.elasticsearch.connection import INDEX_BLOCKED, RefusedError, pauses
 from analogon.store.elasticsearch.queries import (
     facet_aggregations,
     facets_from,
-    likely_phrases,
+    phrase_counts,
     query_of,
-    sample_of,
     sort_of,
+    with_any_of,
 )
 from analogon.store.elasticsearch.remapping import remap
 from analogon.store.protocol import MAX_MATCHES, Changes, Entry, Facets, Head, Matches, Order, Selection, Tombstone
@@ -31,10 +32,10 @@ from analogon.store.protocol import MAX_MATCHES, Changes, Entry, Facets, Head, M
 T = TypeVar("T")
 
 _BLOCK_SECONDS = 3
-_FEW_MATCHES = 1000
+_FEW_MATCHES = 200
 _MANY_MATCHES = 15_000
 """Counting every key phrase of more takes longer than two requests do."""
-_SAMPLED_MATCHES = 5000
+_SAMPLED_MATCHES = 4000
 
 
 class ElasticsearchIndex:
@@ -102,12 +103,14 @@ class ElasticsearchIndex:
         return np.sort(collected(self.alias.search({"query": query_of(selection), **collect("doc['key'].value")})))
 
     def facets(self, selection: Selection, size: int) -> Facets:
-        query, phrases, keys = query_of(selection), None, selection.keys
+        query, keys = query_of(selection), selection.keys
         matches = len(keys) if keys is not None and len(keys) <= _FEW_MATCHES else self.count(selection)
-        if matches > _MANY_MATCHES:
-            sample = self._aggregated(sample_of(query, _SAMPLED_MATCHES / matches), likely_phrases(size))
-            phrases = [bucket["key"] for bucket in sample["keyphrases"]["buckets"]] if sample else None
-        counted = self._aggregated(query, facet_aggregations(size, phrases, few=matches <= _FEW_MATCHES))
+        share = _SAMPLED_MATCHES / matches if matches > _MANY_MATCHES else None
+        counted = self._aggregated(query, facet_aggregations(size, share, few=matches <= _FEW_MATCHES))
+        if counted and share:
+            likely = [bucket["key"] for bucket in counted["keyphrases"]["sample"]["buckets"]]
+            exact = self._aggregated(with_any_of(likely, query), phrase_counts(likely)) if likely else None
+            counted |= exact or {"keyphrases": {"buckets": []}}
         return facets_from(counted, size) if counted else {}
 
     def survey(self, selection: Selection, size: int) -> tuple[Keys, Facets]:

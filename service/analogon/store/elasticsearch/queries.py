@@ -13,7 +13,7 @@ from analogon.store.protocol import Facets, Keyword, Order, Range, Selection
 from analogon.store.tokens import render
 
 _KEYWORD_FIELDS = ("language", "source", "keyphrases", "composite_terms", "semantic_strings")
-_LIKELY_PER_SHOWN = 3
+_LIKELY_PER_SHOWN = 2
 _NOTHING: Json = {"match_none": {}}
 
 
@@ -39,17 +39,16 @@ def sort_of(order: Order | None) -> list[Json]:
     return [{"metadata.numbers": by_number}, {"key": "asc"}]
 
 
-def sample_of(query: Json, share: float) -> Json:
-    """Keys are hashes, so the least of them are a random sample."""
-    return {"bool": {"filter": [query, {"range": {"key": {"lt": int(share * 2**63)}}}]}}
+def with_any_of(phrases: Sequence[str], query: Json) -> Json:
+    return {"bool": {"filter": [query, {"terms": {"keyphrases": phrases}}]}}
 
 
-def likely_phrases(size: int) -> Json:
-    return {"keyphrases": {"terms": {"field": "keyphrases", "size": _LIKELY_PER_SHOWN * size}}}
+def phrase_counts(phrases: Sequence[str]) -> Json:
+    return {"keyphrases": {"filters": {"filters": {phrase: {"term": {"keyphrases": phrase}} for phrase in phrases}}}}
 
 
-def facet_aggregations(size: int, phrases: Sequence[str] | None = None, *, few: bool = False) -> Json:
-    """Of the key phrases only those given are counted, if any are."""
+def facet_aggregations(size: int, share: float | None, *, few: bool) -> Json:
+    """With a share, the likely key phrases are sought in so much of the matches, under the name `sample`."""
     # Otherwise the engine numbers all of a field's values after every write, which a few matches do not repay.
     hint = {"execution_hint": "map"} if few else {}
 
@@ -60,10 +59,9 @@ def facet_aggregations(size: int, phrases: Sequence[str] | None = None, *, few: 
         "terms": {"field": "metadata.name", "size": MAX_FACET_NAMES, "order": [{"uses": "desc"}, {"_key": "asc"}]},
         "aggs": {"uses": {"value_count": {"field": "metadata.facet"}}, "values": counting("metadata.facet")},
     }
-    named = {"filters": {"filters": {phrase: {"term": {"keyphrases": phrase}} for phrase in phrases or ()}}}
     return {
         "language": counting("language"),
-        "keyphrases": named if phrases else counting("keyphrases"),
+        "keyphrases": _likely_phrases(size, share) if share else counting("keyphrases"),
         "metadata": {"nested": {"path": "metadata"}, "aggs": {"names": names}},
     }
 
@@ -72,6 +70,12 @@ def facets_from(aggregations: Json, size: int) -> Facets:
     counted = {field: aggregations[field] for field in ("language", "keyphrases")}
     counted |= {METADATA + name["key"]: name["values"] for name in aggregations["metadata"]["names"]["buckets"]}
     return {field: top for field, terms in counted.items() if (top := _top_values(field, terms["buckets"], size))}
+
+
+def _likely_phrases(size: int, share: float) -> Json:
+    """Keys are hashes, so the least of them are a random sample."""
+    commonest_in_it = {"terms": {"field": "keyphrases", "size": _LIKELY_PER_SHOWN * size}}
+    return {"filter": {"range": {"key": {"lt": int(share * 2**63)}}}, "aggs": {"sample": commonest_in_it}}
 
 
 def _top_values(field: str, buckets: list[Json] | Json, size: int) -> list[tuple[str, int]]:
