@@ -82,6 +82,8 @@ class Mixture:
     """A function of a Space and the examples alone, so a document's verdict does not depend on other later ones."""
 
     space: Space
+    fitted: _Evidence
+    """Of the Space's own documents."""
     meanings: Floats
     wording: Wording
     components: _Components
@@ -90,7 +92,7 @@ class Mixture:
     """Landmarks by categories, for each of the two kinds of odds."""
 
     def judge(self, documents: Space | Vectors) -> Verdicts:
-        evidence = _evidence(self.space, self.wording, documents)
+        evidence = self.fitted if documents is self.space else _evidence(self.space, self.wording, documents)
         return Verdicts.joined([self._judged(evidence.take(block)) for block in blocks(len(documents))])
 
     def _judged(self, evidence: _Evidence) -> Verdicts:
@@ -104,8 +106,8 @@ class Mixture:
 def learn_mixture(space: Space, examples: Vectors, labels: Labels, rounds: int = ROUNDS) -> Mixture:
     wording = Wording.of(examples, labels)
     with reproducible_blas():
-        shown = _evidence(space, wording, examples)
-        everything = _evidence(space, wording, space).take(space.is_original)
+        shown, fitted = _evidence(space, wording, examples), _evidence(space, wording, space)
+        everything = fitted.take(space.is_original)
         first = components = _from_examples(shown, labels)
         for _ in range(rounds):
             components = _moved(components, first, everything, labels)
@@ -122,7 +124,7 @@ def learn_mixture(space: Space, examples: Vectors, labels: Labels, rounds: int =
             (inverse @ (trust * (labels.truths[stride] - odds @ labels.meanings))).astype(np.float32)
             for odds in components.shares(landmarks)
         )
-    return Mixture(space, labels.meanings, wording, components, landmarks.dense, (forced, free))
+    return Mixture(space, fitted, labels.meanings, wording, components, landmarks.dense, (forced, free))
 
 
 def _evidence(space: Space, wording: Wording, documents: Space | Vectors) -> _Evidence:

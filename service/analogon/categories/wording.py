@@ -10,7 +10,6 @@ from analogon.categories.labels import Labels, membership
 from analogon.vectors.bag import Bag
 from analogon.vectors.similarity import highest
 from analogon.vectors.space import Space, Vectors
-from analogon.vectors.sparse import Matrix
 from analogon.vectors.stack import Stack
 
 _LONE_EXAMPLE_COSINE = 0.08
@@ -24,8 +23,8 @@ class Wording:
     """The mean sparse vector of each class's examples."""
 
     terms: Hashes
-    means: Matrix
-    """Classes by terms, scaled so that a typical member's product with its class is 1."""
+    means: Floats
+    """Terms by classes, scaled so that a typical member's product with its class is 1."""
     meanings: Floats | None
     """The same of a sentence model's vectors, by which a document in another language can be worded alike."""
 
@@ -39,13 +38,13 @@ class Wording:
         mutual = products / np.maximum(pairs, 1)
         pooled = float(mutual[pairs > 0].mean()) if (mutual > 1e-4).any() else _LONE_EXAMPLE_COSINE
         typical = np.minimum((products + 2 * pooled) / (pairs + 2), 2 * pooled)
-        means = sums.multiply((1 / (sizes * typical)).astype(np.float32)[:, None]).tocsr()
+        means = sums.multiply((1 / (sizes * typical)).astype(np.float32)[:, None]).T.toarray(order="C")
         return cls(terms, means, _mean_meanings(examples.meanings.vectors, labels) if examples.meanings else None)
 
     def likeness(self, documents: Space | Vectors) -> Floats:
         """Documents by classes."""
-        by_terms = (self.means @ documents.postings(self.terms)).T.tocsr()
-        likeness = (by_terms[documents.originals] if isinstance(documents, Space) else by_terms).toarray()
+        by_terms: Floats = documents.postings(self.terms).T @ self.means
+        likeness = by_terms[documents.originals] if isinstance(documents, Space) else by_terms
         if self.meanings is None or documents.meanings is None:
             return likeness
         # Squared, as unrelated texts have some cosine by chance, where they have no terms in common.

@@ -112,6 +112,12 @@ class View:
         ids = np.where(self.outline.hidden[nodes], -1, np.append(self.model.ids, -1)[nodes])
         return ids[self.leaves[self.rows.find(keys)]]
 
+    def top_counts(self, keys: Keys) -> list[tuple[int, str, int]]:
+        """The id and label of each top-level cluster, and how many of these documents it has. Most first."""
+        ids, counts = np.unique(self.top_clusters(keys), return_counts=True)
+        ranked = sorted(zip((-counts).tolist(), ids.tolist(), strict=True))
+        return [(cluster, self.label(cluster), -count) for count, cluster in ranked if cluster >= 0]
+
     def path(self, key: int) -> list[Cluster]:
         """A document's clusters, from the top down."""
         path = []

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from analogon.arrays import Keys
 from analogon.model.view import View
 from analogon.operations.collection import Collection
@@ -36,10 +34,8 @@ def surveyed(
         keys, stored = collection.index.survey(selection, FACET_SIZE)
     else:
         stored = collection.index.facets(Selection(keys=keys) if len(keys) <= FEW_KEYS else selection, FACET_SIZE)
-    ids, counts = np.unique(view.top_clusters(keys), return_counts=True)
-    clusters = sorted(zip((-counts).tolist(), ids.tolist(), strict=True))
     facets = {
-        "cluster": [FacetValue(cluster, view.label(cluster), -count) for count, cluster in clusters if cluster >= 0],
+        "cluster": [FacetValue(*counted) for counted in view.top_counts(keys)],
         "category": [FacetValue(name, name, count) for name, count in sorting_of(collection, view).counts(keys)],
         "language": [],
         "keyphrase": [],

@@ -50,9 +50,7 @@ def phrase_report(collection: Collection, phrase: str, *, limit: int = 10, offse
     ranking = rank(collection, view, f'"{phrase}"', Filters(), checked_reach(limit, offset))
     keys = matched_keys(collection, view, ranking)
     total, contexts = folded_hits(collection, view, ranking, keys, offset)
-    ids, sizes = np.unique(view.top_clusters(keys), return_counts=True)
-    ranked = sorted(zip((-sizes).tolist(), ids.tolist(), strict=True))
-    clusters = [ClusterNode(cluster, view.label(cluster), -size) for size, cluster in ranked if cluster >= 0]
+    clusters = [ClusterNode(*counted) for counted in view.top_counts(keys)]
     return PhraseReport(phrase, len(keys), total, contexts, clusters, _related(collection, view, keys, phrase))
 
 
