@@ -1,6 +1,7 @@
 """Every feature as a call through each interface that offers it. A call takes a record of the collection."""
 
 import itertools
+import time
 from collections.abc import Callable
 
 from running import Scratch, Site
@@ -27,6 +28,7 @@ Call = Callable[[dict], object]
 Features = dict[str, dict[str, Call]]
 INTERFACES = "Python", "API", "page", "command"
 PASTED = 2000
+POLL_SECONDS = 0.01
 
 
 def title(record: dict) -> str:
@@ -35,6 +37,10 @@ def title(record: dict) -> str:
 
 def word(record: dict) -> str:
     return max(title(record).split(), key=len).strip('-"')[:12] or "a"
+
+
+def misspelt(record: dict) -> str:
+    return word(record)[:2] + word(record)[1:]
 
 
 def text(record: dict) -> str:
@@ -79,6 +85,12 @@ def finding(pile: Analogon, site: Site, place: Scratch) -> Features:
             lambda one: suggestions.suggest(collection, word(one)[:3]),
             lambda one: site.get("/search/suggestions", q=word(one)[:3]),
             lambda one: site.page("/suggestions", q=word(one)[:3]),
+            None,
+        ),
+        "a misspelt word": by_interface(
+            lambda one: suggestions.did_you_mean(collection, misspelt(one)),
+            lambda one: site.get("/search/spelling", q=misspelt(one)),
+            lambda one: site.page("/", q=misspelt(one)),
             None,
         ),
         "similar to a document": by_interface(
@@ -153,7 +165,6 @@ def surveying(pile: Analogon, site: Site, place: Scratch) -> Features:
 
 
 def changing(pile: Analogon, site: Site, place: Scratch) -> Features:
-    """Pages make these changes by the same operations as the API, behind a form."""
     collection, numbers, cluster = pile.collection, itertools.count(), pile.clusters()[0].id
     added: list[str] = []
 
@@ -166,29 +177,35 @@ def changing(pile: Analogon, site: Site, place: Scratch) -> Features:
         if site.get(f"/documents/{added[-1]}").json()["cluster"] is None:
             print(f"{added[-1]} has no cluster")
 
+    def upload_and_find(record: dict) -> None:
+        job = site.submit("/upload", place.file_of([new(record)])).url.rpartition("/")[2]
+        while site.get(f"/jobs/{job}").json()["state"] == "running":
+            time.sleep(POLL_SECONDS)
+        site.page("/document", id=added[-1])
+
     return {
         "add one, and see its cluster": by_interface(
             lambda one: (pile.add(new(one)), pile.get(added[-1])),
             add_and_find,
-            None,
+            upload_and_find,
             lambda one: place.run("index", place.file_of([new(one)])),
         ),
         "delete one": by_interface(
             lambda _: pile.delete(added.pop()),
             lambda _: site.call("DELETE", f"/documents/{added.pop()}"),
-            None,
+            lambda _: site.submit("/document/delete", id=added.pop()),
             lambda _: place.run("delete", added.pop()),
         ),
         "rename a cluster": by_interface(
             lambda _: edits.rename_cluster(collection, cluster, f"name {next(numbers)}"),
             lambda _: site.post(f"/clusters/{cluster}/rename", {"label": f"name {next(numbers)}"}),
-            None,
+            lambda _: site.submit(f"/clusters/{cluster}/rename", label=f"name {next(numbers)}"),
             lambda _: place.run("edits", "rename", cluster, f"name {next(numbers)}"),
         ),
         "teach one example": by_interface(
             lambda one: pile.learn({one["id"]: one["shelf"]}),
             lambda one: site.post("/examples", {"examples": [{"id": one["id"], "categories": [one["shelf"]]}]}),
-            None,
+            lambda one: site.submit("/document/categories", id=one["id"], category=one["shelf"]),
             lambda one: place.run("categories", "set", one["id"], one["shelf"]),
         ),
         "a document's categories": by_interface(

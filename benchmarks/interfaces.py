@@ -116,6 +116,7 @@ def measure(settings: dict[str, str], records: list[dict]) -> None:
         print(whole_jobs(place, records))
         print(f"{'':32}" + "".join(f"{name:24}" for name in INTERFACES))
         with place.served() as site:
+            site.wait_until_warm()
             for line in features(place, site, records):
                 print(line.rstrip(), flush=True)
             print(crowd(place, site, records), flush=True)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import statistics
 import subprocess
 import sys
@@ -11,6 +12,7 @@ import uuid
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import psutil
@@ -76,6 +78,22 @@ class Site:
 
     def page(self, path: str, **query: object) -> requests.Response:
         return self._checked("GET", f"/c/{self.collection}{path}", params=query)
+
+    def wait_until_warm(self) -> None:
+        self._checked("GET", "/healthz")
+
+    def submit(self, path: str, file: Path | None = None, **fields: str) -> requests.Response:
+        """A form, and the page that it leads to."""
+        form = fields | {"csrf_token": self._form_token, "back": f"/c/{self.collection}/"}
+        files = file and {"file": (file.name, file.read_bytes())}
+        answer = self._checked("POST", f"/c/{self.collection}{path}", data=form, files=files)
+        if 'role="alert"' in answer.text:
+            raise RuntimeError(f"The form of {path} was refused.")
+        return answer
+
+    @cached_property
+    def _form_token(self) -> str:
+        return re.search(r'name="csrf_token" value="([^"]+)"', self.page("/upload").text)[1]
 
     def _checked(self, method: str, path: str, **options: object) -> requests.Response:
         answer = self._http.request(method, self.url + path, timeout=600, **options)
