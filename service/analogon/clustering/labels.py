@@ -1,7 +1,7 @@
 """Names for clusters, from the key phrases that set each apart from its siblings."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import pairwise
@@ -10,7 +10,7 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
-from analogon.arrays import Floats, Ints
+from analogon.arrays import Floats, Hashes, Ints
 from analogon.clustering.phrases import PhraseTable
 from analogon.clustering.tree import Tree
 from analogon.vectors.sparse import owners_of
@@ -59,6 +59,10 @@ class Name:
 
 
 NAMELESS = Name([], [], 0)
+
+
+def terms_of(names: Iterable[Name]) -> Hashes:
+    return np.array(sorted({term for name in names for term in name.all_terms}), np.uint64)
 
 
 def name_clusters(tree: Tree, table: PhraseTable, spell: Speller, earlier: Mapping[int, Name]) -> list[Name]:

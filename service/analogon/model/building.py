@@ -8,7 +8,7 @@ import numpy as np
 
 from analogon.arrays import Ints, Mask
 from analogon.clustering.identity import Change
-from analogon.clustering.labels import Name, in_each_language, name_clusters
+from analogon.clustering.labels import Name, in_each_language, name_clusters, terms_of
 from analogon.clustering.phrases import PhraseLists, PhraseTable, text_of
 from analogon.clustering.top_level import top_level
 from analogon.clustering.tree import Tree, grow_tree
@@ -146,5 +146,5 @@ def _spelt(profiles: Sequence[Profile], phrases: PhraseTable, columns: Ints) -> 
 
 
 def _still_used(name: Name, phrases: PhraseTable) -> Name:
-    terms = np.array(name.all_terms, np.uint64)
+    terms = terms_of([name])
     return name.without(set(terms[~np.isin(terms, phrases.terms)].tolist()))

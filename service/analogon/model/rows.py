@@ -1,13 +1,12 @@
 """A collection's present documents as rows: the model's, then the later ones."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from analogon.arrays import Floats, Hashes, Ints, Keys, Longs, Mask
-from analogon.clustering.labels import Name
 from analogon.clustering.phrases import PhraseTable
 from analogon.model.later import Later
 from analogon.model.model import Dates, Model
@@ -142,17 +141,14 @@ class Rows:
         gained[columns >= 0] += counts[columns[columns >= 0]]
         return (gained - lost)[places]
 
-    def unused(self, names: Iterable[Name]) -> set[int]:
-        """The phrases of these names that no present document has."""
-        return self._unused(np.array([term for name in names for term in name.all_terms], np.uint64))
+    def unused(self, terms: Hashes) -> set[int]:
+        """Those of these key phrases that no present document has."""
+        return set(terms[self.uses(terms) == 0].tolist())
 
     @cached_property
     def lost_phrases(self) -> set[int]:
         """The model's key phrases that no present document has."""
-        return set() if self.live[: len(self.model.keys)].all() else self._unused(self._uses[1])
-
-    def _unused(self, terms: Hashes) -> set[int]:
-        return set(terms[self.uses(terms) == 0].tolist())
+        return set() if self.live[: len(self.model.keys)].all() else self.unused(self._uses[1])
 
     @cached_property
     def _uses(self) -> tuple[Longs, Hashes, Hashes]:

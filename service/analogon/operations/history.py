@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 import numpy as np
 
 from analogon.clustering.identity import ChangeKind
-from analogon.clustering.labels import NAMELESS
+from analogon.clustering.labels import NAMELESS, terms_of
 from analogon.errors import NotFoundError
 from analogon.model.options import ClusterOptions
 from analogon.model.view import View
@@ -91,7 +91,7 @@ def _run(collection: Collection, view: View, info: ModelInfo, live: bool) -> Run
 
     def label(cluster: int) -> str:
         name = summary.names.get(cluster, NAMELESS)
-        return given.get(cluster) or name.without(view.rows.unused([name])).label_for(cluster)
+        return given.get(cluster) or name.without(view.rows.unused(terms_of([name]))).label_for(cluster)
 
     changes = [
         ClusterChange(
