@@ -9,11 +9,10 @@ from analogon.arrays import Keys
 from analogon.clustering.labels import name_clusters
 from analogon.clustering.top_level import top_level_of_vectors
 from analogon.clustering.tree import UNSORTED, Tree
-from analogon.documents import key_of
 from analogon.model.view import UNSORTED_LABEL, Cluster, View
 from analogon.operations.collection import Collection
 from analogon.operations.filters import Filters
-from analogon.operations.listing import DocumentRef, check_page, document_refs, speller
+from analogon.operations.listing import DocumentRef, check_page, document_refs, grouped_refs, speller
 from analogon.operations.search import rank
 
 GROUPED_HITS = 1000
@@ -114,9 +113,10 @@ def cluster_hits(collection: Collection, query: str, filters: Filters | None = N
     table = view.rows.phrases(rows)
     names = name_clusters(tree, table, speller(collection, view.rows.keys[rows], table), {})
     node_of_hit, clusters = nodes[np.searchsorted(rows, found)], []
-    refs = {key_of(ref.id): ref for ref in document_refs(collection, view, ranked)}
-    for node in [*range(UNSORTED + 1, len(names)), UNSORTED]:
-        if documents := [refs[key] for key in ranked[node_of_hit == node].tolist() if key in refs]:
+    listed = [*range(UNSORTED + 1, len(names)), UNSORTED]
+    members = grouped_refs(collection, view, [ranked[node_of_hit == node] for node in listed])
+    for node, documents in zip(listed, members, strict=True):
+        if documents:
             label = UNSORTED_LABEL if node == UNSORTED else names[node].label_for(node)
             clusters.append(HitCluster(label, len(documents), names[node].texts, documents))
     return HitClusters(sum(cluster.size for cluster in clusters), clusters)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from analogon.operations.collection import Collection
-from analogon.operations.listing import DocumentRef, check_page, document_refs
+from analogon.operations.listing import DocumentRef, check_page, grouped_refs
 
 SHOWN_COPIES = 100
 
@@ -36,9 +36,11 @@ def list_duplicates(collection: Collection, *, limit: int = 50, offset: int = 0)
     is_copy = originals != view.keys
     copies, originals = view.keys[is_copy], originals[is_copy]
     firsts, counts = np.unique(originals, return_counts=True)
-    groups = []
-    for place in np.argsort(-counts, kind="stable")[offset : offset + limit]:
-        shown = np.append(firsts[place], copies[originals == firsts[place]][:SHOWN_COPIES])
-        if documents := document_refs(collection, view, shown):
-            groups.append(DuplicateGroup(int(counts[place]) + 1, documents[0], documents[1:]))
+    places = np.argsort(-counts, kind="stable")[offset : offset + limit]
+    shown = [np.append(first, copies[originals == first][:SHOWN_COPIES]) for first in firsts[places]]
+    groups = [
+        DuplicateGroup(count + 1, documents[0], documents[1:])
+        for count, documents in zip(counts[places].tolist(), grouped_refs(collection, view, shown), strict=True)
+        if documents
+    ]
     return Duplicates(len(firsts), len(copies), groups)

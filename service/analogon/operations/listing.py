@@ -1,5 +1,6 @@
 """What the reports on clusters share: their scope, paging, and the text that a model's numbers stand for."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from analogon.arrays import Ints, Keys
 from analogon.clustering.labels import Speller
 from analogon.clustering.phrases import PhraseTable, text_of
+from analogon.documents import key_of
 from analogon.errors import InvalidInputError
 from analogon.model.view import Cluster, View
 from analogon.operations.collection import Collection, fetched
@@ -44,6 +46,13 @@ def document_refs(collection: Collection, view: View, keys: Keys) -> list[Docume
     copies = dict(zip(keys.tolist(), view.copies(keys).tolist(), strict=True))
     heads = fetched(collection.index.heads, keys)
     return [DocumentRef(head.id, head.title, copies[head.key]) for head in heads if not head.deleted]
+
+
+def grouped_refs(collection: Collection, view: View, groups: Sequence[Keys]) -> list[list[DocumentRef]]:
+    """The same for each group, in one read."""
+    every = np.concatenate([np.empty(0, np.int64), *groups])
+    refs = {key_of(ref.id): ref for ref in document_refs(collection, view, every)}
+    return [[refs[key] for key in keys.tolist() if key in refs] for keys in groups]
 
 
 def speller(collection: Collection, keys: Keys, table: PhraseTable) -> Speller:

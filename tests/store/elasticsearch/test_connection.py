@@ -109,6 +109,16 @@ def test_passing_failures_are_retried_and_lasting_ones_are_not(server):
     assert outcomes == [None]
 
 
+def test_a_busy_engine_is_waited_for_longer_than_a_failing_one(server, impatient):
+    outcomes = [None, *[error(429, "circuit_breaking_exception")] * 4, None]
+    server.meddle = lambda *_: outcomes.pop(0)
+    assert call(server.url)["version"]
+    for status, kind in ((503, "no_shard_available_action_exception"), (429, "cluster_block_exception")):
+        outcomes[:] = [None, *[error(status, kind)] * 4, None]
+        with pytest.raises(UnavailableError, match=kind):
+            call(server.url)
+
+
 def test_another_kind_of_server_is_told_apart(server):
     server.meddle = lambda *_: (200, "<h1>Welcome</h1>")
     with pytest.raises(UnavailableError, match="check ANALOGON_ELASTICSEARCH_URL"):

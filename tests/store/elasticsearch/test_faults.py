@@ -54,6 +54,15 @@ def test_an_item_that_a_busy_engine_refused_is_sent_again(proxied, stand_in, nam
     assert index.select(asking()).tolist() == keys_of("a", "b", "c")
 
 
+def test_a_read_outlasts_a_shard_whose_heap_is_full(proxied, stand_in, name, monkeypatch):
+    index = proxied.index(name)
+    index.put([entry("a")], {})
+    monkeypatch.setattr("analogon.store.elasticsearch.connection.RETRY_SECONDS", 0)
+    refusals = [(200, {"docs": [error(429, "circuit_breaking_exception")[1]]})] * 4
+    stand_in.meddle = lambda request, _: refusals.pop() if refusals and "_mget" in request.target else None
+    assert (list(index.get([A])), refusals) == ([A], [])
+
+
 @pytest.mark.parametrize(("status", "kind"), [(429, "cluster_block_exception"), (400, "document_parsing_exception")])
 def test_an_item_that_failed_for_good_fails_the_write(proxied, stand_in, name, status, kind):
     index = proxied.index(name)

@@ -1,13 +1,23 @@
 """An index behind an alias: made by the first write, and empty to readers until then."""
 
 import json
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 from importlib.resources import files
 from typing import Any, TypeVar
 
-from analogon.store.elasticsearch.connection import INDEX_MISSING, RETRY_SECONDS, Connection, RefusedError, path, pauses
+from analogon.store.elasticsearch.connection import (
+    BUSY_SECONDS,
+    INDEX_MISSING,
+    RETRY_SECONDS,
+    Connection,
+    RefusedError,
+    is_worth_retrying,
+    path,
+    pauses,
+)
 from analogon.store.protocol import FORMAT_VERSION
 from analogon.store.versions import refuse_newer
 
@@ -94,12 +104,15 @@ class Alias:
             refresh(self.connection, self.name)
 
     def fetch(self, ids: Sequence[str], *fields: str) -> list[Json]:
-        """The documents that exist, as last written even if no refresh has shown them to searches yet."""
+        """The documents that exist, as last written even if no refresh has shown them to searches yet.
+
+        With no fields they come whole, which spares the engine parsing them.
+        """
         self.check()
-        found = []
+        found, chosen = [], {"_source_includes": ",".join(fields)} if fields else {}
         for start in range(0, len(ids), _IDS_AT_ONCE):
             body = {"ids": ids[start : start + _IDS_AT_ONCE]}
-            found += _read(partial(fetched, self.connection, self.name, body, _source_includes=",".join(fields))) or []
+            found += _read(partial(fetched, self.connection, self.name, body, **chosen)) or []
         return found
 
     def search(self, body: Json, **parameters: str) -> Json | None:
@@ -136,14 +149,16 @@ def search(connection: Connection, index: str, body: Json, **parameters: str) ->
 
 def fetched(connection: Connection, index: str, body: Json, **parameters: str) -> list[Json]:
     """Errors come for each document, among them those of an index that another process is just making."""
-    for _ in pauses(RETRY_SECONDS):
+    began = time.monotonic()
+    for _ in pauses(BUSY_SECONDS):
         documents = connection.call("POST", path(index, "_mget"), body, **parameters)["docs"]
         errors = [document["error"] for document in documents if "error" in document]
         if not errors:
             return [document for document in documents if document["found"]]
-        if errors[0]["type"] == INDEX_MISSING:
+        failure = connection.refusal(503, errors[0])
+        if errors[0]["type"] == INDEX_MISSING or not is_worth_retrying(failure, began):
             break
-    raise connection.refusal(503, errors[0])
+    raise failure
 
 
 def refresh(connection: Connection, index: str) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import msgspec
 
 from analogon.store.elasticsearch.aliases import Alias, Json, own_alias
-from analogon.store.elasticsearch.connection import INDEX_BLOCKED, INDEX_MISSING, pauses
+from analogon.store.elasticsearch.connection import INDEX_MISSING, is_busy, pauses
 
 # Hosted engines may take no more than 10 MB in a request.
 _REQUEST_BYTES = 9 << 20
@@ -41,8 +41,7 @@ def write(alias: Alias, actions: Sequence[Action], refresh: bool = False) -> set
             missing = error["type"] == INDEX_MISSING
             if error["type"] == "version_conflict_engine_exception" or (missing and not _can_start(action)):
                 conflicts.add(action.id)
-            # A full disk gives 429 too, but as a block, which waiting will not cure.
-            elif missing or (status == 429 and error["type"] != INDEX_BLOCKED):
+            elif missing or is_busy(status, error["type"]):
                 again.append((action, status, error))
             else:
                 raise alias.connection.refusal(status, error)

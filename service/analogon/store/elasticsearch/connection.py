@@ -29,7 +29,10 @@ from analogon.store.elasticsearch.clients import (
 INDEX_MISSING = "index_not_found_exception"
 INDEX_BLOCKED = "cluster_block_exception"
 RETRY_SECONDS = 1.5
+BUSY_SECONDS = 12
+"""An engine whose heap is full of garbage refuses requests until it next collects, which may be five seconds away."""
 
+_HEAP_FULL = "circuit_breaking_exception"
 _PASSING_STATUSES = (429, 502, 503, 504)
 _SILENCE_SECONDS = 1.0
 _PROBE_SECONDS = 2.8
@@ -51,8 +54,19 @@ def pauses(seconds: float) -> Iterator[None]:
     yield
     while (left := deadline - time.monotonic()) > 0:
         time.sleep(min(pause, left))
-        pause = min(2 * pause, 2.0)
+        pause = min(2 * pause, 1.0)
         yield
+
+
+def is_busy(status: int, kind: str) -> bool:
+    """A full disk gives 429 too, but as a block, which waiting will not cure."""
+    return kind == _HEAP_FULL or (status == 429 and kind != INDEX_BLOCKED)
+
+
+def is_worth_retrying(failure: AnalogonError, since: float) -> bool:
+    """For a failure that may pass. A busy engine is waited for longer than one that is down."""
+    was_busy = isinstance(failure, RefusedError) and is_busy(failure.status, failure.kind)
+    return was_busy or time.monotonic() - since < RETRY_SECONDS
 
 
 def path(*parts: str) -> str:
@@ -111,18 +125,19 @@ class Connection:
     def _persist(self, client: Client, request: Request, accept: tuple[int, ...]) -> Reply:
         """Every request that the store makes is safe to repeat."""
         failure: AnalogonError
-        for _ in pauses(RETRY_SECONDS):
+        began = time.monotonic()
+        for _ in pauses(BUSY_SECONDS):
             try:
                 reply = self._watched(client, request)
             except TransportError as error:
                 failure = UnavailableError(f"The search engine at {self.address} {self._cause(error)}")
-                if isinstance(error, TlsError) or not isinstance(error, UnreachableError):
-                    break
-                continue
-            if reply.status in accept or (200 <= reply.status < 300 and isinstance(reply.body, dict)):
-                return reply
-            failure = self.refusal(reply.status, reply.body.get("error") if isinstance(reply.body, dict) else None)
-            if reply.status not in _PASSING_STATUSES:
+                may_pass = isinstance(error, UnreachableError) and not isinstance(error, TlsError)
+            else:
+                if reply.status in accept or (200 <= reply.status < 300 and isinstance(reply.body, dict)):
+                    return reply
+                failure = self.refusal(reply.status, reply.body.get("error") if isinstance(reply.body, dict) else None)
+                may_pass = reply.status in _PASSING_STATUSES
+            if not (may_pass and is_worth_retrying(failure, began)):
                 break
         raise failure
 

@@ -66,7 +66,7 @@ class ElasticsearchIndex:
         }
 
     def get(self, keys: Sequence[int]) -> dict[int, Entry]:
-        return self._live(keys, sources.ENTRY_FIELDS, sources.entry_of)
+        return self._live(keys, (), sources.entry_of)
 
     def documents(self, keys: Sequence[int]) -> dict[int, Document]:
         return self._live(keys, sources.DOCUMENT_FIELDS, sources.document_of)
@@ -148,7 +148,7 @@ class ElasticsearchIndex:
         return {int(stored["_id"]): stored for stored in self.alias.fetch([str(key) for key in keys], *fields)}
 
     def _live(self, keys: Sequence[int], fields: Sequence[str], decode: Callable[[Json], T]) -> dict[int, T]:
-        found = self._fetch(keys, ("deleted", *fields))
+        found = self._fetch(keys, fields and ("deleted", *fields))
         return {key: decode(stored["_source"]) for key, stored in found.items() if not stored["_source"]["deleted"]}
 
 

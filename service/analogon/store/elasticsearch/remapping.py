@@ -10,7 +10,7 @@ from analogon.store.elasticsearch import bulk
 from analogon.store.elasticsearch.aliases import Alias, Json, own_alias, refresh, unless_missing
 from analogon.store.elasticsearch.changes import changes_since
 from analogon.store.elasticsearch.connection import path
-from analogon.store.elasticsearch.sources import ENTRY_FIELDS, entry_of, source_of
+from analogon.store.elasticsearch.sources import entry_of, source_of
 from analogon.store.protocol import Tombstone
 
 _BATCH = 200
@@ -47,7 +47,7 @@ def _copy(alias: Alias, index: str, cursor: str) -> tuple[str, int]:
     changes = changes_since(old, cursor)
     ids = [str(key) for key in [*changes.keys.tolist(), *changes.deleted.tolist()]]
     for start in range(0, len(ids), _BATCH):
-        stored = old.fetch(ids[start : start + _BATCH], "key", "revision", "deleted", "stamp", *ENTRY_FIELDS)
+        stored = old.fetch(ids[start : start + _BATCH])
         bulk.write(alias, [_copying(document, alias.newest_index) for document in stored])
     refresh(alias.connection, alias.newest_index)
     return changes.cursor, len(ids)

@@ -19,7 +19,6 @@ from analogon.terms.description import Description
 
 HEAD_FIELDS = ("key", "revision", "deleted", "id", "title", "source", "digest")
 DOCUMENT_FIELDS = ("document", "text")
-ENTRY_FIELDS = (*DOCUMENT_FIELDS, "description", "postings", "profile")
 
 # A term holds 32,766 bytes, and a character takes up to four.
 _MAX_KEYWORD_CHARACTERS = 8000
