@@ -72,7 +72,7 @@ class ElasticsearchIndex:
         return self._live(keys, sources.DOCUMENT_FIELDS, sources.document_of)
 
     def profiles(self, keys: Sequence[int]) -> dict[int, Profile]:
-        return self._live(keys, ("profile",), sources.profile_of)
+        return self._live(keys, ("deleted", "profile"), sources.profile_of)
 
     def previews(self, keys: Sequence[int]) -> dict[int, tuple[Head, Profile]]:
         fields = *sources.HEAD_FIELDS, "profile"
@@ -148,7 +148,8 @@ class ElasticsearchIndex:
         return {int(stored["_id"]): stored for stored in self.alias.fetch([str(key) for key in keys], *fields)}
 
     def _live(self, keys: Sequence[int], fields: Sequence[str], decode: Callable[[Json], T]) -> dict[int, T]:
-        found = self._fetch(keys, fields and ("deleted", *fields))
+        """The fields must include `deleted`. None at all means the whole source."""
+        found = self._fetch(keys, fields)
         return {key: decode(stored["_source"]) for key, stored in found.items() if not stored["_source"]["deleted"]}
 
 

@@ -18,7 +18,7 @@ from analogon.store.tokens import searchable_text
 from analogon.terms.description import Description
 
 HEAD_FIELDS = ("key", "revision", "deleted", "id", "title", "source", "digest")
-DOCUMENT_FIELDS = ("document", "text")
+DOCUMENT_FIELDS = ("deleted", "document", "text")
 
 # A term holds 32,766 bytes, and a character takes up to four.
 _MAX_KEYWORD_CHARACTERS = 8000
