@@ -13,6 +13,21 @@ Span = tuple[int, int]
 """The start and the end of a stretch of text."""
 
 
+UNKNOWN_RECORD = "?"
+"""In place of a record's digest that format 1 did not keep. The next record from the same source stands for it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Original:
+    """The file that a document was read from."""
+
+    file_name: str
+    blob: str
+    """Its name among the store's originals. The bytes under a name never change."""
+    withheld: bool = False
+    """A correction changed the text, so the file may hold what was meant to go."""
+
+
 @dataclass(frozen=True, slots=True)
 class Document:
     id: str
@@ -26,6 +41,9 @@ class Document:
     """Where it came from, such as a file's absolute path. Only the same source may replace it unasked."""
     pages: tuple[int, ...] = ()
     """The offset in `text` at which each page begins, for formats that have pages."""
+    corrected_from: str = ""
+    """Once a person has corrected it: the digest of the record that its source gave."""
+    original: Original | None = None
 
     @property
     def key(self) -> int:
@@ -42,9 +60,21 @@ class Document:
         return f"{self.title}{TITLE_BREAK}{self.text}"
 
     @property
+    def text_hash(self) -> int:
+        """Equal for copies: documents whose titles and texts differ at most in their spacing."""
+        return xxhash.xxh3_64_intdigest(b" ".join(f"{self.title} \0 {self.text}".encode().split()))
+
+    @property
+    def is_whole_file(self) -> bool:
+        """It is all of a file, which both its id and its metadata `source` name."""
+        name = self.metadata.get("source")
+        return isinstance(name, str) and bool(self.source) and name.startswith(self.source) and self.id.endswith(name)
+
+    @property
     def digest(self) -> str:
-        """Changes whenever anything but the id or the source does."""
-        content = (self.title, self.text, self.metadata, self.language, self.pages)
+        """Of its content alone, so it stays the same under another id or file name."""
+        metadata = self.metadata | {"source": None} if self.is_whole_file else self.metadata
+        content = (self.title, self.text, metadata, self.language, self.pages)
         return xxhash.xxh3_128_hexdigest(msgspec.json.encode(content, order="deterministic"))
 
 
@@ -67,3 +97,8 @@ def key_of(document_id: str) -> int:
     Ordering documents by key is what makes a model independent of the order in which they arrived.
     """
     return xxhash.xxh3_64_intdigest(document_id.encode("utf-8", "surrogatepass")) >> 1
+
+
+def hash_of_source(source: str) -> str:
+    """What stands for a source where its name must not outlast its documents."""
+    return f"{key_of(source):016x}"

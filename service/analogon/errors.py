@@ -19,3 +19,11 @@ class ConflictError(AnalogonError):
 
 class UnavailableError(AnalogonError):
     """The store, the broker or the workers cannot be used now; the same request may work later."""
+
+
+class StoreFullError(UnavailableError):
+    """The store has no room, which waiting does not mend."""
+
+
+class UpgradingError(UnavailableError):
+    """The collection is being brought to this release's format."""

@@ -37,9 +37,11 @@ class Analogon:
     def __len__(self) -> int:
         return self.collection.size()
 
-    def index(self, *paths: str | Path, replace: bool = False, prune: bool = False, **reading: Any) -> jobs.JobDetails:
+    def index(
+        self, *paths: str | Path, replace: bool = False, prune: bool = False, force: bool = False, **reading: Any
+    ) -> jobs.JobDetails:
         """Import files and folders. What could not be read is in the result's `rejections`."""
-        options = importing.ImportOptions(ReadOptions(**reading), replace, prune)
+        options = importing.ImportOptions(ReadOptions(**reading), replace, prune, force)
         return self._finished(importing.import_paths(self.collection, [Path(path) for path in paths], options))
 
     def add(self, records: Iterable[str | Mapping[str, Any]], *, replace: bool = False) -> jobs.JobDetails:
@@ -49,12 +51,29 @@ class Analogon:
         return self._finished(importing.import_records(self.collection, rows, SOURCE, replace=replace))
 
     def search(
-        self, query: str = "", *, limit: int = 10, offset: int = 0, sort: str | None = None, **filters: Any
+        self,
+        query: str = "",
+        *,
+        limit: int = 10,
+        offset: int = 0,
+        sort: str | None = None,
+        fold_versions: bool = False,
+        **filters: Any,
     ) -> SearchResults:
-        return search(self.collection, query, _filters(filters), limit=limit, offset=offset, sort=sort)
+        return search(
+            self.collection,
+            query,
+            _filters(filters),
+            limit=limit,
+            offset=offset,
+            sort=sort,
+            fold_versions=fold_versions,
+        )
 
-    def similar(self, *ids: str, text: str = "", limit: int = 10, **filters: Any) -> list[SimilarHit]:
-        return similar(self.collection, ids, text, _filters(filters), limit=limit).hits
+    def similar(
+        self, *ids: str, text: str = "", limit: int = 10, fold_versions: bool = False, **filters: Any
+    ) -> list[SimilarHit]:
+        return similar(self.collection, ids, text, _filters(filters), limit=limit, fold_versions=fold_versions).hits
 
     def clusters(self) -> list[Cluster]:
         return self.collection.view().clusters()

@@ -11,6 +11,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from typing import Any, TypeVar
+from weakref import WeakSet
 
 import loky
 import psutil
@@ -27,6 +28,9 @@ _ENVIRONMENT = {
 }
 
 
+_started: "WeakSet[HelperProcess]" = WeakSet()
+
+
 class HelperProcess:
     """It starts at once, and runs tasks in the order given. Those of a dead one fail with `BrokenExecutor`."""
 
@@ -34,6 +38,7 @@ class HelperProcess:
         # An initializer, not a first task, which a parent that dies at once would never send.
         self._pool = loky.ProcessPoolExecutor(1, initializer=_prepare, initargs=(os.getpid(),), env=_ENVIRONMENT)
         self._id = self.submit(os.getpid)
+        _started.add(self)
 
     def submit(self, task: Callable[..., T], *arguments: Any) -> Future[T]:
         future: Future[T] = self._pool.submit(task, *arguments)
@@ -47,6 +52,12 @@ class HelperProcess:
     def stop(self) -> None:
         """loky also ends the process's children, such as Tesseract."""
         self._pool.shutdown(kill_workers=True)
+
+
+def stop_helpers() -> None:
+    """Before an exit, which would otherwise wait for their tasks, however long those wait for the store."""
+    for helper in list(_started):
+        helper.stop()
 
 
 def cores() -> int:

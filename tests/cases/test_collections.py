@@ -46,10 +46,37 @@ def test_eighty_copies_of_one_story(pile):
     copies = [{"id": f"copy-{n}", "text": STORY.format(n % 28 + 1, 1950 + n)} for n in range(80)]
     pile.add(notes(20) + copies)
     found = pile.search("embankment")
+    assert (found.total, {(hit.copies, hit.versions) for hit in found.hits}) == (80, {(0, 79)})
+    found = pile.search("embankment", fold_versions=True)
     assert (found.total, [hit.copies for hit in found.hits]) == (1, [79])
-    assert [hit.copies for hit in pile.similar(text="flooded embankment")] == [79]
+    assert [hit.copies for hit in pile.similar(text="flooded embankment", fold_versions=True)] == [79]
     assert subjects_of_clusters(pile) == [["astronomy"], ["baking"], ["copy", "orchard"], ["railway"]]
     assert sum(record.duplicate_of is None for record in pile.documents("embankment")) == 1
+
+
+def test_only_the_same_text_folds_or_takes_a_given_category(pile):
+    story = STORY.format(3, 1950)
+    texts = {"yes": f"{story} The growth is malignant.", "no": f"{story} The growth is not malignant."}
+    texts |= {
+        "cold": f"{story} It was -18 outside.",
+        "mild": f"{story} It was 18 outside.",
+        "again": f" {texts['yes']}\n",
+    }
+    pile.add([*notes(10), *({"id": name, "text": text} for name, text in texts.items())])
+
+    hits = pile.search("embankment").hits
+    assert sorted((hit.copies, hit.versions) for hit in hits) == [(0, 4), (0, 4), (0, 4), (1, 3)]
+    assert len({hit.duplicate_of or hit.id for hit in hits}) == 1
+    assert {hit.id for hit in pile.similar("yes", limit=3)} == {"no", "cold", "mild"}
+    assert not texts.keys() & {hit.id for hit in pile.similar("yes", fold_versions=True)}
+
+    pile.learn({"yes": "positive", "railway-0": "other"})
+    assert {name for name in texts if pile.categories_of(name).is_example} == {"yes", "again"}
+
+
+def test_a_pasted_version_comes_before_its_siblings(pile):
+    pile.add([*notes(10), *({"id": f"copy-{n}", "text": STORY.format(n % 28 + 1, 1950 + n)} for n in range(50))])
+    assert [pile.similar(text=STORY.format(n % 28 + 1, 1950 + n))[0].id for n in (7, 31)] == ["copy-7", "copy-31"]
 
 
 def test_title_matter_does_not_decide_the_subject(pile):

@@ -8,9 +8,10 @@ import pytest
 from analogon.model import later
 from analogon.notebook import Analogon
 from analogon.operations import announcing
-from analogon.operations.backup import backup, restore
+from analogon.operations.backup import backup
 from analogon.operations.history import go_back
 from analogon.operations.library import Library
+from analogon.operations.restoring import restore
 from tests.notes import note, notes
 
 

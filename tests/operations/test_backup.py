@@ -1,6 +1,7 @@
 import hashlib
 import io
 import json
+import sys
 from dataclasses import replace
 
 import msgspec
@@ -8,16 +9,22 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from analogon.errors import ConflictError, InvalidInputError
+from analogon.errors import ConflictError, InvalidInputError, StoreFullError
 from analogon.jobs.records import create_job
+from analogon.notebook import Analogon
 from analogon.operations import categories, edits, jobs, schedules
-from analogon.operations.backup import backup, restore
+from analogon.operations.backup import backup
 from analogon.operations.backup_file import Frame, Kind, decode, encode
+from analogon.operations.documents import Correction, correct_document, original_file
 from analogon.operations.importing import import_records
 from analogon.operations.library import Library
+from analogon.operations.restoring import restore
 from analogon.operations.state import CollectionState
 from analogon.settings import Settings
+from analogon.store.protocol import FORMAT_VERSION
 from tests.command import Command
+from tests.notes import write_lines
+from tests.readers.making import write
 from tests.store.stores import settings_for, variables_of
 
 SUBJECTS = {
@@ -33,7 +40,7 @@ RECORDS = [
 
 @pytest.fixture(scope="module")
 def original(tmp_path_factory):
-    """With a model, an edit, categories, a schedule, an original file, and documents that changed after the model."""
+    """With a model, an edit, categories, a schedule, and documents that changed after the model."""
     collection = Library(Settings(data=str(tmp_path_factory.mktemp("data")))).collection()
     jobs.wait(collection, import_records(collection, RECORDS, "tests"))
     edits.rename_cluster(collection, collection.view().clusters()[0].id, "My own name")
@@ -42,7 +49,6 @@ def original(tmp_path_factory):
     for name in SUBJECTS:
         categories.set_categories(collection, f"{name}-1", [name])
     schedules.set_schedule(collection, "30 2 1 1 *", "Asia/Urumqi")
-    collection.store.blobs.put(f"{collection.prefix}originals/1", b"%PDF")
     return collection
 
 
@@ -76,7 +82,21 @@ def test_a_collection_goes_to_another_store_and_back_whole(original, kind, tmp_p
     command("restore", "-", input=piped)
     assert appearance(command) == expected
     assert schedules.get_schedule(pile.collection).timezone == "Asia/Urumqi"
-    assert pile.collection.store.blobs.get(f"{pile.collection.prefix}originals/1") == b"%PDF"
+
+
+def test_originals_corrections_and_deletions_go_along(any_pile, pile, tmp_path):
+    folder = tmp_path / "files"
+    text, table = write(folder / "a.txt", b"Frost.\r\n"), write_lines(folder / "b.jsonl", RECORDS)
+    source = Analogon(Library(replace(pile.collection.library.settings, collection="source")))
+    source.index(text, table)
+    jobs.wait(source.collection, correct_document(source.collection, "orchard-1", Correction(title="Mended")))
+    source.delete("orchard-2")
+
+    restore(any_pile.collection, io.BytesIO(b"".join(backup(source.collection))))
+    assert original_file(any_pile.collection, str(text)) == ("a.txt", b"Frost.\r\n")
+    write_lines(table, [*RECORDS, {"id": "new", "text": "Rain."}])
+    assert any_pile.index(folder).report.added == 1
+    assert (any_pile.get("orchard-1").title, len(any_pile)) == ("Mended", 17)
 
 
 def test_restore_overwrites_only_when_told_to(saved, command, pile):
@@ -136,7 +156,7 @@ def test_a_right_checksum_does_not_excuse_wrong_contents(saved, pile, change):
 
 
 def test_a_newer_format_and_a_foreign_file_are_told_apart(saved, command):
-    newer = saved[:-32].replace(b"backup 1\n", b"backup 2\n", 1)
+    newer = saved[:-32].replace(b"backup %d\n" % FORMAT_VERSION, b"backup %d\n" % (FORMAT_VERSION + 1), 1)
     assert "newer Analogon" in command("restore", "-", input=newer + hashlib.sha256(newer).digest(), status=1).stderr
     assert "not a backup" in command("restore", "-", input=b'{"text": "an export"}\n', status=1).stderr
 
@@ -151,10 +171,72 @@ def test_a_stream_that_cannot_seek_is_restored(saved, pile):
     assert restore(pile.collection, Pipe(saved)) == 16
 
 
-def test_what_a_killed_restore_left_is_cleared_by_the_next(saved, pile):
-    restore(pile.collection, io.BytesIO(saved))
-    pile.collection.store.records.delete("collections/default")
-    assert restore(pile.collection, io.BytesIO(saved)) == len(pile) == 16
+KILLED_RESTORE = """
+import os, sys
+from analogon.cli import main
+from analogon.store.elasticsearch.index import ElasticsearchIndex
+from analogon.store.sqlite.index import SqliteIndex
+
+def dying(replace):
+    def run(index, batches, mark):
+        def then_die():
+            yield from batches
+            os._exit(9)
+        replace(index, then_die() if os.environ["DIE"] == "before" else batches, mark)
+        os._exit(9)
+    return run
+
+for kind in (ElasticsearchIndex, SqliteIndex):
+    kind.replace = dying(kind.replace)
+main()
+"""
+
+
+@pytest.mark.parametrize("exists", [True, False])
+@pytest.mark.parametrize("moment", ["before", "after"])
+def test_a_killed_restore_leaves_the_old_collection_or_the_new_one_whole(
+    original, saved, any_pile, tmp_path, moment, exists
+):
+    command = Command(variables_of(any_pile.collection.library.settings) | {"DIE": moment})
+    if exists:
+        any_pile.add([{"id": "mine", "text": "Something else."}])
+        categories.set_categories(any_pile.collection, "mine", ["own"])
+    expected = command.exported() if moment == "before" else Command(variables_of(original.library.settings)).exported()
+    blobs = any_pile.collection.store.blobs.names("")
+    file = write(tmp_path / "saved", saved)
+    assert command.start("restore", file, "--replace", program=(sys.executable, "-c", KILLED_RESTORE)).wait() == 9
+
+    assert command.exported() == expected
+    assert moment == "after" or any_pile.collection.store.blobs.names("") == blobs
+    any_pile.add([{"id": "next", "text": "The next import."}])
+    assert command.exported().keys() == {*expected, "next"}
+
+
+def test_a_restore_that_finds_no_room_changes_nothing(saved, pile, monkeypatch):
+    pile.add([{"id": "mine", "text": "Something else."}])
+    before, put = pile.collection.store.blobs.names(""), pile.collection.store.blobs.put
+
+    def put_small(name, value):
+        if len(value) > 10_000:
+            raise StoreFullError("The disk is full.")
+        put(name, value)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(pile.collection.store.blobs, "put", put_small)
+        with pytest.raises(StoreFullError):
+            restore(pile.collection, io.BytesIO(saved), overwrite=True)
+    assert ([hit.id for hit in pile.search("else").hits], pile.collection.store.blobs.names("")) == (["mine"], before)
+    assert restore(pile.collection, io.BytesIO(saved), overwrite=True) == 16
+
+
+def test_a_backup_spares_that_of_another_collection(saved, command, pile, tmp_path):
+    pile.add(["It has the same name, in another store."])
+    file = write(tmp_path / "daily", saved)
+    assert "another collection" in command("backup", file, status=1).stderr
+    assert file.read_bytes() == saved
+    command("backup", file, "--replace")
+    command("backup", file)
+    assert "1 document " in command("restore", file, "--collection", "other").stderr
 
 
 def test_a_backup_replaces_only_a_backup(original, command, tmp_path):

@@ -59,8 +59,12 @@ def test_later_runs_take_only_what_changed(theirs):
     requests.delete(f"{theirs.url}/_doc/c?refresh=true")
     assert theirs.taken(*FIELDS) == ({"added": 1, "replaced": 1, "unchanged": 1}, ["a", "d"])
     theirs.command("delete", "d")
-    assert theirs.taken(*FIELDS, "--prune") == ({"added": 1, "unchanged": 2, "removed": 1}, ["d"])
-    assert theirs.command.exported().keys() == {"a", "b", "d"}
+    assert theirs.taken(*FIELDS, "--prune") == ({"unchanged": 3, "removed": 1}, ["d"])
+    assert theirs.command.exported().keys() == {"a", "b"}
+
+    requests.post(f"{theirs.url}/_delete_by_query?refresh=true", json={"query": {"match_all": {}}}).raise_for_status()
+    assert theirs.taken(*FIELDS, "--prune", status=1)[0] == {"rejected": 1}
+    assert theirs.taken(*FIELDS, "--prune", "--force")[0] == {"removed": 2}
 
 
 def test_an_index_made_anew_is_read_anew(theirs):

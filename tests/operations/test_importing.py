@@ -12,10 +12,8 @@ from analogon.operations.documents import Correction, correct_document
 from analogon.operations.jobs import job_details, wait
 from analogon.operations.library import delete_collection, list_collections
 from tests.notes import note, notes, write_lines
-
-
-def counts(job):
-    return {outcome: number for outcome, number in job.report.counts.items() if number}
+from tests.operations.acts import counts
+from tests.readers.making import write_csv
 
 
 def rewrite(path, records):
@@ -61,18 +59,17 @@ def test_an_id_used_twice_in_one_file_overwrites_nothing(pile, tmp_path):
     assert pile.get("a").text == "Rain"
 
 
-def test_an_unchanged_file_is_not_read_again_unless_a_document_is_missing(pile, tmp_path):
-    path = write_lines(tmp_path / "notes.jsonl", notes(2))
-    pile.index(path)
-    content, stamp = path.read_bytes(), path.stat().st_mtime_ns
-    path.write_bytes(b"x" * len(content))
-    os.utime(path, ns=(stamp, stamp))
-    assert counts(pile.index(path)) == {"unchanged": 8}
+def test_a_file_is_parsed_again_only_when_its_bytes_or_the_options_change(pile, tmp_path):
+    path = write_csv(tmp_path / "notes.csv", [["id", "text"], ["a", "Frost"]])
+    assert "Took the text" in pile.index(path).notes[0]
+    os.utime(path, (1, 1))
+    job = pile.index(path)
+    assert (counts(job), job.notes) == ({"unchanged": 1}, [])
+    assert pile.index(path, encoding="utf-8").notes
 
-    path.write_bytes(content)
-    os.utime(path, ns=(stamp, stamp))
-    pile.delete("orchard-0")
-    assert counts(pile.index(path)) == {"added": 1, "unchanged": 7}
+    path.write_bytes(path.read_bytes().replace(b"Frost", b"Storm"))
+    os.utime(path, (1, 1))
+    assert (counts(pile.index(path, encoding="utf-8")), pile.get("a").text) == ({"replaced": 1}, "Storm")
 
 
 def test_a_correction_outlives_importing_the_unchanged_file(pile, tmp_path):

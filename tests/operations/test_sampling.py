@@ -7,11 +7,12 @@ import pytest
 
 from analogon.notebook import Analogon
 from analogon.operations import jobs, modelling
-from analogon.operations.backup import backup, restore
+from analogon.operations.backup import backup
 from analogon.operations.categories import Example, learn
 from analogon.operations.documents import delete_documents
 from analogon.operations.history import history
 from analogon.operations.library import Library
+from analogon.operations.restoring import restore
 from analogon.operations.sampling import LEAST_WORDS
 from tests.notes import SUBJECTS, note, notes
 from tests.store.stores import KINDS, settings_for

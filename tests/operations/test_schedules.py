@@ -1,14 +1,18 @@
 import time
+from dataclasses import replace
 from datetime import UTC, datetime
 
 import pytest
 
 from analogon.errors import InvalidInputError
 from analogon.jobs.records import create_job
+from analogon.model.options import ClusterOptions
 from analogon.operations.importing import ImportOptions
+from analogon.operations.preferences import get_preferences, set_preferences
 from analogon.operations.schedules import Schedule, clear_schedule, get_schedule, set_schedule, watch
 from analogon.operations.scheduling import Timekeeper
 from tests.notes import note, notes, write_lines
+from tests.operations.acts import correct
 
 HOUR = 3600
 
@@ -74,3 +78,38 @@ def test_a_watched_folder_is_read_before_the_run(pile, tmp_path):
     write_lines(folder / "more.jsonl", [note("orchard", 8), note("orchard", 9)])
     tick(pile, 4)
     assert len(pile) == pile.collection.state().model.documents == 22
+
+
+def test_a_watched_folder_undoes_no_edit_and_a_refused_prune_is_told(pile, tmp_path):
+    path = write_lines(tmp_path / "inbox/notes.jsonl", notes(5))
+    watch(pile.collection, path.parent, ImportOptions(prune=True))
+    set_schedule(pile.collection, "0 * * * *")
+    tick(pile, 2)
+    correct(pile, "orchard-0", title="Mended")
+    pile.delete("railway-0")
+    tick(pile, 4)
+    assert (pile.get("orchard-0").title, len(pile)) == ("Mended", 19)
+
+    path.unlink()
+    tick(pile, 6)
+    assert ("Nothing was pruned" in get_schedule(pile.collection).last_run.outcome, len(pile)) == (True, 19)
+
+
+def test_a_change_of_method_is_a_change(pile):
+    pile.add(notes(5))
+    set_schedule(pile.collection, "0 * * * *")
+    chosen = ClusterOptions(method="kmeans", clusters=2)
+    set_preferences(pile.collection, replace(get_preferences(pile.collection), clustering=chosen))
+    tick(pile, 2)
+    assert (get_schedule(pile.collection).last_run.outcome, len(pile.clusters())) == ("done", 2)
+
+
+@pytest.mark.parametrize(("cron", "runs"), [("30 2 * * *", 1), ("15,45 2 * * *", 2), ("*/30 * * * *", 8)])
+def test_the_repeated_hour_of_autumn_repeats_no_run(cron, runs):
+    start = datetime(2026, 10, 24, 23, 1, tzinfo=UTC).timestamp()
+    schedule, fired = Schedule(cron, "Europe/Berlin", start), 0
+    for now in range(int(start), int(start) + 4 * HOUR, 60):
+        if schedule.is_due(now):
+            schedule, fired = replace(schedule, since=now), fired + 1
+    assert fired == runs
+    assert not Schedule("30 2 * * *", "Europe/Berlin", start + 2.2 * HOUR).is_due(start + 2.3 * HOUR)

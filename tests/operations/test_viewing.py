@@ -54,7 +54,7 @@ def in_another_process(pile):
 def write_unannounced(pile, record):
     """As a running import does."""
     document = Document(record["id"], record["text"], title=record["title"])
-    write_batch(pile.collection, [Staged(document, next_revision(None))], analyse([document]), force=False)
+    write_batch(pile.collection, [Staged(document, next_revision(None))], analyse([document]))
     return document.key
 
 

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from analogon.readers.items import FileEnd, ReadOptions
+from analogon.readers.items import ReadOptions
 from analogon.readers.listing import list_files, uploaded
 from analogon.readers.reading import read_files
 from analogon.settings import Settings
@@ -45,24 +45,12 @@ def test_a_link_is_followed_only_when_named(tmp_path):
     assert outcome(tmp_path / "in/link.txt").texts == ["Private."]
 
 
-def test_the_fingerprint_follows_the_file_and_the_options(tmp_path):
-    def fingerprint(**options):
-        return next(list_files([tmp_path], ReadOptions(**options))).fingerprint
-
-    path = write(tmp_path / "a.txt", "Frost.")
-    first = fingerprint()
-    assert fingerprint() == first != fingerprint(id_prefix="x")
-    os.utime(path, (1, 1))
-    assert fingerprint() != first
-
-
-def test_each_file_ends_with_whether_it_was_clean(tmp_path):
+def test_each_file_has_an_end(tmp_path):
     write(tmp_path / "a.jsonl", '{"text": "Frost"}\nbroken\n')
     write(tmp_path / "b.txt", "Rain.")
     files = list_files([tmp_path / "a.jsonl", tmp_path / "missing", tmp_path / "b.txt"], ReadOptions())
-    items = read_files(files, ReadOptions(), Settings())
-    kinds = [item.clean if isinstance(item, FileEnd) else type(item).__name__ for item in items]
-    assert kinds == ["Found", "Rejection", False, "Rejection", "Found", True]
+    kinds = [type(item).__name__ for item in read_files(files, ReadOptions(), Settings())]
+    assert kinds == ["Found", "Rejection", "FileEnd", "Rejection", "Found", "FileEnd"]
 
 
 def test_an_upload_does_not_show_its_scratch_path(tmp_path):

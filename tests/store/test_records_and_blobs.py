@@ -98,3 +98,11 @@ def test_a_reader_gets_a_whole_blob_while_it_is_replaced(store, name):
             assert store.blobs.get(name) in values
     assert [write.result() for write in writes] == [None] * 9
     assert store.blobs.get(name) in values
+
+
+def test_originals_of_any_size_come_back_until_they_are_removed(store, name):
+    values = {f"{name}/1": b"", f"{name}/12": b"small", f"{name}/2": bytes(range(256)) * 70_000}
+    store.originals.put_many(values)
+    assert {each: store.originals.get(each) for each in store.originals.names(name)} == values
+    store.originals.remove([f"{name}/1", f"{name}/2", f"{name}/none"])
+    assert (store.originals.names(name), store.originals.get(f"{name}/2")) == ([f"{name}/12"], None)

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -53,7 +54,8 @@ def test_an_entry_comes_back_as_it_was_given(index):
     assert same(index.get(np.array([key, B]))[key], given)
     assert index.documents([B, key, key]) == {key: given.document}
     assert index.profiles([key])[key].keyphrases == given.profile.keyphrases
-    assert index.heads([key, B]) == {key: Head(key, 1, False, id, "A <title>", "tests", given.document.digest)}
+    digest = given.document.digest
+    assert index.heads([key, B]) == {key: Head(key, 1, False, id, "A <title>", "tests", digest, digest, "")}
     ((head, profile),) = index.previews([key, B]).values()
     assert (head, profile.keyphrases) == (index.heads([key])[key], given.profile.keyphrases)
 
@@ -97,9 +99,9 @@ def test_a_replaced_entry_leaves_nothing_behind(index):
 
 def test_a_tombstone_keeps_a_late_write_out(index):
     index.put([entry("a", "frost", phrases=("frost",)), entry("b", "frost")], {})
-    assert index.put([Tombstone(A, 2)], {A: 1}) == []
+    assert index.put([Tombstone(A, 2, "record", "source")], {A: 1}) == []
     assert index.put([entry("a", "frost")], {}) == index.put([entry("a", "frost", revision=2)], {A: 1}) == [A]
-    assert index.heads([A]) == {A: Head(A, 2, True, "", "", "", "")}
+    assert index.heads([A]) == {A: Head(A, 2, True, "", "", "source", "", "record", "")}
     assert index.get([A]) == index.documents([A]) == index.profiles([A]) == index.previews([A]) == {}
     assert index.select(asking()).tolist() == index.select(asking("frost")).tolist() == [B]
     assert index.facets(asking(), 5) == {"language": [("en", 1)]}
@@ -220,3 +222,24 @@ def test_killed_processes_lose_nothing_that_was_acknowledged(store_settings, ind
     listed = set(follower.revisions())
     assert acknowledged | {A} <= listed <= set(index.select(asking("frost")).tolist())
     assert index.get(list(listed)).keys() == listed
+
+
+def test_a_replacement_shows_whole_or_not_at_all(store, index, name):
+    index.put([entry("a", "frost")], {})
+
+    def batches(fails):
+        yield [entry("b", "thaw"), Tombstone(7, 1)]
+        assert (index.select(asking("frost")).tolist(), index.count(asking("thaw"))) == ([A], 0)
+        if fails:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        index.replace(batches(fails=True), "a1")
+    store.scrub(name)
+    assert (index.changes("").keys.tolist(), index.has_mark("a1")) == ([A], False)
+
+    index.replace(batches(fails=False), "b2")
+    store.scrub(name)
+    assert (index.select(asking("thaw")).tolist(), index.changes("").deleted.tolist()) == ([B], [7])
+    assert (index.heads([A]), index.has_mark("b2")) == ({}, True)
+    assert index.put([entry("c")], {}) == []

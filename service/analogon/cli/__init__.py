@@ -51,5 +51,7 @@ def main() -> None:
     try:
         program()()
     finally:
+        if processes := sys.modules.get("analogon.processes"):
+            processes.stop_helpers()
         # Else Python searches every loaded library for garbage before it exits.
         gc.freeze()

@@ -15,6 +15,12 @@ Command = Callable[..., Any]
 COLLECTION_HELP = "The collection to work on.  [default: ANALOGON_COLLECTION, or 'default']"
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the body that the API returns.")
+replace_option = click.option(
+    "--replace",
+    is_flag=True,
+    help="Overwrite documents from other sources, and corrections and deletions made by hand.",
+)
+force_option = click.option("--force", is_flag=True, help="With --prune: also empty a folder, or remove most of it.")
 
 
 def current_settings(collection: str | None) -> "Settings":

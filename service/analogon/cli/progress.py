@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from analogon.cli.output import counted, say, show_json
+from analogon.cli.output import SHOWN_LINES, counted, say, say_some, show_json
 from analogon.errors import AnalogonError
 
 if TYPE_CHECKING:
@@ -77,7 +77,9 @@ def follow(collection: "Collection", job: "Job") -> "JobDetails":
     return job_details(collection, job.id)
 
 
-def tell(job: "JobDetails") -> None:
+def tell(job: "JobDetails", *, in_full: bool = False) -> None:
+    for lines in ([f"Skipped {one}" for one in job.skipped], [f"Replaced {name}" for name in job.replaced]):
+        say_some(lines, f"`analogon jobs show {job.id}` lists them all", len(lines) if in_full else SHOWN_LINES)
     for remark in (*job.notes, *job.rejections):
         say(str(remark))
     if counts := [f"{number:,} {outcome}" for outcome, number in job.report.counts.items() if number]:

@@ -23,10 +23,12 @@ _JOBS_PER_CLEARING = 20
 
 @dataclass(frozen=True, slots=True)
 class Report:
-    """What became of an import's input."""
+    """What became of an import's input. A document counts as added, replaced or moved once it is written."""
 
     added: int = 0
     replaced: int = 0
+    moved: int = 0
+    """To a new id or source, with their corrections and categories, as when their file was renamed."""
     unchanged: int = 0
     removed: int = 0
     skipped: int = 0
@@ -86,6 +88,8 @@ class Job:
     error: str | None = None
     has_kept: bool = False
     """There may be blobs under `kept`."""
+    discarded: bool = False
+    """It was cancelled and its input has been removed, so it cannot be retried."""
 
     @property
     def done(self) -> int:
@@ -148,6 +152,12 @@ def change_job(store: Store, job: Job, change: Callable[[Job], Job]) -> Job:
 def change_step(store: Store, job: Job, change: Callable[[Job], Job]) -> Job:
     """The same, unless the job has ended or moved on since `job` was read."""
     return change_job(store, job, lambda now: change(now) if (now.state, now.step) == ("running", job.step) else now)
+
+
+def goes_on(store: Store, job: Job) -> bool:
+    """A job that was cancelled meanwhile must write and publish nothing more."""
+    now = get_job(store, job.collection, job.id)
+    return (now.state, now.step) == ("running", job.step)
 
 
 def end_job(store: Store, job: Job, state: State, error: str | None = None) -> Job:

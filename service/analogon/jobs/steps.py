@@ -6,8 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
 
-from analogon.errors import AnalogonError, UnavailableError
-from analogon.jobs.records import Job, Report, change_step, end_job, get_job, tidy_up
+from analogon.errors import AnalogonError, NotFoundError, StoreFullError, UnavailableError
+from analogon.jobs.records import Job, Report, change_job, change_step, end_job, get_job, tidy_up
 from analogon.settings import Settings
 from analogon.store.protocol import Store
 
@@ -17,7 +17,7 @@ TIDYING = "tidying"
 """Every job's last stage. It comes before `done`, on which the process that waits for the job may exit."""
 RETRY_SECONDS = 2
 REFUSALS = 5
-"""How often a store that answers may refuse the same work, as a full one does, before the job fails."""
+"""How often a store that answers may refuse the same work before the job fails."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +52,9 @@ class Workflow(Protocol):
     def run_part(self, job: Job, part: str) -> Outcome:
         """Do the part or, where `job.crashes` says that it takes its process down, divide it or give it up."""
 
+    def clear_up(self) -> None:
+        """Remove what jobs have written since their collections were deleted."""
+
     def is_urgent(self, job: Job) -> bool:
         """Somebody waits for new documents, so its parts go before a rebuild's."""
 
@@ -82,6 +85,7 @@ def advance(workflow: Workflow, job: Job) -> Job:
     def attempt() -> Job:
         if job.stage == TIDYING:
             tidy_up(workflow.store, job)
+            workflow.clear_up()
             return end_job(workflow.store, job, "done")
         step = workflow.next_step(job) or Step(TIDYING)
         return change_step(workflow.store, job, lambda now: begin(now, step))
@@ -97,16 +101,21 @@ def run_part(workflow: Workflow, job: Job, part: str) -> Job:
         return part in now.parts and now.crashes.get(part) == job.crashes.get(part)
 
     def finish(now: Job, outcome: Outcome) -> Job:
-        if not is_mine(now):
+        # A part that ends after its job was cancelled has done its work all the same.
+        if now.step != job.step or not is_mine(now):
             return now
         now = now.without(part)
         return replace(now, parts=now.parts | outcome.pieces, report=now.report + outcome.report)
 
     def attempt() -> Job:
         outcome = workflow.run_part(job, part)
-        return change_step(workflow.store, job, lambda now: finish(now, outcome))
+        return change_job(workflow.store, job, lambda now: finish(now, outcome))
 
-    return _persist(workflow.store, job, attempt, is_mine)
+    try:
+        return _persist(workflow.store, job, attempt, is_mine)
+    except NotFoundError:
+        workflow.clear_up()
+        raise
 
 
 def fail(store: Store, job: Job, error: Exception) -> Job:
@@ -130,7 +139,7 @@ def _persist(store: Store, job: Job, attempt: Callable[[], Job], is_mine: Callab
                 refusals += 1
                 if (now.state, now.step) != ("running", job.step) or not is_mine(now):
                     return now
-                if refusals >= REFUSALS or not isinstance(error, UnavailableError):
+                if refusals >= REFUSALS or isinstance(error, StoreFullError) or not isinstance(error, UnavailableError):
                     return fail(store, job, error)
             except UnavailableError as outage:
                 logger.info("Job %s is waiting. %s", job.id, outage)

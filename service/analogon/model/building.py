@@ -13,7 +13,7 @@ from analogon.clustering.phrases import PhraseLists, PhraseTable, text_of
 from analogon.clustering.top_level import top_level
 from analogon.clustering.tree import Tree, grow_tree
 from analogon.model.last_run import LastRun, changes_since, top_ids
-from analogon.model.model import Model, Placed, dates_of, embedded_of
+from analogon.model.model import Model, Placed, dates_of, embedded_of, text_hashes_of
 from analogon.model.options import ClusterOptions
 from analogon.model.profile import Profile
 from analogon.model.view import View
@@ -86,6 +86,7 @@ def build_model(
         [],
         last.unchanged if is_warm and last.is_binding else 1,
         encoder=encoder,
+        text_hashes=text_hashes_of(profiles),
     )
     return _with_changes(model, previous, subjects)
 
@@ -102,6 +103,7 @@ def completed(fitted: Model, rest: Sequence[Placed], previous: View | None) -> M
         revisions=np.concatenate([part.revisions for part in parts]),
         dates=np.concatenate([part.dates for part in parts]),
         embedded=np.concatenate([part.embedded for part in parts]),
+        text_hashes=np.concatenate([part.text_hashes for part in parts]),
         originals=originals,
         phrases=reduce(PhraseLists.joined, (part.phrases for part in rest), phrases).table(),
         tree=Tree(fitted.tree.parents, leaves[originals]),

@@ -1,12 +1,12 @@
 """One run's result. It is never changed once built."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
-from analogon.arrays import Ints, Keys, Longs, Mask
+from analogon.arrays import Hashes, Ints, Keys, Longs, Mask
 from analogon.clustering.identity import Change
 from analogon.clustering.labels import Name
 from analogon.clustering.phrases import PhraseLists, PhraseTable
@@ -32,6 +32,7 @@ class Placed:
     phrases: PhraseLists
     vectors: Vectors
     signatures: SignatureIndex
+    text_hashes: Hashes = field(default_factory=lambda: text_hashes_of([]))
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,10 +62,15 @@ class Model:
     rest: tuple[Placed, ...] = ()
     encoder: str | None = None
     """The id of the sentence model whose vectors it takes."""
+    text_hashes: Hashes = field(default_factory=lambda: text_hashes_of([]))
 
 
 def dates_of(profiles: Sequence[Profile]) -> Dates:
     return np.array([np.nan if profile.date is None else profile.date for profile in profiles], np.float64)
+
+
+def text_hashes_of(profiles: Sequence[Profile]) -> Hashes:
+    return np.array([profile.text_hash for profile in profiles], np.uint64)
 
 
 def embedded_of(profiles: Sequence[Profile], encoder: str | None) -> Mask:

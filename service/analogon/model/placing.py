@@ -7,7 +7,7 @@ import numpy as np
 
 from analogon.clustering.phrases import PhraseLists
 from analogon.clustering.tree import UNSORTED, voted
-from analogon.model.model import Model, Placed, dates_of, embedded_of
+from analogon.model.model import Model, Placed, dates_of, embedded_of, text_hashes_of
 from analogon.model.profile import Profile
 from analogon.terms.signatures import SignatureIndex
 from analogon.vectors.space import Vectors
@@ -30,6 +30,7 @@ def place(model: Model, profiles: Sequence[Profile]) -> Placed:
         PhraseLists.of([profile.keyphrases for profile in profiles]),
         vectors,
         SignatureIndex.of([profile.signature for profile in profiles]),
+        text_hashes_of(profiles),
     )
 
 
@@ -43,4 +44,5 @@ def merged(parts: Sequence[Placed]) -> Placed:
         reduce(PhraseLists.joined, (part.phrases for part in parts)),
         Vectors.joined([part.vectors for part in parts]),
         SignatureIndex.of(np.concatenate([part.signatures.signatures for part in parts])),
+        np.concatenate([part.text_hashes for part in parts]),
     )

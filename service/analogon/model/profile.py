@@ -21,6 +21,8 @@ class Profile:
     date: float | None
     """Seconds since 1970, where the metadata has a date."""
     embedding: Embedding | None = None
+    text_hash: int = 0
+    """See `Document.text_hash`."""
 
     def embedding_by(self, encoder: str | None) -> Embedding | None:
         return self.embedding if self.embedding and self.embedding.encoder == encoder else None

@@ -11,7 +11,7 @@ from analogon.clustering.phrases import PhraseTable
 from analogon.model.later import Later
 from analogon.model.model import Dates, Model
 from analogon.model.profile import Profile
-from analogon.terms.grouping import components, positions_of, rows_in
+from analogon.terms.grouping import components, heads, positions_of, rows_in
 from analogon.vectors.stack import Stack
 
 UNFAMILIAR_SHARE = 0.05
@@ -99,9 +99,28 @@ class Rows:
         return np.asarray(ranked[best[self.groups]], np.int32)
 
     @cached_property
-    def copies(self) -> Longs:
+    def group_sizes(self) -> Longs:
         """By group, the number of its live rows."""
         return np.bincount(self.groups[self.live], minlength=len(self.live))
+
+    @cached_property
+    def same_text(self) -> Ints:
+        """The live row that stands for each row's exact copies. It is their group's original, if that is one."""
+        firsts = np.arange(len(self.live), dtype=np.int32)
+        rows = np.flatnonzero(self.live & (self.group_sizes[self.groups] > 1))
+        hashes = np.concatenate([self.model.text_hashes, *(part.text_hashes for part in self.later.parts)])
+        rows = rows[np.lexsort((self.keys[rows], self.originals[rows] != rows, hashes[rows], self.groups[rows]))]
+        is_first = heads(self.groups[rows], hashes[rows])
+        firsts[rows] = rows[is_first][np.cumsum(is_first) - 1]
+        return firsts
+
+    @cached_property
+    def same_text_sizes(self) -> Longs:
+        return np.bincount(self.same_text[self.live], minlength=len(self.live))
+
+    def folded(self, *, versions: bool) -> Ints:
+        """The row under which each is listed: copies always fold, and other near-duplicates only with `versions`."""
+        return self.originals if versions else self.same_text
 
     @cached_property
     def leaves(self) -> Ints:

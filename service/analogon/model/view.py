@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from analogon.arrays import Ints, Keys, Longs
+from analogon.arrays import Hashes, Ints, Keys, Longs, Mask
 from analogon.clustering.labels import NAMELESS, Name
 from analogon.clustering.tree import UNSORTED
 from analogon.model.edits import Edits
@@ -14,6 +14,7 @@ from analogon.model.model import Model, empty_model
 from analogon.model.outline import Outline, no_cluster
 from analogon.model.profile import Profile
 from analogon.model.rows import Rows
+from analogon.terms.signatures import resemblance
 from analogon.vectors.similarity import most_similar, shared_terms
 
 UNSORTED_LABEL = "Unsorted"
@@ -36,7 +37,7 @@ class Neighbour:
     key: int
     score: float
     copies: int
-    """How many other documents are its duplicates."""
+    """How many other documents are folded into it."""
 
 
 @dataclass(frozen=True)
@@ -149,41 +150,58 @@ class View:
         return self.model.names.get(cluster, NAMELESS).without(self.rows.lost_phrases)
 
     def originals(self, keys: Keys | Sequence[int]) -> Keys:
-        """The document that stands for each one's duplicates; itself, if it has none."""
-        rows = self.rows.find(keys)
-        originals = np.array(keys, np.int64)
-        originals[rows >= 0] = self.rows.keys[self.rows.originals[rows[rows >= 0]]]
-        return originals
+        """The document that stands for each one's near-duplicates; itself, if it has none."""
+        return self.folded(keys, versions=True)
+
+    def folded(self, keys: Keys | Sequence[int], *, versions: bool = False) -> Keys:
+        """The document under which each is listed; see `Rows.folded`."""
+        rows, firsts = self.rows.find(keys), np.array(keys, np.int64)
+        firsts[rows >= 0] = self.rows.keys[self.rows.folded(versions=versions)[rows[rows >= 0]]]
+        return firsts
 
     def copies(self, keys: Keys | Sequence[int]) -> Longs:
-        """How many other documents are duplicates of each."""
-        rows = self.rows.find(keys)
-        copies = np.zeros(len(rows), np.int64)
-        copies[rows >= 0] = self.rows.copies[self.rows.groups[rows[rows >= 0]]] - 1
-        return copies
+        """How many other documents have the same text as each."""
+        return self._others(keys, self.rows.same_text, self.rows.same_text_sizes)
+
+    def versions(self, keys: Keys | Sequence[int]) -> Longs:
+        """How many near-duplicates of each have another text."""
+        return self._others(keys, self.rows.groups, self.rows.group_sizes) - self.copies(keys)
 
     def is_fitted(self, keys: Sequence[int]) -> list[bool]:
         """Whether the model was fitted on each document as it is now."""
         return [0 <= row < len(self.model.space) for row in self.rows.find(keys).tolist()]
 
     def similar(
-        self, seeds: Sequence[Profile | int], unlike: Sequence[Profile | int], limit: int, among: Keys | None = None
+        self,
+        seeds: Sequence[Profile | int],
+        unlike: Sequence[Profile | int],
+        limit: int,
+        among: Keys | None = None,
+        *,
+        fold_versions: bool = False,
     ) -> list[Neighbour]:
-        """One of each group of duplicates, and none of a seed's group.
+        """One of the documents that fold together, and none that folds with a seed.
 
         A fitted document may be given by its key. Pasted text is a profile with key -1.
         """
         rows, every = self.rows, (*seeds, *unlike)
+        folded = rows.folded(versions=fold_versions)
         given = rows.find([one if isinstance(one, int) else one.key for one in every])
-        allowed = rows.live & ~np.isin(rows.groups, rows.groups[given[given >= 0]], kind="sort")
+        allowed = rows.live & ~np.isin(folded, folded[given[given >= 0]], kind="sort")
         if among is not None:
             chosen = np.zeros(len(allowed) + 1, np.bool_)
             chosen[rows.find(among)] = True
             allowed &= chosen[:-1]
         pairs = zip(every, given.tolist(), strict=True)
         taken = [row if isinstance(one, int) else one.bag_for(self.model.encoder) for one, row in pairs]
-        hits = most_similar(rows.stack, taken[: len(seeds)], taken[len(seeds) :], allowed, rows.groups, limit)
-        return [Neighbour(int(rows.keys[h.row]), h.score, int(rows.copies[rows.groups[h.row]]) - 1) for h in hits]
+        hits = most_similar(rows.stack, taken[: len(seeds)], taken[len(seeds) :], allowed, folded, limit)
+
+        fitted = self.model.signatures.signatures
+        pairs = zip(seeds, given.tolist(), strict=False)
+        signatures = [fitted[row] if isinstance(seed, int) else seed.signature for seed, row in pairs]
+        found = self._closest_versions(np.array([hit.row for hit in hits], np.int64), signatures, allowed, folded)
+        sizes = (rows.group_sizes[rows.groups[found]] if fold_versions else rows.same_text_sizes[folded[found]]) - 1
+        return list(map(Neighbour, rows.keys[found].tolist(), [hit.score for hit in hits], sizes.tolist()))
 
     def shared_terms(self, seeds: Sequence[Profile], others: Sequence[Profile]) -> list[tuple[int, ...]]:
         """Of each of the others, heaviest first."""
@@ -201,6 +219,25 @@ class View:
                     moved[rows.groups[row]] = self._closest_leaf(row, choices)
             leaves[:-1] = np.where(rows.live & (moved[rows.groups] >= 0), moved[rows.groups], leaves[:-1])
         return homes[leaves]
+
+    def _others(self, keys: Keys | Sequence[int], groups: Ints, sizes: Longs) -> Longs:
+        rows = self.rows.find(keys)
+        others = np.zeros(len(rows), np.int64)
+        others[rows >= 0] = sizes[groups[rows[rows >= 0]]] - 1
+        return others
+
+    def _closest_versions(self, hits: Longs, seeds: Sequence[Hashes], allowed: Mask, folded: Ints) -> Longs:
+        """The Space scores all versions of a text alike, so their places go to those worded most like a seed."""
+        rows, originals, hits = self.rows, self.model.space.originals, hits.copy()
+        is_open = (hits < len(originals)) & (self.versions(rows.keys[hits]) > 0)
+        for original in np.unique(originals[hits[is_open]]).tolist():
+            places = np.flatnonzero(is_open)[originals[hits[is_open]] == original]
+            members = np.flatnonzero((originals == original) & allowed[: len(originals)])
+            members = members[~np.isin(folded[members], folded[np.delete(hits, places)])]
+            closeness = np.max([resemblance(self.model.signatures.signatures[members], seed) for seed in seeds], axis=0)
+            members = members[np.argsort(-closeness, kind="stable")]
+            hits[places] = members[np.sort(np.unique(folded[members], return_index=True)[1])[: len(places)]]
+        return hits
 
     def _closest_leaf(self, row: int, choices: Ints) -> int:
         """The first of these leaves to hold one of the row's neighbours, nearest first, or else the first of all."""

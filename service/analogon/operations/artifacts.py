@@ -1,8 +1,6 @@
 """Vocabularies and models: immutable blobs in the store, memory-mapped from a cache on the local disk."""
 
 import mmap
-import os
-import tempfile
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,12 +9,11 @@ from typing import TypeVar
 
 from analogon.arrays import pack, unpack
 from analogon.errors import UnavailableError
-from analogon.store.protocol import Blobs
+from analogon.files import written_whole
+from analogon.store.protocol import FORMAT_VERSION, Blobs
 from analogon.store.values import new_id
 
 T = TypeVar("T")
-
-_PARTIAL = ".partial"
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +29,7 @@ class Artifacts:
         return version
 
     def load(self, version: str, kind: type[T]) -> T:
-        path = self.folder / version
+        path = self.folder / _cached_name(version)
         with suppress(FileNotFoundError):
             return _mapped(path, kind)
         data = self.blobs.get(self.prefix + version)
@@ -55,20 +52,24 @@ class Artifacts:
         self.trim_cache(versions)
 
     def trim_cache(self, versions: Collection[str]) -> None:
+        kept = set(map(_cached_name, versions))
         for path in self.folder.glob("*"):
-            if path.name not in versions and path.suffix != _PARTIAL:
-                # Windows cannot remove a file that is mapped; a later call gets it.
+            # Windows cannot remove a file that is mapped; a later call gets it. Whoever is still writing a file that
+            # is removed here answers from memory instead.
+            if path.name.partition(".")[0] not in kept:
                 with suppress(OSError):
                     path.unlink()
 
     def _cache(self, path: Path, data: bytes) -> None:
         self.folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.folder.mkdir(exist_ok=True)
-        with tempfile.NamedTemporaryFile(dir=self.folder, suffix=_PARTIAL, delete=False) as file:
+        with written_whole(path) as file:
             file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        Path(file.name).replace(path)
+
+
+def _cached_name(version: str) -> str:
+    """An upgrade rewrites a model under its own version."""
+    return f"{version}-{FORMAT_VERSION}"
 
 
 def _mapped(path: Path, kind: type[T]) -> T:

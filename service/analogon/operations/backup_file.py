@@ -27,6 +27,8 @@ class Kind(IntEnum):
     RECORD = 2
     BLOB = 3
     ENTRIES = 4
+    TOMBSTONES = 5
+    ORIGINALS = 6
 
 
 @dataclass(frozen=True, slots=True)

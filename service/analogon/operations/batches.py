@@ -30,6 +30,12 @@ class Staged:
     """The revision of the stored document that it was allowed to replace."""
     place: str = ""
     line: int | None = None
+    outcome: str = ""
+    """What an import's report counts it as, once it is written."""
+    former: tuple[int, str] | None = None
+    """The key and the digest of the stored document that moves here."""
+    is_one_off: bool = False
+    """It came in an upload or a pipe, whose name gives it no right to another document."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +52,10 @@ class Batches:
         name = f"{stem}-{len(batch)}"
         self.blobs.put(self._documents(name), pack(batch))
         return name
+
+    def rewrite(self, name: str, batch: Sequence[Staged]) -> None:
+        self.blobs.delete(self._corpus(name))
+        self.blobs.put(self._documents(name), pack(batch))
 
     def get(self, name: str) -> list[Staged]:
         data = self.blobs.get(self._documents(name))

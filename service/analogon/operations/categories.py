@@ -73,7 +73,7 @@ class DocumentCategories:
     suggested: Assignment | None
     """The best guess, sure or not."""
     is_example: bool
-    """A user gave its categories, to it or to a duplicate of it."""
+    """A user gave its categories, to it or to a document with the same text."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -56,7 +56,7 @@ class ClusterDetails(Cluster):
     hidden: bool
     renamed: bool
     documents: list[DocumentRef]
-    """Most typical first, one for each group of duplicates."""
+    """Most typical first, one for each distinct text."""
     total: int
     """Of those, over all pages."""
 
@@ -90,7 +90,7 @@ def get_cluster(collection: Collection, cluster_id: int, *, limit: int = 10, off
     check_page(limit, offset)
     view = collection.view()
     cluster, members = view.cluster(cluster_id), view.members(cluster_id)
-    members = members[view.originals(members) == members]
+    members = members[view.folded(members) == members]
     return ClusterDetails(
         *(cluster.id, cluster.label, cluster.size, cluster.terms, cluster.children, cluster.labels),
         ancestors=[ClusterRef(above.id, above.label) for above in view.ancestors(cluster.id)],

@@ -1,19 +1,24 @@
 """A handle on one collection, which keeps its vocabulary and its view up to date."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Self, TypeVar
 
+import numpy as np
+
 from analogon.arrays import Keys
+from analogon.documents import Document
 from analogon.errors import NotFoundError
 from analogon.model.edits import Edits
 from analogon.model.profile import Profile
 from analogon.model.view import View
 from analogon.operations.artifacts import Artifacts
-from analogon.operations.state import EDITS, STATES, CollectionState
+from analogon.operations.originals import Originals
+from analogon.operations.state import ARTIFACTS, EDITS, STATES, CollectionState
 from analogon.operations.viewing import Snapshot, Viewer
 from analogon.store import values
-from analogon.store.protocol import Selection
+from analogon.store.protocol import Head, Selection
 from analogon.terms.vocabulary import Vocabulary, build_vocabulary
 
 if TYPE_CHECKING:
@@ -22,6 +27,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 READ_CHUNK = 1000
+DOCUMENTS_PER_READ = 200
 
 
 class Collection:
@@ -32,7 +38,8 @@ class Collection:
         self.index = library.store.index(name)
         self.prefix = f"contents/{name}/"
         """Of its records and blobs, other than its state and its jobs."""
-        self.artifacts = Artifacts(self.store.blobs, f"{self.prefix}artifacts/", library.cache_folder(name))
+        self.originals = Originals(self.store.originals, f"originals/{name}/")
+        self.artifacts = Artifacts(self.store.blobs, self.prefix + ARTIFACTS, library.cache_folder(name))
         self._viewer = Viewer(self)
         self._vocabulary: tuple[str | None, Vocabulary] | None = None
 
@@ -45,7 +52,7 @@ class Collection:
         return self
 
     def state(self) -> CollectionState:
-        return values.read(self.store.records, STATES + self.name, CollectionState) or CollectionState(self.name, 0)
+        return values.read(self.store.records, STATES + self.name, CollectionState) or CollectionState.new(self.name)
 
     def viewed_state(self) -> CollectionState:
         """As of the last view, which saves a reader that has just taken one a trip to the store."""
@@ -58,6 +65,10 @@ class Collection:
             return change(state)
 
         return values.update(self.store.records, STATES + self.name, CollectionState, changed)
+
+    def note_leftovers(self) -> None:
+        """Have the next job sweep up."""
+        self.change_state(lambda state: replace(state, leftovers=values.new_id()))
 
     def read(self, name: str, kind: type[T]) -> T | None:
         """One of the collection's small records, such as its edits."""
@@ -72,6 +83,14 @@ class Collection:
     def size(self) -> int:
         return self.index.count(Selection())
 
+    def heads(self, keys: Iterable[int]) -> dict[int, Head]:
+        """Of any number of keys."""
+        return {head.key: head for head in fetched(self.index.heads, np.fromiter(keys, np.int64))}
+
+    def documents(self, keys: Iterable[int]) -> Iterator[Document]:
+        """In the order of the keys, without those that are gone."""
+        return fetched(self.index.documents, np.fromiter(keys, np.int64), DOCUMENTS_PER_READ)
+
     def profiles(self, keys: Keys) -> list[Profile]:
         """In the order of the keys, without those that are gone."""
         return list(fetched(self.index.profiles, keys))
@@ -82,6 +101,7 @@ class Collection:
         if cached is None or cached[0] != version:
             cached = version, self.artifacts.load(version, Vocabulary) if version else build_vocabulary([])
             self._vocabulary = cached
+            self.artifacts.trim_cache(self.state().artifacts)
         return cached[1]
 
     def view(self, *, exact: bool = False) -> View:

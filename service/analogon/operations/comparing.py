@@ -49,7 +49,7 @@ def compare(collection: Collection, left: str, right: str, *, left_part: int = 1
 def duplicates_of(collection: Collection, document_id: str) -> list[DocumentRef]:
     """The first of the other documents in its group."""
     view, key = collection.view(), key_of(document_id)
-    if not view.copies([key])[0]:
+    if not (view.copies([key])[0] or view.versions([key])[0]):
         return []
     group = view.keys[view.originals(view.keys) == view.originals([key])[0]]
     return document_refs(collection, view, group[group != key][:SHOWN_COPIES])

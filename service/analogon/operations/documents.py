@@ -2,19 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import PurePath
+from functools import partial
 from typing import Any
+
+from msgspec import UNSET, UnsetType
 
 from analogon.documents import Document, key_of
 from analogon.errors import InvalidInputError, NotFoundError
 from analogon.jobs.records import Job
 from analogon.operations.collection import Collection
+from analogon.operations.erasing import erase
 from analogon.operations.filters import Filters, is_everything, selected_keys, selection_of
-from analogon.operations.importing import import_items
+from analogon.operations.importing import receiving
 from analogon.operations.records import DocumentRecord, records_of
-from analogon.operations.writing import erase, original_name
-from analogon.readers.items import Found
+from analogon.operations.writing import rewrite
 from analogon.readers.records import checked_metadata, language_code
+from analogon.searching.parsing import parse_strictly
 from analogon.store.protocol import Entry
 
 DETECT = "auto"
@@ -34,6 +37,8 @@ class Correction:
 class Deletion:
     deleted: int
     missing: list[str]
+    would_delete: list[str] | UnsetType = UNSET
+    """Only in a dry run: the ids of the documents that would go."""
 
 
 def get_entry(collection: Collection, document_id: str) -> Entry:
@@ -48,35 +53,54 @@ def get_document(collection: Collection, document_id: str) -> DocumentRecord:
     return records_of(collection, collection.view(), [get_entry(collection, document_id)])[0]
 
 
-def original_file(collection: Collection, document_id: str) -> tuple[str, bytes]:
-    """The name and bytes of the file that it was read from; for a text file or a table's row, its text."""
-    document = get_entry(collection, document_id).document
-    data = collection.store.blobs.get(original_name(collection, document.key))
-    if data is None:
-        return "document.txt", document.full_text.strip().encode()
-    return PurePath(document.source).name, data
+def original_file(collection: Collection, document_id: str, *, even_withheld: bool = False) -> tuple[str, bytes]:
+    """The name and bytes of the file that the document is. Only admins may ask for a withheld one."""
+    original = get_entry(collection, document_id).document.original
+    if original and original.withheld and not even_withheld:
+        raise NotFoundError(f"The original of {document_id!r} is withheld, as its text has been corrected.")
+    data = collection.originals.get(original.blob) if original else None
+    if original is None or data is None:
+        raise NotFoundError(f"The document {document_id!r} has no original file. A table's row or a record has none.")
+    return original.file_name, data
 
 
 def correct_document(collection: Collection, document_id: str, correction: Correction) -> Job:
-    document = _corrected(get_entry(collection, document_id).document, correction)
-    if len(document.text) > collection.library.settings.max_document_characters:
+    """It is written when this returns. The job does what follows from that, such as embedding it."""
+    if len(correction.text or "") > collection.library.settings.max_document_characters:
         raise InvalidInputError("The text is longer than ANALOGON_MAX_DOCUMENT_CHARACTERS allows.")
-    return import_items(collection, [Found(document, document.source, None)], kind="correction")
+    _corrected(get_entry(collection, document_id).document, correction)
+    with receiving(collection, False, kind="correction") as receiver:
+        is_changed = rewrite(collection, document_id, partial(_corrected, correction=correction))
+        receiver.take_written(document_id, "replaced" if is_changed else "unchanged")
+    return receiver.job
 
 
-def delete_documents(collection: Collection, ids: Sequence[str]) -> Deletion:
+def delete_documents(collection: Collection, ids: Sequence[str], *, dry_run: bool = False) -> Deletion:
     keys = {document_id: key_of(document_id) for document_id in ids}
-    erased = erase(collection, list(keys.values()))
-    return Deletion(len(erased), [document_id for document_id, key in keys.items() if key not in erased])
+    if dry_run:
+        found = {key for key, head in collection.heads(keys.values()).items() if not head.deleted}
+    else:
+        found = erase(collection, list(keys.values()), by_hand=True)
+    missing = [document_id for document_id, key in keys.items() if key not in found]
+    listed = [document_id for document_id, key in keys.items() if key in found]
+    return Deletion(0, missing, listed) if dry_run else Deletion(len(found), missing)
 
 
-def delete_matching(collection: Collection, query: str, filters: Filters) -> Deletion:
-    """Only documents with all of the query's words go, never partial matches."""
+def delete_matching(collection: Collection, query: str, filters: Filters, *, dry_run: bool = False) -> Deletion:
+    """Only documents with every word of the query go, however common the word."""
+    for name, bounds in filters.ranges.items():
+        if bounds.min in (None, "") and bounds.max in (None, ""):
+            raise InvalidInputError(f"The range of {name!r} has no bound, so all that have it would go. Give one.")
+    if blank := next((name for name, given in filters.metadata.items() if not given), None):
+        raise InvalidInputError(f"The filter on {blank!r} has no value. Give one, or leave the filter out.")
     view = collection.view(exact=True)
-    selection = selection_of(collection, view, query, filters)
+    selection = replace(selection_of(collection, view, "", filters), query=parse_strictly(query))
     if is_everything(selection):
         raise InvalidInputError("Give a query or a filter. To remove every document, delete the collection.")
-    return Deletion(len(erase(collection, selected_keys(collection, view, selection).tolist())), [])
+    keys = selected_keys(collection, view, selection).tolist()
+    if dry_run:
+        return Deletion(0, [], sorted(head.id for head in collection.heads(keys).values() if not head.deleted))
+    return Deletion(len(erase(collection, keys, by_hand=True)), [])
 
 
 def no_document(document_id: str) -> NotFoundError:
@@ -89,7 +113,8 @@ def _corrected(document: Document, correction: Correction) -> Document:
     if correction.text is not None and correction.text != document.text:
         if not correction.text.strip():
             raise InvalidInputError("A document needs a text.")
-        document = replace(document, text=correction.text, pages=())
+        original = document.original and replace(document.original, withheld=True)
+        document = replace(document, text=correction.text, pages=(), original=original)
     if correction.metadata is not None:
         document = replace(document, metadata=checked_metadata(correction.metadata))
     if correction.language is not None:

@@ -8,10 +8,9 @@ import numpy as np
 from analogon.arrays import Keys, pack, unpack
 from analogon.embeddings.embedding import Embedding, digest_of
 from analogon.embeddings.identity import EncoderInfo
-from analogon.jobs.records import Job, take_lock
+from analogon.jobs.records import Job, goes_on, take_lock
 from analogon.operations.collection import Collection
 from analogon.operations.encoders import loaded
-from analogon.operations.rebuilding import goes_on
 from analogon.operations.receiving import STAGED_KEYS
 from analogon.store.protocol import Entry
 
@@ -39,7 +38,7 @@ def embed_part(collection: Collection, job: Job, part: str) -> None:
     data = collection.store.blobs.get(job.scratch + _WAITING)
     keys = unpack(data, Keys)[int(part) :][: job.parts[part]] if data else np.empty(0, np.int64)
     for start in range(0, len(keys), DOCUMENTS_PER_WRITE):
-        if (encoder := collection.state().encoder) and goes_on(collection, job):
+        if (encoder := collection.state().encoder) and goes_on(collection.store, job):
             _embed(collection, keys[start : start + DOCUMENTS_PER_WRITE], encoder)
 
 

@@ -13,8 +13,9 @@ from analogon.jobs.records import Job
 from analogon.operations.collection import Collection
 from analogon.operations.engine import engine_store
 from analogon.operations.importing import ImportOptions, OnProgress, receiving
-from analogon.operations.receiving import Receiver
-from analogon.operations.writing import erase
+from analogon.operations.ledger import short
+from analogon.operations.pruning import ADVICE, too_many
+from analogon.operations.receiving import Receiver, Sender
 from analogon.readers.columns import choose_columns, quoted
 from analogon.readers.items import Found, ReadOptions
 from analogon.readers.records import build_document
@@ -39,18 +40,23 @@ def import_index(collection: Collection, name: str, options: ImportOptions, on_p
     with receiving(collection, options.replace, on_progress) as receiver:
         before = {} if options.replace else _load(collection, blob)
         taken: Taken = {}
+        sender = Sender()
         for page in foreign.pages():
             marks = {listed: key_of(repr((listed, options.reading))) for listed in page}
             kept = _still_stored(collection, {mark: before[mark] for mark in marks.values() if mark in before})
             receiver.counts["unchanged"] += len(kept)
             changed = [listed for listed in page if marks[listed] not in kept]
-            fresh = _take(receiver, foreign, changed, source, options.reading, collection.library.settings)
+            fresh = _take(receiver, sender, foreign, changed, source, options.reading)
             taken |= kept | {marks[listed]: place for listed, place in fresh.items() if listed.version}
         # A rejected document may be the new state of a stored one, which is then not gone.
         if options.prune and not receiver.counts["rejected"]:
             present = {key for key, _ in taken.values()} | receiver.revisions.keys()
             stored = collection.index.select(Selection(keywords=(Keyword("source", (source,)),))).tolist()
-            receiver.counts["removed"] += len(erase(collection, [key for key in stored if key not in present]))
+            gone = [key for key in stored if key not in present]
+            if not options.force and (reason := too_many(len(gone), len(stored) - len(gone))):
+                receiver.take(Rejection(name, f"{reason} {ADVICE}"), sender)
+            else:
+                receiver.remove(gone)
         collection.store.blobs.put(blob, pack(np.array([(mark, *place) for mark, place in taken.items()], np.int64)))
     return receiver.job
 
@@ -72,21 +78,25 @@ def _still_stored(collection: Collection, taken: Taken) -> Taken:
 
 def _take(
     receiver: Receiver,
+    sender: Sender,
     foreign: ForeignIndex,
     changed: Sequence[Listed],
     source: str,
     options: ReadOptions,
-    settings: Settings,
 ) -> dict[Listed, tuple[int, int]]:
     contents, keys = foreign.contents(changed), {}
     for listed in changed:
         if (content := contents.get((listed.index, listed.id))) is not None:
-            item = _item_of(listed, content, source, options, settings)
-            receiver.take(item)
+            item = _item_of(listed, content, source, options, receiver.collection.library.settings)
+            receiver.take(item, sender)
             if isinstance(item, Found):
-                keys[listed] = item.document.key
+                keys[listed] = item.document.key, short(item.document.digest)
     receiver.admit_waiting()
-    return {listed: (key, receiver.revisions[key]) for listed, key in keys.items() if key not in receiver.refused}
+    return {
+        listed: (key, receiver.revisions[key])
+        for listed, (key, digest) in keys.items()
+        if sender.records.get(key) == digest
+    }
 
 
 def _item_of(

@@ -12,9 +12,9 @@ import msgspec
 
 from analogon.documents import Rejection
 from analogon.embeddings.encoder import require_library
-from analogon.errors import ConflictError, UnavailableError
+from analogon.errors import ConflictError, StoreFullError, UnavailableError
 from analogon.jobs import records
-from analogon.jobs.leases import adopt
+from analogon.jobs.leases import Lock, adopt
 from analogon.jobs.records import Job, Lease, Report
 from analogon.model.options import ClusterOptions
 from analogon.operations.collection import Collection
@@ -22,6 +22,10 @@ from analogon.operations.library import Library
 from analogon.operations.partitions import check_options
 from analogon.operations.reports import remarks_of
 from analogon.operations.stages import Stage
+from analogon.operations.state import RESTORES
+from analogon.operations.sweeping import discard_input
+from analogon.readers.items import Skipped
+from analogon.store import values
 
 T = TypeVar("T")
 
@@ -30,6 +34,7 @@ logger = logging.getLogger(__name__)
 FIRST_POLL_SECONDS = 0.01
 LAST_POLL_SECONDS = 0.05
 CHECK_SECONDS = 5
+_PROBE = "probe"
 START_SECONDS = 8
 """How long a command waits for workers that may only be starting."""
 OUTAGE_SECONDS = 120
@@ -53,12 +58,17 @@ class JobStatus:
     report: Report
     seconds: dict[str, float]
     """Spent in each stage that is over."""
+    can_retry: bool
 
 
 @dataclass(frozen=True, slots=True)
 class JobDetails(JobStatus):
     rejections: list[Rejection]
     notes: list[str]
+    skipped: list[Skipped]
+    """Files and sheets that were passed over."""
+    replaced: list[str]
+    """The ids of the documents that it overwrote."""
 
 
 def status_of(job: Job) -> JobStatus:
@@ -75,6 +85,9 @@ def status_of(job: Job) -> JobStatus:
         error=job.error,
         report=job.report,
         seconds=job.seconds,
+        can_retry=(job.abandoned or job.state in ("failed", "cancelled"))
+        and job.stage != Stage.READING
+        and not job.discarded,
     )
 
 
@@ -86,12 +99,12 @@ def job_details(collection: Collection, job_id: str) -> JobDetails:
     job = records.get_job(collection.store, collection.name, job_id)
     status, remarks = status_of(job), remarks_of(collection.store.blobs, job)
     shared = {name: getattr(status, name) for name in JobStatus.__slots__}
-    return JobDetails(**shared, rejections=remarks.rejections, notes=remarks.notes)
+    return JobDetails(**shared, **{name: getattr(remarks, name) for name in remarks.__slots__})
 
 
 def recluster(collection: Collection, options: ClusterOptions | None = None, *, fresh: bool = False) -> Job:
     """Start a reclustering, with these options for once or else with the collection's own."""
-    require_runner(collection.require().library)
+    require_ready(collection.require())
     if options:
         check_options(collection, options)
     asked = {"fresh": fresh, "clustering": msgspec.to_builtins(options)}
@@ -131,7 +144,9 @@ def cancel_job(collection: Collection, job_id: str) -> JobStatus:
         return replace(job, state="cancelled", finished=time.time())
 
     job = records.get_job(collection.store, collection.name, job_id)
-    return status_of(records.change_job(collection.store, job, cancel))
+    job = records.change_job(collection.store, job, cancel)
+    collection.note_leftovers()
+    return status_of(job)
 
 
 def retry_job(collection: Collection, job_id: str) -> Job:
@@ -142,11 +157,13 @@ def retry_job(collection: Collection, job_id: str) -> Job:
             raise ConflictError(f"Only a job that stopped short can be retried; this one is {job.state}.")
         if job.stage == Stage.READING:
             raise ConflictError("The job stopped before it had read all of its input. Import the files again.")
+        if job.discarded:
+            raise ConflictError("A later job has removed this cancelled one's input. Import or recluster again.")
         # One crash stays on the count, as a batch that had one may be half divided.
         afresh = replace(job, step=job.step + 1, crashes=dict.fromkeys(job.crashes, 1), claims={})
         return replace(afresh, state="running", lease=Lease.mine(), error=None, finished=None)
 
-    require_runner(collection.library)
+    require_ready(collection)
     job = records.change_job(collection.store, records.get_job(collection.store, collection.name, job_id), reopen)
     collection.library.runner.start(job)
     return job
@@ -160,7 +177,7 @@ def resume_abandoned(collection: Collection) -> list[Job]:
         if job.abandoned and (adopted := adopt(store, job)):
             if adopted.stage == Stage.READING:
                 records.end_job(store, adopted, "failed", "It was cut short while reading. Import the files again.")
-                store.blobs.delete(adopted.scratch)
+                discard_input(collection, adopted)
             else:
                 collection.library.runner.start(adopted)
                 resumed.append(adopted)
@@ -177,6 +194,14 @@ def finish_abandoned(collection: Collection, on_progress: Callable[[Job], None])
             wait(collection, job, on_progress)
 
 
+def require_ready(collection: Collection) -> None:
+    """Refuse work that a restore is about to overwrite."""
+    require_runner(collection.library)
+    lock = values.read(collection.store.records, RESTORES + collection.name, Lock)
+    if lock and lock.is_held:
+        raise ConflictError(f"A backup is being restored as {collection.name!r}. Try again when that is done.")
+
+
 def require_runner(library: Library) -> None:
     """Refuse work that nobody would do."""
     if library.settings.embedding_model and not library.settings.redis_url:
@@ -188,6 +213,8 @@ def _look(collection: Collection, job: Job, *, thoroughly: bool) -> Job:
     job = records.get_job(collection.store, collection.name, job.id)
     if thoroughly and job.state == "running":
         collection.library.runner.check()
+        # On a full store a job cannot even record its failure, so only a write of our own can tell.
+        values.update(collection.store.records, _PROBE, float, lambda _: time.time())
         resume_abandoned(collection)
     return job
 
@@ -199,7 +226,7 @@ def _patiently(library: Library, seconds: float, attempt: Callable[[], T]) -> T:
         try:
             return attempt()
         except UnavailableError as error:
-            if library.serving or time.monotonic() > deadline:
+            if library.serving or isinstance(error, StoreFullError) or time.monotonic() > deadline:
                 raise
             if str(error) != said:
                 said = str(error)

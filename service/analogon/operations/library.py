@@ -12,18 +12,29 @@ from analogon.errors import InvalidInputError
 from analogon.jobs.records import delete_job, list_jobs
 from analogon.jobs.steps import Runner
 from analogon.operations.collection import Collection
-from analogon.operations.state import STATES, WATCHED, CollectionState
+from analogon.operations.state import RESTORES, STATES, WATCHED, CollectionState
 from analogon.settings import Settings
 from analogon.store import values
 from analogon.store.opening import open_store
+from analogon.store.protocol import FORMAT_VERSION
 
 NAME_PATTERN = r"[a-z0-9][a-z0-9_-]{0,63}"
+_DELETED = "deleted-collections"
+_LONGEST_PART_SECONDS = 3600
 
 
 @dataclass(frozen=True, slots=True)
 class CollectionSummary:
     name: str
     documents: int
+
+
+@dataclass(frozen=True, slots=True)
+class _Deleted:
+    """A collection that was deleted while jobs may have been at work on it."""
+
+    time: float
+    jobs: list[str]
 
 
 class Library:
@@ -43,20 +54,41 @@ class Library:
         return open_runner(self)
 
     def collection(self, name: str | None = None, *, create: bool = False) -> Collection:
-        """The collection of this name, or the one that the settings name. One that does not exist reads as empty."""
+        """The collection of this name, or the one that the settings name. One that does not exist reads as empty.
+
+        Opening it upgrades an older format, and settles a restore that was cut short.
+        """
         name = checked_name(name or self.settings.collection)
-        if create:
-            fresh = CollectionState(name, created=time.time())
-            values.update(self.store.records, STATES + name, CollectionState, lambda state: state or fresh)
         with self._lock:
-            if name in self._collections:
-                return self._collections[name]
-        collection = Collection(self, name)
+            known = self._collections.get(name)
+        if known and not create:
+            return known
+        collection = known or Collection(self, name)
+        exists = self.prepare(collection)
+        if create and not exists:
+            fresh = CollectionState.new(name, time.time())
+            values.update(self.store.records, STATES + name, CollectionState, lambda state: state or fresh)
         # Names that nobody has made are not remembered, or requests for them would fill the memory.
-        if not collection.exists():
+        if not (exists or create):
             return collection
         with self._lock:
             return self._collections.setdefault(name, collection)
+
+    def prepare(self, collection: Collection) -> bool:
+        """Make it fit for use, and say whether it exists."""
+        name = collection.name
+        records = self.store.records.get_many([STATES + name, RESTORES + name])
+        state = values.decoded(records.get(STATES + name), CollectionState)
+        if RESTORES + name in records:
+            from analogon.operations.restoring import settle
+
+            settle(collection)
+            state = values.read(self.store.records, STATES + name, CollectionState)
+        if state and state.format != FORMAT_VERSION:
+            from analogon.operations.upgrading import upgrade
+
+            upgrade(collection)
+        return state is not None
 
     def names(self) -> list[str]:
         return [name.removeprefix(STATES) for name, _ in self.store.records.scan(STATES)]
@@ -81,13 +113,40 @@ def list_collections(library: Library) -> list[CollectionSummary]:
 
 def delete_collection(collection: Collection) -> None:
     """Remove its documents, models, edits and jobs. Its record goes last, so a run cut short can be repeated."""
-    store = collection.require().store
-    for job in list_jobs(store, collection.name):
+    store, name = collection.require().store, collection.name
+    jobs = list_jobs(store, name)
+    if unfinished := [job.id for job in jobs if job.state != "done"]:
+        deleted = {name: _Deleted(time.time(), unfinished)}
+        values.update(store.records, _DELETED, dict[str, _Deleted], lambda others: (others or {}) | deleted)
+    for job in jobs:
         delete_job(store, job)
+    _empty(collection)
+    store.records.delete(WATCHED + name)
+    store.records.delete(STATES + name)
+
+
+def sweep_deleted(library: Library) -> None:
+    """Remove what jobs went on to write after their collections were deleted."""
+    store = library.store
+    deleted = values.read(store.records, _DELETED, dict[str, _Deleted]) or {}
+    for name, when in deleted.items():
+        for job_id in when.jobs:
+            store.blobs.delete(f"jobs/{name}/{job_id}/")
+        if not store.records.get_many([STATES + name, RESTORES + name]):
+            _empty(Collection(library, name))
+    if over := {name: when for name, when in deleted.items() if time.time() - when.time > _LONGEST_PART_SECONDS}:
+
+        def remaining(now: dict[str, _Deleted] | None) -> dict[str, _Deleted]:
+            return {name: when for name, when in (now or {}).items() if over.get(name) != when}
+
+        values.update(store.records, _DELETED, dict[str, _Deleted], remaining)
+
+
+def _empty(collection: Collection) -> None:
+    store = collection.store
     collection.index.drop()
+    collection.originals.remove(collection.originals.names())
     store.blobs.delete(collection.prefix)
     for name, _ in list(store.records.scan(collection.prefix)):
         store.records.delete(name)
-    store.records.delete(WATCHED + collection.name)
-    store.records.delete(STATES + collection.name)
-    shutil.rmtree(collection.library.cache_folder(collection.name), ignore_errors=True)
+    shutil.rmtree(collection.artifacts.folder, ignore_errors=True)

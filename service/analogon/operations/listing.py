@@ -21,7 +21,9 @@ class DocumentRef:
     id: str
     title: str
     copies: int
-    """Other documents that are near-duplicates of this one."""
+    """Other documents with the same text."""
+    versions: int
+    """Near-duplicates of it whose text differs."""
 
 
 def check_page(limit: int, offset: int) -> None:
@@ -43,9 +45,10 @@ def clusters_under(view: View, within: int | None, *, copies: bool = False) -> t
 
 def document_refs(collection: Collection, view: View, keys: Keys) -> list[DocumentRef]:
     """In the order of the keys, without those that are gone."""
-    copies = dict(zip(keys.tolist(), view.copies(keys).tolist(), strict=True))
+    counts = zip(view.copies(keys).tolist(), view.versions(keys).tolist(), strict=True)
+    others = dict(zip(keys.tolist(), counts, strict=True))
     heads = fetched(collection.index.heads, keys)
-    return [DocumentRef(head.id, head.title, copies[head.key]) for head in heads if not head.deleted]
+    return [DocumentRef(head.id, head.title, *others[head.key]) for head in heads if not head.deleted]
 
 
 def grouped_refs(collection: Collection, view: View, groups: Sequence[Keys]) -> list[list[DocumentRef]]:

@@ -51,7 +51,7 @@ class MappedDocuments:
 
 
 def document_map(collection: Collection, within: int | None = None) -> DocumentMap:
-    """Of the collection, or of one cluster. A group of duplicates is one point; past 200,000 a sample is drawn."""
+    """Of the collection, or of one cluster. Copies of one text are one point; past 200,000 a sample is drawn."""
     return _maps.get(collection, within)
 
 
@@ -69,7 +69,7 @@ def mapped_documents(collection: Collection, keys: Sequence[str]) -> MappedDocum
 def _map_of(collection: Collection, within: int | None) -> DocumentMap:
     view = collection.view()
     rows = view.rows.order if within is None else view.member_rows(within)
-    rows = rows[view.rows.originals[rows] == rows]
+    rows = rows[view.rows.same_text[rows] == rows]
     rows = rows[:: len(rows) // MOST_POINTS + 1]
     paths = view.outline.paths[view.leaves[rows]]
     is_shown = (paths[:, 0] >= 0) & ~view.outline.hidden[paths].any(axis=1)

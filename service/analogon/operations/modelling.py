@@ -8,7 +8,7 @@ import numpy as np
 
 from analogon.arrays import Keys, pack, unpack
 from analogon.errors import InvalidInputError
-from analogon.jobs.records import Job
+from analogon.jobs.records import Job, goes_on
 from analogon.model.building import build_model, completed
 from analogon.model.model import Model, Placed
 from analogon.model.options import ClusterOptions
@@ -19,7 +19,6 @@ from analogon.operations.collection import Collection
 from analogon.operations.encoders import chosen_encoder
 from analogon.operations.kept_models import forget_deleted, load_model, save_model
 from analogon.operations.partitions import partition_for
-from analogon.operations.rebuilding import goes_on
 from analogon.operations.reports import Remarks, keep_remarks
 from analogon.operations.sampling import sampled_profiles
 from analogon.operations.state import CollectionState, ModelInfo
@@ -53,7 +52,7 @@ def fit_model(collection: Collection, job: Job, *, vocabulary_applied: bool) -> 
     rest = keys[keys > sample[-1].key] if sample else keys[:0]
     if not len(rest):
         _publish(collection, job, info, state.history, previous, vocabulary_applied=vocabulary_applied)
-    elif goes_on(collection, job):
+    elif goes_on(collection.store, job):
         parts = np.array_split(rest, min(-(-len(rest) * PARTS_PER_SAMPLE // len(sample)), len(rest)))
         collection.store.blobs.put(job.scratch + _DRAFT, pack(_Draft(info, state.history, parts)))
 
@@ -121,7 +120,7 @@ def _publish(
 
     def publish(now: CollectionState) -> CollectionState:
         # Another run of this same part may have come first.
-        if now.history != history or not goes_on(collection, job):
+        if now.history != history or not goes_on(collection.store, job):
             return now
         vocabulary = now.vocabulary
         if vocabulary and vocabulary_applied:

@@ -11,13 +11,12 @@ from analogon.model.options import ClusterOptions
 from analogon.model.partitioning import Features, partition
 from analogon.model.profile import Profile
 from analogon.operations.batches import DOCUMENT_OVERHEAD, LARGEST_BATCH
-from analogon.operations.collection import Collection, fetched
+from analogon.operations.collection import DOCUMENTS_PER_READ, Collection
 from analogon.store.metadata import fields_of
 from analogon.store.protocol import Selection
 from analogon.terms.counting import TermCounts
 from analogon.vectors.kinds import KINDS, METADATA, Batch, of_values
 
-DOCUMENTS_PER_READ = 200
 NAMES_SHOWN = 20
 
 
@@ -29,7 +28,7 @@ def check_options(collection: Collection, options: ClusterOptions) -> None:
     options.check_size(collection.size())
     if wanted := [kind.removeprefix(METADATA) for kind in options.mixture if kind.startswith(METADATA)]:
         keys = collection.index.select(Selection())
-        require_fields(fetched(collection.index.documents, keys, DOCUMENTS_PER_READ), wanted)
+        require_fields(collection.documents(keys), wanted)
 
 
 def require_fields(documents: Iterable[Document], wanted: Names[str]) -> None:

@@ -34,7 +34,7 @@ class PhraseReport:
     documents: int
     """That have it, in any form."""
     total: int
-    """Of contexts over all pages: one for each document or group of duplicates."""
+    """Of contexts over all pages: one for each distinct text."""
     contexts: list[SearchHit]
     clusters: list[ClusterNode]
     """Where it is used, most first. Here a size counts only the documents that have it."""

@@ -6,22 +6,22 @@ from dataclasses import replace
 import numpy as np
 
 from analogon.arrays import Keys, unpack
-from analogon.jobs.records import Job, get_job
+from analogon.jobs.records import goes_on
 from analogon.operations.batches import Batches, BatchWriter, Origin, Staged
-from analogon.operations.collection import Collection, fetched
+from analogon.operations.collection import Collection
+from analogon.operations.departures import DEPARTURES, REBUILD_SHARE
 from analogon.operations.receiving import STAGED_KEYS
 from analogon.operations.sampling import sampled_corpora
 from analogon.operations.state import TermSettings, VocabularyInfo
 from analogon.terms.rules import WordRules
 from analogon.terms.vocabulary import build_vocabulary
 
-REBUILD_SHARE = 0.2
-DOCUMENTS_PER_READ = 200
-
 
 def is_due(collection: Collection) -> bool:
-    """There is no model, or too much of the collection has changed since it was built."""
+    """There is no model, too much of the collection has changed since it was built, or a rebuild stopped short."""
     state = collection.state()
+    if state.vocabulary and not state.vocabulary.is_sound:
+        return True
     if state.model is None:
         return collection.size() > 0
     view = collection.view()
@@ -33,7 +33,7 @@ def terms_are_stale(collection: Collection, *, exact: bool) -> bool:
     state = collection.state()
     if (
         state.vocabulary is None
-        or not state.vocabulary.applied
+        or not state.vocabulary.is_sound
         or state.vocabulary.settings != _term_settings(collection)
     ):
         return True
@@ -50,7 +50,7 @@ def collect(collection: Collection, batches: Batches, *, beside_received: bool) 
     if beside_received and (data := batches.blobs.get(batches.job.scratch + STAGED_KEYS)):
         keys = np.setdiff1d(keys, unpack(data, Keys))
     writer = BatchWriter(batches, "stored")
-    documents = fetched(collection.index.documents, keys, DOCUMENTS_PER_READ)
+    documents = collection.documents(keys)
     writer.extend(Staged(one, revisions[one.key], replaces=revisions[one.key]) for one in documents)
     writer.flush()
 
@@ -60,15 +60,11 @@ def learn_terms(collection: Collection, batches: Batches, origins: Sequence[Orig
     sample = sampled_corpora(batches, origins, collection.library.settings.sample_words)
     vocabulary = build_vocabulary(sample, settings.rules)
     info = VocabularyInfo(collection.artifacts.save(vocabulary), settings)
-    collection.change_state(
-        lambda state: replace(state, vocabulary=info) if goes_on(collection, batches.job) else state
+    published = collection.change_state(
+        lambda state: replace(state, vocabulary=info) if goes_on(collection.store, batches.job) else state
     )
-
-
-def goes_on(collection: Collection, job: Job) -> bool:
-    """A job that was cancelled meanwhile has lost the right to rebuild, and must publish nothing."""
-    now = get_job(collection.store, job.collection, job.id)
-    return (now.state, now.step) == ("running", job.step)
+    if published.vocabulary == info:
+        batches.blobs.delete(collection.prefix + DEPARTURES)
 
 
 def _term_settings(collection: Collection) -> TermSettings:

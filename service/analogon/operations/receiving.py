@@ -1,143 +1,298 @@
 """The first stage of an import: deciding what each incoming document is, and staging those that must be written."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable
-from dataclasses import replace
-from pathlib import Path
+from dataclasses import dataclass, field, replace
+from pathlib import PurePosixPath
 
 import numpy as np
 
 from analogon.arrays import pack
-from analogon.documents import Document, Rejection
+from analogon.documents import UNKNOWN_RECORD, Document, Original, Rejection, hash_of_source, key_of
 from analogon.errors import ConflictError
-from analogon.jobs.records import Job, Report, change_step
+from analogon.jobs.records import Job, Report, change_job, change_step
 from analogon.operations.batches import LARGEST_BATCH, Batches, BatchWriter, Staged
 from analogon.operations.collection import READ_CHUNK, Collection
+from analogon.operations.departures import expect_departures
+from analogon.operations.erasing import erase
+from analogon.operations.ledger import short, source_in
+from analogon.operations.originals import are_same_bytes, original_name
 from analogon.operations.reports import Remarks, keep_remarks
-from analogon.operations.writing import clash, drop_originals, next_revision, original_name
+from analogon.operations.writing import amend, clash, next_revision, put_checked
 from analogon.readers.items import Found, Item, Note, Skipped
-from analogon.store.protocol import Head
+from analogon.store.protocol import Head, Tombstone
 
 STAGED_KEYS = "keys"
+_WAITING_BYTES = 16 << 20
+
+
+@dataclass(eq=False, slots=True)
+class Sender:
+    """One file, or one call with records: what it may do to stored documents, and what it has brought."""
+
+    is_one_off: bool = False
+    """An upload or a pipe. Another of the same name is another source."""
+    restores_deleted: bool = False
+    """Its records name their documents one by one, so sending a deleted one again asks for it back."""
+    former_sources: frozenset[str] = frozenset()
+    """Hashes of the names that it has had, and of files that are being pruned. Their ids are its own."""
+    formers: dict[str, deque[Head]] = field(default_factory=dict)
+    """By their records' digests, the stored documents that it brings under new ids."""
+    records: dict[int, int] = field(default_factory=dict)
+    """By key, the short digest of each record that was accepted."""
+    rejected: bool = False
+    has_clash: bool = False
+    """One of its ids belongs to another source."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Arrival:
+    found: Found
+    document: Document
+    digest: str
+    sender: Sender
+    content: bytes | None
 
 
 class Receiver:
-    """Applies the rules on ids: only the same source may replace a document's text, unless the job says `replace`."""
+    """Applies the rules on ids. Unless the job says `replace`, a document gives way only to a changed record from
+    its own source, so a correction or a deletion lasts until then."""
 
     def __init__(self, collection: Collection, job: Job, on_progress: Callable[[Job], None]) -> None:
+        self.collection, self.job, self._on_progress = collection, job, on_progress
+        self.force = bool(job.options.get("replace"))
         self.counts: Counter[str] = Counter()
-        self.vanished_sources: set[str] = set()
-        """Files that are gone. Their documents pass to whichever file brings them now."""
+        """Of the outcomes that need no batch to be written."""
+        self.standing: Counter[str] = Counter()
+        """People's corrections and deletions that unchanged records have met."""
         self.revisions: dict[int, int] = {}
         """Of each document that this import has accepted, once it is written."""
-        self.refused: set[int] = set()
-        self._digests: dict[int, str] = {}
-        self._collection, self.job, self._on_progress = collection, job, on_progress
-        self._force = bool(job.options.get("replace"))
+        self.staged: dict[int, str] = {}
+        """By key, the outcome that writing will have."""
+        self.moving: set[int] = set()
+        """The keys of the stored documents that will move."""
+        self.remarks = Remarks()
+        self._senders: dict[int, Sender] = {}
         self._writer = BatchWriter(Batches(collection.store.blobs, job), "received")
-        self._remarks = Remarks()
-        self._staged: set[int] = set()
-        self._replaced: set[int] = set()
-        self._waiting: list[Found] = []
-        self._waiting_characters = 0
+        self._waiting: list[_Arrival] = []
+        self._waiting_characters = self._waiting_bytes = 0
+        self._originals: dict[str, bytes] = {}
+        self._amended: dict[int, tuple[int, Document]] = {}
+        self._has_amended = False
 
-    def take(self, item: Item) -> None:
+    def take(self, item: Item, sender: Sender) -> None:
         if isinstance(item, Found):
-            self._waiting.append(item)
-            self._waiting_characters += len(item.document.text)
-            if len(self._waiting) >= READ_CHUNK or self._waiting_characters >= LARGEST_BATCH:
-                self.admit_waiting()
-                self._report_progress()
+            self._await_turn(item, sender)
         elif isinstance(item, Skipped):
             self.counts["skipped"] += 1
+            self.remarks.skipped.append(item)
         elif isinstance(item, Note):
-            self._remarks.notes.append(f"{item.source}: {item.message}")
+            self.remarks.notes.append(str(item))
         else:
-            self._reject(item)
+            sender.rejected = True
+            self.counts["rejected"] += 1
+            self.remarks.rejections.append(item)
 
-    def keep_original(self, document: Document, path: Path) -> None:
-        """Store the file of a document that was just taken, if that is going to be written."""
-        self.admit_waiting()
-        key = document.key
-        if key in self._staged and self._digests[key] == document.digest:
-            self._collection.store.blobs.put(original_name(self._collection, key), path.read_bytes())
-            self._replaced.discard(key)
+    def take_written(self, document_id: str, outcome: str) -> None:
+        """Count a document that the caller has written itself."""
+        self.counts[outcome] += 1
+        self.staged[key_of(document_id)] = outcome
 
-    def flush(self) -> None:
-        self.admit_waiting()
-        self._writer.flush()
+    def pass_over(self, head: Head) -> None:
+        """Count a record that is as it was."""
+        self.counts["unchanged"] += 1
+        self.revisions.setdefault(head.key, head.revision)
+        if head.record != head.digest:
+            self.standing["deletion" if head.deleted else "correction"] += 1
+
+    def remove(self, keys: list[int]) -> None:
+        """Counted at once, as they stay removed even if the job goes no further."""
+        if removed := len(erase(self.collection, keys, by_hand=False)):
+            report = Report(removed=removed)
+            change_job(self.collection.store, self.job, lambda job: replace(job, report=job.report + report))
+
+    def admit_waiting(self) -> None:
+        waiting, self._waiting, self._waiting_characters, self._waiting_bytes = self._waiting, [], 0, 0
+        if not waiting:
+            return
+        keys = [arrival.document.key for arrival in waiting]
+        heads = self.collection.index.heads(keys)
+        admitted = [self._admit(arrival, key, heads.get(key)) for arrival, key in zip(waiting, keys, strict=True)]
+        self.collection.originals.put(self._originals)
+        if self._amended:
+            amend(self.collection, self._amended)
+            self._has_amended = True
+        self._originals, self._amended = {}, {}
+        self._writer.extend(staged for staged in admitted if staged)
 
     def close(self, stage: str) -> None:
         """Acknowledge the input: from here on the job can be finished from the store alone."""
-        self.flush()
-        store = self._collection.store
-        drop_originals(self._collection, self._replaced)
-        store.blobs.put(self.job.scratch + STAGED_KEYS, pack(np.fromiter(self._staged, np.int64)))
-        keep_remarks(store, self.job, "input", self._remarks)
+        self.admit_waiting()
+        self._writer.flush()
+        store, outcomes = self.collection.store, Counter(self.staged.values())
+        if outcomes["replaced"] or outcomes["moved"] or self._has_amended:
+            expect_departures(self.collection, outcomes["replaced"])
+        if self.standing:
+            edits = " and ".join(
+                f"{count:,} {kind}{'s' * (count > 1)}" for kind, count in sorted(self.standing.items())
+            )
+            self.remarks.notes.append(
+                f"Kept {edits} made by hand, as those records have not changed. --replace imports them again."
+            )
+        store.blobs.put(self.job.scratch + STAGED_KEYS, pack(np.fromiter(self.staged, np.int64)))
+        keep_remarks(store, self.job, "input", self.remarks)
         options, report = self.job.options | {"received": self._writer.sizes}, Report(**self.counts)
         self.job = self._change(
-            lambda job: replace(job.timed(), stage=stage, parts={}, total=0, options=options, report=report)
+            lambda job: replace(
+                job.timed(), stage=stage, parts={}, total=0, options=options, report=job.report + report
+            )
         )
 
-    def admit_waiting(self) -> None:
-        waiting, self._waiting, self._waiting_characters = self._waiting, [], 0
-        if waiting:
-            keys = [found.document.key for found in waiting]
-            heads = self._collection.index.heads(keys)
-            admitted = (self._admit(found, key, heads.get(key)) for found, key in zip(waiting, keys, strict=True))
-            self._writer.extend(staged for staged in admitted if staged)
+    def _await_turn(self, found: Found, sender: Sender) -> None:
+        document, content = found.document, None
+        if found.path:
+            try:
+                content = found.path.read_bytes()
+            except OSError as error:
+                self.take(Rejection(found.place, f"{error.strerror}."), sender)
+                return
+            original = Original(
+                PurePosixPath(found.place.replace("\\", "/")).name, original_name(document.key, self.job.id, content)
+            )
+            document = replace(document, original=original)
+        self._waiting.append(_Arrival(found, document, document.digest, sender, content))
+        self._waiting_characters += len(document.text)
+        self._waiting_bytes += len(content or b"")
+        is_full = self._waiting_characters >= LARGEST_BATCH or self._waiting_bytes >= _WAITING_BYTES
+        if is_full or len(self._waiting) >= READ_CHUNK:
+            self.admit_waiting()
+            read = len(self._senders)
+            self._on_progress(self._change(lambda job: replace(job, parts={"input": read}, total=read)))
 
-    def _admit(self, found: Found, key: int, head: Head | None) -> Staged | None:
-        document, digest = found.document, found.document.digest
-        stored = head if head and not head.deleted else None
-        if key in self._digests:
-            outcome = self._judge_repeat(found, digest == self._digests[key])
+    def _admit(self, arrival: _Arrival, key: int, head: Head | None) -> Staged | None:
+        sender = arrival.sender
+        if earlier := self._senders.get(key):
+            outcome = self._meet_earlier(arrival, earlier, head)
+        elif head and not head.deleted:
+            outcome = self._meet_stored(arrival, head)
         else:
-            outcome = self._judge(found, digest, stored) if stored else "added"
+            outcome = self._meet_vacancy(arrival, head)
         if isinstance(outcome, Rejection):
-            self._reject(outcome)
-            self.refused.add(key)
+            sender.has_clash |= earlier is not sender
+            self.take(outcome, sender)
             return None
-        self.counts[outcome] += 1
-        self._digests[key] = digest
-        if outcome == "unchanged":
-            self.revisions.setdefault(key, stored.revision if stored else 0)
+        self._senders[key], sender.records[key] = sender, short(arrival.digest)
+        return outcome
+
+    def _meet_earlier(self, arrival: _Arrival, earlier: Sender, head: Head | None) -> Staged | Rejection | None:
+        """The id has come before in this import."""
+        if earlier.records[arrival.document.key] == short(arrival.digest):
+            self.counts["unchanged"] += 1
             return None
-        self._staged.add(key)
-        if stored and self.job.kind != "correction":
-            self._replaced.add(key)
+        if self.force:
+            return self._stage(arrival, arrival.document, head, "replaced")
+        return clash(arrival.document, arrival.found.place, arrival.found.line, "earlier in this import")
+
+    def _meet_stored(self, arrival: _Arrival, head: Head) -> Staged | Rejection | None:
+        document, sender = arrival.document, arrival.sender
+        is_own = self._is_own(arrival, head)
+        may_replace = self.force or (is_own and not sender.is_one_off)
+        is_same = head.record == arrival.digest or (is_own and head.record == UNKNOWN_RECORD)
+        has_new_bytes = bool(document.original and not are_same_bytes(document.original.blob, head.original))
+        if is_same and not (self.force and head.digest != arrival.digest):
+            if has_new_bytes and head.original and not may_replace:
+                return clash(document, arrival.found.place, arrival.found.line, head.source)
+            if is_own and (has_new_bytes or head.source != document.source or head.record == UNKNOWN_RECORD):
+                self._amend(arrival, head, has_new_bytes=has_new_bytes)
+            else:
+                self.pass_over(head)
+            return None
+        if may_replace:
+            return self._stage(arrival, document, head, "replaced")
+        if self._has_content_of(document):
+            self.counts["unchanged"] += 1
+            self.revisions[head.key] = head.revision
+            return None
+        return clash(document, arrival.found.place, arrival.found.line, head.source)
+
+    def _meet_vacancy(self, arrival: _Arrival, tombstone: Head | None) -> Staged | None:
+        waiting = arrival.sender.formers.get(arrival.digest)
+        former = waiting.popleft() if waiting else None
+        deleted = next((head for head in (tombstone, former) if head and self._stays_deleted(arrival, head)), None)
+        if deleted:
+            self._keep_deleted(arrival, tombstone)
+            return None
+        stored = self.collection.index.documents([former.key]).get(former.key) if former else None
+        if former is None or stored is None:
+            return self._stage(arrival, arrival.document, tombstone, "added")
+        self.moving.add(former.key)
+        document = arrival.document if self.force else _as_corrected(arrival.document, stored)
+        return replace(self._stage(arrival, document, tombstone, "moved"), former=(former.key, former.digest))
+
+    def _is_own(self, arrival: _Arrival, head: Head) -> bool:
+        source = source_in(head)
+        return source == hash_of_source(arrival.document.source) or source in arrival.sender.former_sources
+
+    def _stays_deleted(self, arrival: _Arrival, head: Head) -> bool:
+        is_same = head.deleted and head.record in (arrival.digest, UNKNOWN_RECORD) and self._is_own(arrival, head)
+        return is_same and not (self.force or arrival.sender.restores_deleted)
+
+    def _keep_deleted(self, arrival: _Arrival, head: Head | None) -> None:
+        """The tombstone follows its record to a new id or source."""
+        key, source = arrival.document.key, hash_of_source(arrival.document.source)
+        tombstone = Tombstone(key, head.revision if head else next_revision(None), arrival.digest, source)
+        if head is None or head.tombstone != tombstone:
+            put_checked(self.collection.index, [key], lambda _, now: tombstone if now == head else None)
+        self.pass_over(Head.of(tombstone))
+
+    def _amend(self, arrival: _Arrival, head: Head, *, has_new_bytes: bool) -> None:
+        """The record is as it was, but its file has other bytes or another name."""
+        stored = self.collection.index.documents([head.key]).get(head.key)
+        if stored:
+            document = _as_corrected(arrival.document, stored)
+            if has_new_bytes:
+                self._keep_original(arrival)
+            elif document.original:
+                document = replace(document, original=replace(document.original, blob=head.original))
+            self._amended[head.key] = head.revision, document
+        self.pass_over(head)
+        if has_new_bytes and head.original:
+            self.counts.update(unchanged=-1, replaced=1)
+            self.remarks.replaced.append(head.id)
+        elif head.source != arrival.document.source:
+            self.counts.update(unchanged=-1, moved=1)
+
+    def _stage(self, arrival: _Arrival, document: Document, head: Head | None, outcome: str) -> Staged:
+        key, found = document.key, arrival.found
+        self._keep_original(arrival)
+        self.staged[key] = outcome
         revision = self.revisions[key] = max(next_revision(head), self.revisions.get(key, 0) + 1)
-        return Staged(document, revision, stored.revision if stored else None, found.place, found.line)
+        replaces = head.revision if head and not head.deleted else None
+        return Staged(document, revision, replaces, found.place, found.line, outcome, None, arrival.sender.is_one_off)
 
-    def _judge(self, found: Found, digest: str, stored: Head) -> str | Rejection:
-        document = found.document
-        if stored.source in self.vanished_sources:
-            return "replaced"
-        if stored.digest == digest:
-            return "unchanged"
-        if self._force or stored.source == document.source or self._has_same_text(document):
-            return "replaced"
-        return clash(document, found.place, found.line, stored.source)
+    def _keep_original(self, arrival: _Arrival) -> None:
+        if arrival.document.original and arrival.content is not None:
+            self._originals[arrival.document.original.blob] = arrival.content
 
-    def _judge_repeat(self, found: Found, is_identical: bool) -> str | Rejection:
-        if is_identical:
-            return "unchanged"
-        return "replaced" if self._force else clash(found.document, found.place, found.line, "earlier in this import")
-
-    def _has_same_text(self, document: Document) -> bool:
-        stored = self._collection.index.documents([document.key]).get(document.key)
-        return stored is not None and stored.text == document.text
-
-    def _reject(self, rejection: Rejection) -> None:
-        self.counts["rejected"] += 1
-        self._remarks.rejections.append(rejection)
-
-    def _report_progress(self) -> None:
-        read = len(self._digests)
-        self._on_progress(self._change(lambda job: replace(job, parts={"input": read}, total=read)))
+    def _has_content_of(self, document: Document) -> bool:
+        """As a document's own export has, though that states the language, and is no file of its own."""
+        stored = self.collection.index.get([document.key]).get(document.key)
+        if stored is None or document.language not in (None, stored.profile.language):
+            return False
+        return all(getattr(stored.document, name) == getattr(document, name) for name in ("title", "text", "metadata"))
 
     def _change(self, change: Callable[[Job], Job]) -> Job:
-        job = change_step(self._collection.store, self.job, change)
+        job = change_step(self.collection.store, self.job, change)
         if job.state != "running":
             raise ConflictError(job.error or "The import was cancelled.")
         return job
+
+
+def _as_corrected(incoming: Document, stored: Document) -> Document:
+    """The incoming document, with whatever a person has made of the same record."""
+    if not stored.corrected_from:
+        return incoming
+    name = {"source": incoming.metadata["source"]} if incoming.is_whole_file and stored.is_whole_file else {}
+    original = incoming.original and replace(incoming.original, withheld=stored.text != incoming.text)
+    placed = replace(stored, id=incoming.id, source=incoming.source, metadata=stored.metadata | name)
+    return replace(placed, corrected_from=incoming.digest, original=original)

@@ -8,7 +8,7 @@ import numpy as np
 
 from analogon.model.view import View
 from analogon.operations.collection import Collection
-from analogon.operations.search import clusters_of
+from analogon.operations.search import clusters_of, version_marks
 from analogon.operations.sorting import sorting_of
 from analogon.operations.summaries import summary_of
 from analogon.store.protocol import Entry
@@ -38,13 +38,9 @@ class DocumentRecord:
 
 def records_of(collection: Collection, view: View, entries: Sequence[Entry]) -> list[DocumentRecord]:
     keys = np.array([entry.profile.key for entry in entries], np.int64)
-    originals = view.originals(keys)
-    heads = collection.index.heads(np.unique(originals[originals != keys]).tolist())
-    records = []
-    places = zip(
-        originals.tolist(), clusters_of(view, keys), sorting_of(collection, view).categories_of(keys), strict=True
-    )
-    for entry, (original, (cluster, label), (categories, guess)) in zip(entries, places, strict=True):
+    categorised, records = sorting_of(collection, view).categories_of(keys), []
+    places = zip(version_marks(collection, view, keys), clusters_of(view, keys), categorised, strict=True)
+    for entry, ((_, duplicate_of), (cluster, label), (categories, guess)) in zip(entries, places, strict=True):
         document, description = entry.document, entry.description
         records.append(
             DocumentRecord(
@@ -60,7 +56,7 @@ def records_of(collection: Collection, view: View, entries: Sequence[Entry]) -> 
                 summary=summary_of(document, description),
                 cluster=cluster,
                 cluster_label=label,
-                duplicate_of=heads[original].id if original != entry.profile.key and original in heads else None,
+                duplicate_of=duplicate_of,
                 category=categories[0] if categories else None,
                 categories=categories,
                 suggested_category=guess,

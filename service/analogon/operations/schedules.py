@@ -38,7 +38,9 @@ class Schedule:
     last_run: Run | None = None
 
     def times(self, after: float, count: int) -> list[datetime]:
-        return list(islice(CronSim(self.cron, datetime.fromtimestamp(after, ZoneInfo(self.timezone))), count))
+        moments = CronSim(self.cron, datetime.fromtimestamp(after, ZoneInfo(self.timezone)))
+        # In the hour that autumn repeats, CronSim gives a fixed time's first occurrence even when that is past.
+        return list(islice((moment for moment in moments if moment.timestamp() > after), count))
 
     def is_due(self, now: float) -> bool:
         return any(moment.timestamp() <= now for moment in self.times(self.since, 1))

@@ -14,6 +14,7 @@ from analogon.errors import AnalogonError
 from analogon.jobs.records import list_jobs
 from analogon.operations import jobs
 from analogon.operations.collection import Collection
+from analogon.operations.encoders import live_encoder
 from analogon.operations.importing import import_paths
 from analogon.operations.library import Library
 from analogon.operations.rebuilding import terms_are_stale
@@ -37,9 +38,11 @@ class Timekeeper:
         resumes = now - self._resumed >= RESUME_SECONDS
         self._resumed = now if resumes else self._resumed
         with _logged("Could not read the collections"):
-            for collection in map(self._library.collection, self._library.names()):
-                with _logged(f"Could not attend to {collection.name}"):
+            for name in self._library.names():
+                with _logged(f"Could not attend to {name}"):
+                    collection = self._library.collection(name)
                     if resumes:
+                        self._library.prepare(collection)
                         jobs.resume_abandoned(collection)
                     if self._runs_schedules and _take_turn(collection, now):
                         runs.append(threading.Thread(target=_run, args=(collection,), daemon=True))
@@ -82,16 +85,28 @@ def _run(collection: Collection) -> None:
 def _read_and_recluster(collection: Collection) -> tuple[str, str | None]:
     if any(job.state == "running" for job in list_jobs(collection.store, collection.name) if job.kind in _RUN_KINDS):
         return "skipped: the last run is still going", None
-    before = collection.state().model
+    before, rejections = collection.state().model, []
     for folder, options in watched_folders(collection).items():
         job = jobs.wait(collection, import_paths(collection, [Path(folder)], options, kind="watch"))
         if job.state != "done":
             return f"failed: {job.error or 'reading was cancelled'}", job.id
-    model = collection.state().model
-    if not collection.view().changed and (model is None or not terms_are_stale(collection, exact=False)):
-        return ("skipped: nothing has changed" if model == before else "done"), None
+        rejections += jobs.job_details(collection, job.id).rejections
+    remark = f"; rejected: {len(rejections):,}, first {rejections[0]}" if rejections else ""
+    if not _is_out_of_date(collection):
+        return ("skipped: nothing has changed" if collection.state().model == before else "done") + remark, None
     job = jobs.wait(collection, jobs.recluster(collection))
-    return (f"failed: {job.error}" if job.error else job.state), job.id
+    return (f"failed: {job.error}" if job.error else job.state) + remark, job.id
+
+
+def _is_out_of_date(collection: Collection) -> bool:
+    """In its documents, or in any setting that a reclustering follows."""
+    state = collection.state()
+    if collection.view().changed or state.leftovers:
+        return True
+    if state.model is None:
+        return False
+    awaits_encoder = collection.library.settings.embedding_model and not live_encoder(collection, state)
+    return bool(awaits_encoder) or state.model.options != state.clustering or terms_are_stale(collection, exact=False)
 
 
 @contextmanager

@@ -30,7 +30,11 @@ class SearchHit:
     cluster: int | None
     cluster_label: str | None
     copies: int
-    """Other matching documents that are near-duplicates of this one, and are folded into it."""
+    """Other matching documents that are folded into this one: those with the same text, or versions too if asked."""
+    versions: int
+    """Near-duplicates of it in the collection whose text differs."""
+    duplicate_of: str | None
+    """The document that stands for it and its near-duplicates, as in an export; null on that one itself."""
     page: int | None
     """The page of the snippet, where the document has pages."""
     by_meaning: bool
@@ -40,7 +44,7 @@ class SearchHit:
 @dataclass(frozen=True, slots=True)
 class SearchResults:
     total: int
-    """Of hits; a group of near-duplicates is one."""
+    """Of hits; documents that are folded together are one."""
     documents: int
     partial: bool
     """No document has all of the words, so these have some."""
@@ -50,7 +54,7 @@ class SearchResults:
 
 @dataclass(frozen=True, slots=True)
 class Ranking:
-    """The selection as it was finally run, and its best matches, one of each group of duplicates."""
+    """The selection as it was finally run, and its best matches, one of those that fold together."""
 
     selection: Selection
     all_keys: Keys | None
@@ -59,6 +63,7 @@ class Ranking:
     meant: Meant | None
     unworded: Keys
     """Those of `all_keys` that are there by their meaning alone."""
+    fold_versions: bool
 
 
 @in_turn()
@@ -70,10 +75,12 @@ def search(
     limit: int = 10,
     offset: int = 0,
     sort: str | None = None,
+    fold_versions: bool = False,
 ) -> SearchResults:
     """`sort` is a metadata name, after a minus for the highest first; without it the best matches lead."""
     view = collection.view()
-    ranking = rank(collection, view, query, filters or Filters(), checked_reach(limit, offset), sort)
+    reach = checked_reach(limit, offset)
+    ranking = rank(collection, view, query, filters or Filters(), reach, sort, fold_versions=fold_versions)
     counted = Selection(keys=ranking.all_keys) if len(ranking.unworded) else ranking.selection
     all_keys, facets = surveyed(collection, view, counted, ranking.all_keys)
     total, hits = folded_hits(collection, view, ranking, all_keys, offset)
@@ -89,21 +96,22 @@ def checked_reach(limit: int, offset: int) -> int:
 def folded_hits(
     collection: Collection, view: View, ranking: Ranking, all_keys: Keys, offset: int
 ) -> tuple[int, list[SearchHit]]:
-    """How many groups of duplicates the matches make, and the best ones from the offset on."""
-    every = np.sort(view.originals(all_keys))
+    """How many hits the matches fold into, and the best ones from the offset on."""
+    every = np.sort(view.folded(all_keys, versions=ranking.fold_versions))
     keys, scores = ranking.best.keys[offset:], ranking.best.scores[offset:]
-    originals = view.originals(keys)
-    sizes = np.searchsorted(every, originals, side="right") - np.searchsorted(every, originals)
+    firsts = view.folded(keys, versions=ranking.fold_versions)
+    sizes = np.searchsorted(every, firsts, side="right") - np.searchsorted(every, firsts)
     entries, hits = collection.index.get(keys.tolist()), []
-    for key, score, size, cluster in zip(
-        keys.tolist(), scores.tolist(), sizes.tolist(), clusters_of(view, keys), strict=True
+    marks = version_marks(collection, view, keys)
+    for key, score, size, cluster, mark in zip(
+        keys.tolist(), scores.tolist(), sizes.tolist(), clusters_of(view, keys), marks, strict=True
     ):
         if entry := entries.get(key):
             document = entry.document
             span = ranking.meant and closest_passage(view, entry.profile, ranking.meant.vector)
             place = max(span[0] - document.text_start, 0) if span else 0
             excerpt = snippet(document, entry.postings, ranking.selection.query, place)
-            facts = entry.profile.language, *cluster, max(size - 1, 0), excerpt.page, key in ranking.unworded
+            facts = entry.profile.language, *cluster, max(size - 1, 0), *mark, excerpt.page, key in ranking.unworded
             hits.append(SearchHit(document.id, document.title, score, excerpt.html, *facts))
     return int(np.count_nonzero(heads(every))), hits
 
@@ -113,7 +121,14 @@ def matched_keys(collection: Collection, view: View, ranking: Ranking) -> Keys:
 
 
 def rank(
-    collection: Collection, view: View, query: str, filters: Filters, count: int, sort: str | None = None
+    collection: Collection,
+    view: View,
+    query: str,
+    filters: Filters,
+    count: int,
+    sort: str | None = None,
+    *,
+    fold_versions: bool = False,
 ) -> Ranking:
     selection = selection_of(collection, view, query, filters)
     order = Order(sort.removeprefix("-"), descending=sort.startswith("-")) if sort else None
@@ -123,7 +138,7 @@ def rank(
         partial = replace(selection, query=replace(selection.query, partial=True))
         matches = collection.index.search(partial, window, order)
         selection = partial if len(matches.keys) else selection
-    if len(matches.keys) == window < MAX_MATCHES and len(_firsts(view, matches)) < count:
+    if len(matches.keys) == window < MAX_MATCHES and len(_firsts(view, matches, fold_versions)) < count:
         window, matches = MAX_MATCHES, collection.index.search(selection, MAX_MATCHES, order)
     all_keys = np.sort(matches.keys) if len(matches.keys) < window else None
     unworded = matches.keys[:0]
@@ -135,9 +150,9 @@ def rank(
             matches = collection.index.search(Selection(keys=all_keys), len(matches.keys) + len(unworded), order)
         else:
             matches = fused(matches, meant.keys, partial=selection.query.partial)
-    firsts = _firsts(view, matches)[:count]
+    firsts = _firsts(view, matches, fold_versions)[:count]
     best = Matches(matches.keys[firsts], matches.scores[firsts])
-    return Ranking(selection, all_keys, best, meant, unworded)
+    return Ranking(selection, all_keys, best, meant, unworded, fold_versions)
 
 
 def clusters_of(view: View, keys: Keys) -> list[tuple[int | None, str | None]]:
@@ -147,5 +162,15 @@ def clusters_of(view: View, keys: Keys) -> list[tuple[int | None, str | None]]:
     return [(cluster, labels[cluster]) if cluster in labels else (None, None) for cluster in ids]
 
 
-def _firsts(view: View, matches: Matches) -> Keys:
-    return np.sort(np.unique(view.originals(matches.keys), return_index=True)[1])
+def version_marks(collection: Collection, view: View, keys: Keys) -> list[tuple[int, str | None]]:
+    """Each document's `versions` and `duplicate_of`."""
+    originals = view.originals(keys)
+    others = np.unique(originals[originals != keys]).tolist()
+    ids = {key: head.id for key, head in collection.index.heads(others).items()} if others else {}
+    pairs = zip(keys.tolist(), originals.tolist(), strict=True)
+    duplicate_of = [None if original == key else ids.get(original) for key, original in pairs]
+    return list(zip(view.versions(keys).tolist(), duplicate_of, strict=True))
+
+
+def _firsts(view: View, matches: Matches, fold_versions: bool) -> Keys:
+    return np.sort(np.unique(view.folded(matches.keys, versions=fold_versions), return_index=True)[1])

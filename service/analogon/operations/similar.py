@@ -20,9 +20,10 @@ from analogon.operations.documents import no_document
 from analogon.operations.embedding import embeddings_of
 from analogon.operations.encoders import live_encoder
 from analogon.operations.filters import Filters, matching_keys
-from analogon.operations.search import clusters_of
+from analogon.operations.search import clusters_of, version_marks
 from analogon.operations.spelling import spell
 from analogon.operations.turns import in_turn
+from analogon.terms.signatures import signatures
 from analogon.terms.spans import find
 from analogon.vectors.features import bags
 
@@ -47,7 +48,11 @@ class SimilarHit:
     cluster: int | None
     cluster_label: str | None
     copies: int
-    """Near-duplicates of this document, which are folded into it."""
+    """Documents that are folded into this one: those with the same text, or versions too if asked."""
+    versions: int
+    """Near-duplicates of it whose text differs."""
+    duplicate_of: str | None
+    """The document that stands for it and its near-duplicates, as in an export; null on that one itself."""
     passages: Passages | None
     """With a sentence model: why a hit is alike that is in no seed's language, or shares no term."""
 
@@ -67,6 +72,7 @@ def similar(
     unlike: Sequence[str] = (),
     query: str = "",
     limit: int = 10,
+    fold_versions: bool = False,
 ) -> SimilarResults:
     """Neither the seeds nor the `unlike` documents come back. `query` narrows the hits as a filter does."""
     _check(ids, text, unlike, limit)
@@ -77,9 +83,8 @@ def similar(
     filters = filters or Filters()
     among = matching_keys(collection, view, query, filters) if query or filters != Filters() else None
     liked, unliked = ({key_of(name): name for name in side} for side in (ids, unlike))
-    neighbours = view.similar(
-        [*_seeds(collection, view, liked), *of_text], _seeds(collection, view, unliked), limit, among
-    )
+    sides = [*_seeds(collection, view, liked), *of_text], _seeds(collection, view, unliked)
+    neighbours = view.similar(*sides, limit, among, fold_versions=fold_versions)
 
     keys = [neighbour.key for neighbour in neighbours]
     previews = collection.index.previews([*liked, *keys])
@@ -88,11 +93,12 @@ def similar(
     reasons = _shared_terms(collection, view, seeds, others, pasted)
     foreign = [other for other in others if other.language not in languages or not reasons[other.key]]
     passages = closest_passages(collection, view, seeds, given, foreign)
-    hits = []
-    for neighbour, cluster in zip(neighbours, clusters_of(view, np.array(keys, np.int64)), strict=True):
+    found, hits = np.array(keys, np.int64), []
+    marks = version_marks(collection, view, found)
+    for neighbour, cluster, mark in zip(neighbours, clusters_of(view, found), marks, strict=True):
         if neighbour.key in previews:
             (head, profile), score, shared = previews[neighbour.key], round(neighbour.score, 4), reasons[neighbour.key]
-            facts = profile.language, *cluster, neighbour.copies, passages.get(neighbour.key)
+            facts = profile.language, *cluster, neighbour.copies, *mark, passages.get(neighbour.key)
             hits.append(SimilarHit(head.id, head.title, score, shared, *facts))
     return SimilarResults(hits)
 
@@ -144,7 +150,7 @@ def _profile_of(collection: Collection, document: Document, corpus: Corpus) -> P
     (bag,) = bags(corpus, vocabulary)
     encoder = live_encoder(collection, collection.viewed_state())
     embedding = embeddings_of([(document.full_text, language)], encoder)[0] if encoder else None
-    return Profile(PASTED, 0, language, bag, np.empty(0, np.uint64), (), None, embedding)
+    return Profile(PASTED, 0, language, bag, signatures(corpus)[0], (), None, embedding)
 
 
 def _check(ids: Sequence[str], text: str, unlike: Sequence[str], limit: int) -> None:

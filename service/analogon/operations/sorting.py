@@ -40,7 +40,7 @@ class Sorting:
     """Of the present documents, rising. Each has a row below."""
     verdicts: Verdicts
     given: Mask
-    """It is an example, or a duplicate of one."""
+    """It is an example, or has the same text as one."""
 
     @cached_property
     def members(self) -> Mask:
@@ -138,12 +138,12 @@ def _lesson(view: View, examples: Examples, own_method: str) -> Lesson:
 
 
 def _with_examples(view: View, lesson: Lesson, verdicts: Verdicts) -> Sorting:
-    """What a user has said of a document stands, and holds for its duplicates unless they were told otherwise."""
+    """What a user has said of a document stands, and holds for its copies unless they were told otherwise."""
     rows, truths = view.rows.find(lesson.keys), lesson.labels.truths
     by_group = np.full(len(view.rows.live), -1)
-    groups, firsts = np.unique(view.rows.groups[rows], return_index=True)
+    groups, firsts = np.unique(view.rows.same_text[rows], return_index=True)
     by_group[groups] = firsts
-    by_row = by_group[view.rows.groups]
+    by_row = by_group[view.rows.same_text]
     by_row[rows] = np.arange(len(rows))
     examples = by_row[view.rows.order]
     given = examples >= 0

@@ -22,6 +22,7 @@ class Stage(StrEnum):
     CLUSTERING = "clustering"
     PLACING = "placing"
     PUBLISHING = "publishing"
+    SWEEPING = "sweeping up"
 
 
 def origins_of(job: Job) -> list[Origin]:

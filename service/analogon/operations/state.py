@@ -4,11 +4,14 @@ from dataclasses import dataclass, field, replace
 
 from analogon.embeddings.identity import EncoderInfo
 from analogon.model.options import ClusterOptions
+from analogon.store.protocol import FORMAT_VERSION
 from analogon.terms.rules import WordRules
 
 STATES = "collections/"
 WATCHED = "watched/"
+RESTORES = "restores/"
 EDITS = "edits"
+ARTIFACTS = "artifacts/"
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +30,12 @@ class VocabularyInfo:
     """Every document has been described with it."""
     changed: int = 0
     """Documents that changed between its making and the present model's."""
+    outdated: bool = False
+    """The next run must learn it again, whatever else has changed."""
+
+    @property
+    def is_sound(self) -> bool:
+        return self.applied and not self.outdated
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +80,14 @@ class CollectionState:
     later: LaterInfo | None = None
     announcement: str = ""
     """Changes before a write to its documents returns."""
+    leftovers: str = ""
+    """Changes whenever deleted or cancelled content may have left traces. Empty once they are swept up."""
+    format: int = 1
+    """That of all that the collection stores. Format 1 did not state it."""
+
+    @classmethod
+    def new(cls, name: str, created: float = 0) -> "CollectionState":
+        return cls(name, created, format=FORMAT_VERSION)
 
     def with_model(self, model: ModelInfo) -> "CollectionState":
         return replace(self, model=model, later=None)

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from analogon.arrays import Mask
-from analogon.errors import AnalogonError, UnavailableError
+from analogon.errors import AnalogonError, UnavailableError, UpgradingError
 from analogon.model.edits import Edits
 from analogon.model.later import Later
 from analogon.model.rows import Rows
@@ -22,7 +22,7 @@ from analogon.operations.kept_models import load_model
 from analogon.operations.state import EDITS, STATES, CollectionState
 from analogon.operations.turns import is_crowded
 from analogon.store import values
-from analogon.store.protocol import Record
+from analogon.store.protocol import FORMAT_VERSION, Record
 
 if TYPE_CHECKING:
     from analogon.operations.collection import Collection
@@ -83,7 +83,9 @@ class Viewer:
     def _look(self) -> Snapshot:
         begun, records, last = time.monotonic(), self._records(), self.last
         stored_state, stored_edits = map(records.get, self._names)
-        state = values.decoded(stored_state, CollectionState) or CollectionState(self._collection.name, 0)
+        state = values.decoded(stored_state, CollectionState) or CollectionState.new(self._collection.name)
+        if state.format < FORMAT_VERSION:
+            raise UpgradingError(f"The collection {state.name!r} is being upgraded. Try again shortly.")
         edits = values.decoded(stored_edits, Edits) or Edits()
         if last and (last.state.model, last.state.later) == (state.model, state.later):
             cursor, unedited = self._caught_up(last.cursor, last.unedited)

@@ -4,12 +4,14 @@ Adding documents:          indexing
 Building or rebuilding:    collecting, analysing, learning terms, indexing, clustering
 Reclustering alone:        clustering
 
+A job ends by sweeping up, if anything was deleted or cancelled.
 Where clustering took only a sample, it is followed by placing and publishing.
 
 With a sentence model, embedding follows indexing. When the model is new to the collection, all of the above comes
 first, so that there are results meanwhile; then come loading the model, embedding, and clustering again.
 """
 
+from collections import Counter
 from dataclasses import dataclass
 
 from analogon.documents import Rejection
@@ -19,13 +21,14 @@ from analogon.jobs.records import Job, Report, take_lock
 from analogon.jobs.steps import TIDYING, Outcome, Runner, Step
 from analogon.operations import embedding, embedding_steps, modelling, rebuilding
 from analogon.operations.announcing import announce, announce_placed
-from analogon.operations.batches import Batches, Staged
+from analogon.operations.batches import Batches
 from analogon.operations.collection import Collection
 from analogon.operations.encoders import adopt_encoder
 from analogon.operations.kept_models import forget_deleted
-from analogon.operations.library import Library
+from analogon.operations.library import Library, sweep_deleted
 from analogon.operations.reports import Remarks, keep_remarks
 from analogon.operations.stages import WHOLE, Stage, clusters_after_embedding, is_asked_to_cluster, origins_of, rebuilds
+from analogon.operations.sweeping import sweep
 from analogon.operations.writing import clash, write_batch
 from analogon.settings import Settings
 from analogon.store.protocol import Store
@@ -50,7 +53,17 @@ class Indexing:
         return self.library.settings
 
     def next_step(self, job: Job) -> Step | None:
+        if job.stage == Stage.SWEEPING:
+            return None
         collection = self.library.collection(job.collection)
+        if step := self._next_work(collection, job):
+            return step
+        return Step(Stage.SWEEPING, {WHOLE: 0}) if collection.state().leftovers else None
+
+    def clear_up(self) -> None:
+        sweep_deleted(self.library)
+
+    def _next_work(self, collection: Collection, job: Job) -> Step | None:
         if job.stage == Stage.QUEUED and job.options.get("received"):
             return self._begin_import(collection, job)
         # Also with nothing to write: the documents may be those of an import that stopped short of announcing them.
@@ -101,6 +114,8 @@ class Indexing:
             embedding.embed_part(collection, job, part)
         elif job.stage == Stage.CLUSTERING:
             modelling.fit_model(collection, job, vocabulary_applied=rebuilds(job))
+        elif job.stage == Stage.SWEEPING:
+            sweep(collection, job)
         elif job.stage == Stage.PLACING:
             modelling.place_part(collection, job, part)
         else:
@@ -111,10 +126,13 @@ class Indexing:
         if job.stage == Stage.ANALYSING:
             batches.analyse(part)
             return Outcome()
-        force = bool(job.options.get("replace")) or part.startswith("stored")
-        collection = self.library.collection(job.collection)
-        clashes = write_batch(collection, batches.get(part), batches.corpus(part), force=force)
-        return self._rejected(job, part, [(one, clash(one.document, one.place, one.line)) for one in clashes])
+        batch = batches.get(part)
+        outcomes = write_batch(self.library.collection(job.collection), batch, batches.corpus(part), job)
+        brought = [(staged, outcome) for staged, outcome in zip(batch, outcomes, strict=True) if staged.outcome]
+        rejections = [clash(one.document, one.place, one.line) for one, outcome in brought if outcome == "rejected"]
+        replaced = [one.document.id for one, outcome in brought if outcome == "replaced"]
+        keep_remarks(self.store, job, part, Remarks(rejections, replaced=replaced))
+        return Outcome(Report(**Counter(outcome for _, outcome in brought)))
 
     def _isolate(self, job: Job, part: str, cause: str) -> Outcome:
         """Divide a batch that cannot be done until the document at fault is alone, and reject only that."""
@@ -124,10 +142,10 @@ class Indexing:
         for staged in batches.get(part):
             document = staged.document
             reason = f"the document {document.id!r} could not be indexed: {cause}"
-            rejected.append((staged, Rejection(staged.place or document.source, reason, staged.line, document.id)))
-        outcome = self._rejected(job, part, rejected)
+            rejected.append(Rejection(staged.place or document.source, reason, staged.line, document.id))
+        keep_remarks(self.store, job, part, Remarks(rejected))
         batches.delete(part)
-        return outcome
+        return Outcome(Report(rejected=len(rejected)))
 
     def _begin_import(self, collection: Collection, job: Job) -> Step:
         received, stored = job.options["received"], collection.size()
@@ -170,13 +188,6 @@ class Indexing:
             return first or Step(Stage.CLUSTERING, {WHOLE: collection.size()})
         return Step(Stage.INDEXING, batches)
 
-    def _rejected(self, job: Job, part: str, rejected: list[tuple[Staged, Rejection]]) -> Outcome:
-        """Take back the outcome that these documents were given on arrival."""
-        keep_remarks(self.store, job, part, Remarks([rejection for _, rejection in rejected]))
-        arrived = [staged for staged, _ in rejected if part.startswith("received")]
-        added = sum(staged.replaces is None for staged in arrived)
-        return Outcome(Report(added=-added, replaced=added - len(arrived), rejected=len(rejected)))
-
 
 def open_workflow(settings: Settings) -> Indexing:
     return Indexing(Library(settings))
@@ -193,4 +204,6 @@ def open_runner(library: Library) -> Runner:
 def is_searchable(job: Job) -> bool:
     """Whether all that an import brought has been written, though a rebuild may be going on."""
     is_long = job.stage == Stage.LOADING or (job.stage == Stage.EMBEDDING and job.total > embedding.DOCUMENTS_PER_WRITE)
-    return is_long or job.stage in (Stage.WAITING, *_MODELLING, TIDYING) or origins_of(job) == ["stored"]
+    return (
+        is_long or job.stage in (Stage.WAITING, *_MODELLING, Stage.SWEEPING, TIDYING) or origins_of(job) == ["stored"]
+    )

@@ -4,14 +4,20 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
-from analogon.documents import Document, Rejection
+from analogon.documents import UNKNOWN_RECORD, Document, Rejection, key_of
 from analogon.embeddings.embedding import digest_of
+from analogon.errors import ConflictError, NotFoundError
+from analogon.jobs.records import Job, goes_on
+from analogon.languages.analysis import analyse
 from analogon.languages.corpus import Corpus
 from analogon.model.profile import Profile
 from analogon.operations.announcing import announce
 from analogon.operations.batches import Staged
-from analogon.operations.collection import READ_CHUNK, Collection
-from analogon.operations.kept_models import forget_deleted
+from analogon.operations.collection import Collection
+from analogon.operations.decisions import pass_on
+from analogon.operations.departures import note_departures
+from analogon.operations.stages import rebuilds
+from analogon.readers.aligning import are_alike
 from analogon.searching.indexing import postings_of
 from analogon.store.metadata import date_of
 from analogon.store.protocol import Entry, Head, Index, Tombstone
@@ -19,6 +25,10 @@ from analogon.terms.describing import describe
 from analogon.terms.signatures import signatures
 from analogon.terms.vocabulary import Vocabulary
 from analogon.vectors.features import bags
+
+Decide = Callable[[int, Head | None], Entry | Tombstone | None]
+
+_WAYS_ON = "Use --replace to overwrite that one, or --id-prefix on this input alone to keep both"
 
 
 def next_revision(head: Head | None) -> int:
@@ -31,70 +41,156 @@ def entries_of(batch: Sequence[Staged], corpus: Corpus, vocabulary: Vocabulary, 
     entries = []
     for staged, language, description, postings, bag, signature in zip(batch, corpus.languages, *derived, strict=True):
         document = staged.document
-        date = date_of(document.metadata)
-        profile = Profile(document.key, staged.revision, language, bag, signature, description.keyphrases, date)
+        facts = language, bag, signature, description.keyphrases, date_of(document.metadata)
+        profile = Profile(document.key, staged.revision, *facts, text_hash=document.text_hash)
         entries.append(Entry(document, description, postings, profile))
     return entries
 
 
-def write_batch(collection: Collection, batch: Sequence[Staged], corpus: Corpus, *, force: bool) -> list[Staged]:
-    """Write all that no later write or deletion has overtaken. Returns those whose id another source took meanwhile."""
-    state = collection.state()
-    entries = entries_of(batch, corpus, collection.vocabulary(), state.keyphrase_method)
-    if state.encoder:
-        entries = _with_embeddings(collection.index, entries)
-    by_key = {entry.profile.key: (staged, entry) for staged, entry in zip(batch, entries, strict=True)}
-    clashes: list[Staged] = []
+def write_batch(collection: Collection, batch: Sequence[Staged], corpus: Corpus, job: Job | None = None) -> list[str]:
+    """Write all that no later write or deletion has overtaken, and return each document's outcome for the report."""
+    entries = _described(collection, batch, corpus)
+    if job and not goes_on(collection.store, job):
+        raise ConflictError("The job was cancelled.")
+    latest = {entry.profile.key: (staged, entry) for staged, entry in zip(batch, entries, strict=True)}
+    heads = collection.index.heads([*latest, *(staged.former[0] for staged in batch if staged.former)])
+    force, is_rebuild = bool(job and job.options.get("replace")), bool(job and rebuilds(job))
+    barred: dict[int, str] = {}
+    displaced: dict[int, Head] = {}
 
     def decide(key: int, head: Head | None) -> Entry | None:
-        staged, entry = by_key[key]
-        if head and not force and _taken_meanwhile(staged, head):
-            clashes.append(staged)
+        staged, entry = latest[key]
+        if outcome := _barred(staged, entry, head, heads, force=force):
+            barred[key] = outcome
             return None
-        return entry if head is None or head.revision <= staged.revision else None
+        if head and head.revision != staged.revision:
+            displaced[key] = head
+        return entry
 
-    _put(collection.require().index, list(by_key), decide)
-    return clashes
-
-
-def erase(collection: Collection, keys: Sequence[int]) -> set[int]:
-    """Delete these documents, and return those that there were."""
-    erased: set[int] = set()
-
-    def decide(key: int, head: Head | None) -> Tombstone | None:
-        if head is None or head.deleted:
-            return None
-        erased.add(key)
-        return Tombstone(key, next_revision(head))
-
-    for start in range(0, len(keys), READ_CHUNK):
-        _put(collection.index, keys[start : start + READ_CHUNK], decide)
-    if keys and collection.exists():
-        announce(collection)
-    drop_originals(collection, erased)
-    if erased:
-        forget_deleted(collection)
-    return erased
+    # What depends on the displaced documents comes first: after a kill, a repeat could no longer read them.
+    successors = [
+        (latest[key][0], head) for key in latest if (head := heads.get(key)) and decide(key, head) and key in displaced
+    ]
+    _see_off(collection, successors, from_vocabulary=not is_rebuild)
+    put_checked(collection.index, list(latest), decide, heads)
+    _finish_moves(collection, [staged for key, (staged, _) in latest.items() if key not in barred])
+    collection.originals.remove({head.original for head in displaced.values()} - {_original_of(one) for one in batch})
+    if is_rebuild and barred:
+        # The vocabulary has just been learnt from these texts.
+        _note_changed_texts(
+            collection, [latest[key][0].document for key in barred], collection.index.documents(list(barred))
+        )
+    return [barred.get(key := one.document.key) or _outcome(one, displaced.get(key)) for one in batch]
 
 
-def original_name(collection: Collection, key: int) -> str:
-    """The blob that holds the file that a document was read from."""
-    return f"{collection.prefix}originals/{key:016x}"
+def rewrite(collection: Collection, document_id: str, change: Callable[[Document], Document]) -> bool:
+    """Apply a person's change to the document as it is at the moment of writing. Says whether it changed anything."""
+    key = key_of(document_id)
+    while stored := collection.index.get([key]).get(key):
+        old, head = stored.document, Head.of(stored)
+        if (new := change(old)) == old and new.digest == old.digest:  # Python takes 1 for True.
+            return False
+        new = replace(new, corrected_from=head.record)
+        entries = _described(collection, [Staged(new, next_revision(head))], analyse([new]))
+        collection.note_leftovers()
+        _note_changed_texts(collection, [old], {key: new})
+        if not collection.index.put(entries, {key: head.revision}):
+            announce(collection)
+            return True
+    raise NotFoundError(f"The document {document_id!r} has just been deleted.")
 
 
-def drop_originals(collection: Collection, keys: set[int]) -> None:
-    if keys:
-        names = {original_name(collection, key) for key in keys}
-        for name in names.intersection(collection.store.blobs.names(f"{collection.prefix}originals/")):
-            collection.store.blobs.delete(name)
+def amend(collection: Collection, documents: Mapping[int, tuple[int, Document]]) -> None:
+    """Change what is no part of their content, such as their files. Each comes with the revision that it must have."""
+    entries = collection.index.get(list(documents))
+    amended = [replace(entry, document=documents[key][1]) for key, entry in entries.items()]
+    collection.index.put(amended, {key: revision for key, (revision, _) in documents.items()})
+
+
+def put_checked(index: Index, keys: Sequence[int], decide: Decide, heads: Mapping[int, Head] | None = None) -> None:
+    """Write what `decide` makes of each key's head, and ask again wherever another writer got in first."""
+    while keys:
+        heads = index.heads(keys) if heads is None else heads
+        items = [item for key in keys if (item := decide(key, heads.get(key)))]
+        keys, heads = index.put(items, {key: head.revision for key, head in heads.items()}) if items else [], None
 
 
 def clash(document: Document, place: str, line: int | None, owner: str = "another source") -> Rejection:
-    reason = (
-        f"the id {document.id!r} belongs to a different document from {owner}. "
-        "Use --replace to overwrite that one, or --id-prefix to keep both"
+    return Rejection(
+        place, f"the id {document.id!r} belongs to a different document from {owner}. {_WAYS_ON}", line, document.id
     )
-    return Rejection(place, reason, line, document.id)
+
+
+def is_clash(rejection: Rejection) -> bool:
+    return rejection.reason.endswith(_WAYS_ON)
+
+
+def _described(collection: Collection, batch: Sequence[Staged], corpus: Corpus) -> list[Entry]:
+    state = collection.state()
+    entries = entries_of(batch, corpus, collection.vocabulary(), state.keyphrase_method)
+    return _with_embeddings(collection.index, entries) if state.encoder else entries
+
+
+def _barred(staged: Staged, entry: Entry, head: Head | None, heads: Mapping[int, Head], *, force: bool) -> str:
+    """Why it must not be written, as the outcome to report; empty if it may."""
+    if head and head.revision == staged.revision:
+        # This is a repeat or a rebuild, unless the document was amended since it was staged.
+        return "" if head == Head.of(entry) else "unchanged"
+    if staged.former and ((former := heads.get(staged.former[0])) is None or former.digest != staged.former[1]):
+        return "unchanged"
+    if head is None:
+        return ""
+    if staged.outcome and not (force or head.deleted or head.revision == staged.replaces):
+        is_foreign = staged.is_one_off or head.source != staged.document.source
+        if is_foreign and head.record != Head.of(entry).record:
+            return "rejected"
+    return "unchanged" if head.revision > staged.revision else ""
+
+
+def _outcome(staged: Staged, displaced: Head | None) -> str:
+    """Another import may have brought the same document meanwhile."""
+    if staged.outcome == "added" and displaced and not displaced.deleted:
+        return "unchanged" if displaced.digest == staged.document.digest else "replaced"
+    return staged.outcome
+
+
+def _see_off(collection: Collection, successors: Sequence[tuple[Staged, Head]], *, from_vocabulary: bool) -> None:
+    """A different document that takes an id inherits neither the categories nor the cluster that people gave."""
+    old = collection.index.documents([head.key for _, head in successors if not head.deleted]) if successors else {}
+    if from_vocabulary:
+        _note_changed_texts(collection, list(old.values()), {head.key: one.document for one, head in successors})
+
+    def is_different(staged: Staged, head: Head) -> bool:
+        if head.key not in old:
+            return head.record not in (staged.document.digest, UNKNOWN_RECORD, "")
+        is_foreign = staged.is_one_off or head.source != staged.document.source
+        return is_foreign and not are_alike(old[head.key], staged.document)
+
+    pass_on(collection, {head.key: None for staged, head in successors if is_different(staged, head)})
+
+
+def _note_changed_texts(collection: Collection, old: Sequence[Document], new: Mapping[int, Document]) -> None:
+    changed = [one for one in old if one.key not in new or new[one.key].text_hash != one.text_hash]
+    note_departures(collection, changed, [new[one.key] for one in changed if one.key in new])
+
+
+def _finish_moves(collection: Collection, written: Sequence[Staged]) -> None:
+    moves = {staged.former[0]: staged for staged in written if staged.former}
+    pass_on(collection, {key: staged.document.id for key, staged in moves.items()})
+    left = []
+
+    def decide(key: int, head: Head | None) -> Tombstone | None:
+        if head is None or moves[key].former != (key, head.digest):
+            return None
+        left.append(head.original)
+        return Tombstone(key, next_revision(head), head.record)
+
+    put_checked(collection.index, list(moves), decide)
+    collection.originals.remove(left)
+
+
+def _original_of(staged: Staged) -> str:
+    return staged.document.original.blob if staged.document.original else ""
 
 
 def _with_embeddings(index: Index, entries: Sequence[Entry]) -> list[Entry]:
@@ -105,16 +201,3 @@ def _with_embeddings(index: Index, entries: Sequence[Entry]) -> list[Entry]:
         is_valid = embedding and embedding.digest == digest_of(entry.document.full_text, entry.profile.language)
         kept.append(replace(entry, profile=replace(entry.profile, embedding=embedding)) if is_valid else entry)
     return kept
-
-
-def _taken_meanwhile(staged: Staged, head: Head) -> bool:
-    document = staged.document
-    is_news = not head.deleted and head.revision != staged.replaces
-    return is_news and head.source != document.source and head.digest != document.digest
-
-
-def _put(index: Index, keys: Sequence[int], decide: Callable[[int, Head | None], Entry | Tombstone | None]) -> None:
-    while keys:
-        heads: Mapping[int, Head] = index.heads(keys)
-        items = [item for key in keys if (item := decide(key, heads.get(key)))]
-        keys = index.put(items, {key: head.revision for key, head in heads.items()}) if items else []

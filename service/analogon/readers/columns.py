@@ -56,7 +56,7 @@ class Columns:
 
     def __str__(self) -> str:
         title = f"the title from “{self.title}”" if self.title else "no title"
-        ids = f"the id from “{self.id}”" if self.id else "ids from the rows' positions"
+        ids = f"the id from “{self.id}”" if self.id else "numbered the rows"
         return f"the text from {quoted(self.text)}, {title}, and {ids}"
 
 

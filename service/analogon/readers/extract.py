@@ -38,7 +38,7 @@ def items_of(extract: Extract, file: InputFile, options: ReadOptions, settings: 
         source=file.source,
         pages=extract.pages,
     )
-    return [*(Note(file.name, note) for note in extract.notes), Found(document, file.name)]
+    return [*(Note(file.name, note) for note in extract.notes), Found(document, file.name, path=file.path)]
 
 
 def headline(text: str) -> str:

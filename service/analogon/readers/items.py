@@ -1,6 +1,6 @@
 """What goes into reading, and what comes out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
@@ -32,8 +32,6 @@ class InputFile:
     """The `source` of its documents."""
     name: str
     """What messages and generated ids call it. Its suffix tells the format."""
-    fingerprint: str = ""
-    """Changes when the file or the options do. Empty for input that cannot be read again."""
     size: int = 0
 
 
@@ -44,6 +42,10 @@ class Found:
     document: Document
     place: str
     line: int | None = None
+    position: int | None = None
+    """In its table, for a row that states no id. Its id ends in this number."""
+    path: Path | None = field(default=None, repr=False)
+    """Of the file, when that is all this document. A scratch file lasts until the next item is asked for."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,10 +72,9 @@ class Note:
 
 @dataclass(frozen=True, slots=True)
 class FileEnd:
-    """Follows the last item of a file. A clean file had no rejection."""
+    """Follows the last item of a file."""
 
     file: InputFile
-    clean: bool
 
 
 Item = Found | Rejection | Skipped | Note

@@ -9,7 +9,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-import msgspec
 import xxhash
 
 from analogon.documents import Rejection
@@ -28,10 +27,9 @@ def source_of(path: Path) -> str:
 
 def list_files(paths: Iterable[Path], options: ReadOptions) -> Iterator[Listed]:
     """Every file under the paths, once each and in a fixed order. No file is opened."""
-    options_digest = xxhash.xxh3_64_hexdigest(msgspec.json.encode(options))
     seen: set[str] = set()
     for path in paths:
-        for listed in _named(path, options, options_digest):
+        for listed in _named(path, options):
             if listed.source not in seen:
                 seen.add(listed.source)
                 yield listed
@@ -47,16 +45,21 @@ def standard_input(stream: BinaryIO) -> Iterator[InputFile]:
     """Generated ids hold a digest of the input, so that one piped text does not replace the one before."""
     with tempfile.TemporaryDirectory(prefix="analogon-") as scratch:
         path = Path(scratch, STANDARD_INPUT)
-        digest = xxhash.xxh3_64()
-        with path.open("w+b") as copy:
+        with path.open("wb") as copy:
             shutil.copyfileobj(stream, copy)
-            copy.seek(0)
-            while block := copy.read(1 << 20):
-                digest.update(block)
-        yield InputFile(path, STANDARD_INPUT, f"{STANDARD_INPUT}-{digest.hexdigest()[:12]}", size=path.stat().st_size)
+        yield InputFile(path, STANDARD_INPUT, f"{STANDARD_INPUT}-{content_digest(path)[:12]}", path.stat().st_size)
 
 
-def _named(path: Path, options: ReadOptions, options_digest: str) -> Iterator[Listed]:
+def content_digest(path: Path) -> str:
+    """Of a file's bytes, as neither its size nor its time need change with them."""
+    digest = xxhash.xxh3_64()
+    with path.open("rb", buffering=0) as file:
+        while block := file.read(1 << 20):
+            digest.update(block)
+    return digest.hexdigest()
+
+
+def _named(path: Path, options: ReadOptions) -> Iterator[Listed]:
     try:
         path = path.resolve()
         status = path.stat()
@@ -64,16 +67,16 @@ def _named(path: Path, options: ReadOptions, options_digest: str) -> Iterator[Li
         yield _unreadable(path, error)
         return
     if stat.S_ISDIR(status.st_mode):
-        yield from _walk(path, options, options_digest)
+        yield from _walk(path, options)
     elif not stat.S_ISREG(status.st_mode):
         yield Rejection(_storable(path), "This is not a file or a folder. To read a pipe, give - as the path.")
     elif reason := reason_to_skip(path.name, options, named=True):
         yield Skipped(_storable(path), reason)
     else:
-        yield _input_file(path, status, options_digest)
+        yield _input_file(path, status)
 
 
-def _walk(folder: Path, options: ReadOptions, options_digest: str) -> Iterator[Listed]:
+def _walk(folder: Path, options: ReadOptions) -> Iterator[Listed]:
     try:
         with os.scandir(folder) as listing:
             entries = sorted(listing, key=lambda entry: entry.name)
@@ -90,9 +93,9 @@ def _walk(folder: Path, options: ReadOptions, options_digest: str) -> Iterator[L
         if reason := _reason_to_pass_over(entry.name, status, options):
             yield Skipped(_storable(path), reason)
         elif stat.S_ISDIR(status.st_mode):
-            yield from _walk(path, options, options_digest)
+            yield from _walk(path, options)
         else:
-            yield _input_file(path, status, options_digest)
+            yield _input_file(path, status)
 
 
 def _reason_to_pass_over(name: str, status: os.stat_result, options: ReadOptions) -> str | None:
@@ -104,9 +107,9 @@ def _reason_to_pass_over(name: str, status: os.stat_result, options: ReadOptions
     return "a link, which is followed only when it is named" if stat.S_ISLNK(status.st_mode) else "not a regular file"
 
 
-def _input_file(path: Path, status: os.stat_result, options_digest: str) -> InputFile:
+def _input_file(path: Path, status: os.stat_result) -> InputFile:
     source = _storable(path)
-    return InputFile(path, source, source, f"{status.st_size}-{status.st_mtime_ns}-{options_digest}", status.st_size)
+    return InputFile(path, source, source, status.st_size)
 
 
 def _unreadable(path: Path, error: Exception) -> Rejection:

@@ -89,7 +89,7 @@ def _table_with(columns: Sequence[str], tables: Iterator[Table]) -> tuple[Table,
 def _tables(file: InputFile, opener: Opener, allowance: Allowance, depth: int = 0) -> Iterator[Table]:
     format_ = opener.format_of(file)
     if format_.kind == "table":
-        yield from opener.tables(file, format_)
+        yield from (table for table in opener.tables(file, format_) if not table.is_hidden)
     elif format_ in (FORMATS["gz"], FORMATS["xz"]):
         for member in unpack(file, format_, opener, allowance, depth):
             if isinstance(member, InputFile):

@@ -34,16 +34,11 @@ def read(paths: Iterable[Path], options: ReadOptions, settings: Settings) -> Ite
 def read_files(files: Iterable[Listed], options: ReadOptions, settings: Settings) -> Iterator[Item | FileEnd]:
     """Each file's items, then its `FileEnd`. Rejections and skipped files among `files` are passed on."""
     with Opener(options, settings) as opener:
-        clean = True
         for step in _ahead(_steps(files, opener)):
             if isinstance(step, InputFile):
-                yield FileEnd(step, clean)
-                clean = True
+                yield FileEnd(step)
             elif callable(step):
-                for item in step():
-                    if type(item) is Rejection:
-                        clean = False
-                    yield item
+                yield from step()
             else:
                 yield step
 

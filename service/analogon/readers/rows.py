@@ -27,10 +27,13 @@ class NoTextError(InvalidInputError):
 def items_of_tables(
     tables: Iterable[Table], file: InputFile, options: ReadOptions, settings: Settings
 ) -> Iterator[Item]:
-    """A sheet with no text is skipped when another has some."""
-    without_text, others = [], 0
+    """A hidden sheet is skipped, and so is one with no text when another has some."""
+    without_text, hidden, others = [], [], 0
     for table in tables:
         place = f"{file.name}#{table.sheet}" if table.sheet else file.name
+        if table.is_hidden:
+            hidden.append(place)
+            continue
         try:
             yield from _items(table, place, file.source, options, settings)
         except NoTextError as error:
@@ -39,6 +42,7 @@ def items_of_tables(
         except InvalidInputError as error:
             yield Rejection(place, str(error))
         others += 1
+    yield from (Skipped(place, "a hidden sheet; show it to have it read") for place in hidden)
     if not others and not without_text:
         raise InvalidInputError("The table has no rows.")
     yield from (Skipped(sheet.source, sheet.reason) if others else sheet for sheet in without_text)
@@ -85,13 +89,14 @@ def _items(table: Table, place: str, source: str, options: ReadOptions, settings
                 _spell_out(fields, columns)
             own = columns if is_grid else columns_for(tuple(fields))
             conversion.apply(fields, line)
-            document = build_document(fields, own, source, f"{place}#{position}", prefix, settings)
+            fallback_id = f"{place}#{position}"
+            document = build_document(fields, own, source, fallback_id, prefix, settings)
         except InvalidInputError as error:
             yield Rejection(place, str(error), line)
             continue
         if not document.text:
             only_titled.append(line)
-        yield Found(document, place, line)
+        yield Found(document, place, line, position if document.id == prefix + fallback_id else None)
     if only_titled:
         yield Note(
             place, f"Rows with a title and no text were kept: {len(only_titled):,}, first in line {only_titled[0]}."

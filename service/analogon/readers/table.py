@@ -23,6 +23,7 @@ class Table:
     point_is_decimal: bool = True
     """False where the file may come from a country that writes a thousand as 1.000."""
     notes: tuple[str, ...] = ()
+    is_hidden: bool = False
 
 
 def take_sample(records: Iterator[Record]) -> list[Record]:

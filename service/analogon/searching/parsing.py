@@ -7,10 +7,11 @@ which documents in languages with no analyser hold it.
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import combinations, islice, product
+from itertools import combinations, islice, pairwise, product
 
 import numpy as np
 
+from analogon.errors import InvalidInputError
 from analogon.languages import chinese, english, plain, russian, uyghur
 from analogon.languages.characters import Kind
 from analogon.languages.corpus import Gap, Tag, term_of
@@ -73,6 +74,21 @@ def parse_query(text: str) -> Query:
     return Query(_within(MAX_PHRASES - sum(map(len, exclusions)), wanted or optional), exclusions)
 
 
+def parse_strictly(text: str) -> Query:
+    """For a deletion, which must never match more than was typed: no word is left out, however common.
+
+    Words with no space between them must stand together, except for Chinese words that carry meaning alone.
+    """
+    sides: tuple[list[list[_Token]], list[list[_Token]]] = [], []
+    for piece, tokens in _pieces(text[:MAX_CHARACTERS]):
+        sides[bool(piece["minus"])].extend([tokens] if piece["minus"] or piece["quoted"] else _runs(tokens))
+    wanted, excluded = (tuple(dict.fromkeys(map(_clause, groups))) for groups in sides)
+    sizes = [len(phrase) for clause in (*wanted, *excluded) for phrase in clause]
+    if len(text) > MAX_CHARACTERS or len(sizes) > MAX_PHRASES or MAX_PHRASE_TERMS in sizes:
+        raise InvalidInputError("The query is too long for all of its words to count. Shorten it.")
+    return Query(wanted, excluded) if sizes or not text.strip() else _NOTHING
+
+
 def plain_words(text: str) -> str:
     """The query without what it excludes; nothing if it has a quotation."""
     wanted = [piece for piece, _ in _pieces(text[:MAX_CHARACTERS]) if not piece["minus"]]
@@ -101,6 +117,16 @@ def _compounds(tokens: list[_Token]) -> list[list[_Token]]:
         else:
             groups.append([token])
     return groups
+
+
+def _runs(tokens: list[_Token]) -> list[list[_Token]]:
+    """Cut after each unspaced word that can stand alone. A stop word or a single character, such as 不, cannot."""
+    runs = [[tokens[0]]]
+    for previous, token in pairwise(tokens):
+        if previous.unspaced and len(previous.spelling) > 1 and not _is_stop(previous):
+            runs.append([])
+        runs[-1].append(token)
+    return runs
 
 
 def _is_stop(token: _Token) -> bool:

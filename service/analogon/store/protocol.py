@@ -5,7 +5,7 @@ and is seen by every later read, searches included. A store that cannot be reach
 `UnavailableError`.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -16,7 +16,7 @@ from analogon.searching.postings import Postings
 from analogon.searching.query import Query
 from analogon.terms.description import Description
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_MATCHES = 10_000
 
 
@@ -36,11 +36,15 @@ class Tombstone:
 
     key: int
     revision: int
+    record: str = ""
+    """The digest of the record that its source gave."""
+    source: str = ""
+    """A hash of that source, if a person deleted it: the same record from there is not imported again."""
 
 
 @dataclass(frozen=True, slots=True)
 class Head:
-    """The small facts about a stored key. A tombstone's strings are empty."""
+    """The small facts about a stored key. Of the strings, a tombstone has only its own two."""
 
     key: int
     revision: int
@@ -49,6 +53,25 @@ class Head:
     title: str
     source: str
     digest: str
+    record: str
+    """The digest of the record that its source gave, which differs from `digest` after a correction."""
+    original: str
+    """The name of its original file's bytes, if it has one."""
+
+    @classmethod
+    def of(cls, item: Entry | Tombstone) -> "Head":
+        if isinstance(item, Tombstone):
+            return cls(item.key, item.revision, True, "", "", item.source, "", item.record, "")
+        document, digest = item.document, item.document.digest
+        facts = document.id, document.title, document.source, digest, document.corrected_from or digest
+        return cls(
+            document.key, item.profile.revision, False, *facts, document.original.blob if document.original else ""
+        )
+
+    @property
+    def tombstone(self) -> Tombstone:
+        """The item that a deleted key was written as."""
+        return Tombstone(self.key, self.revision, self.record, self.source)
 
 
 @dataclass(frozen=True, slots=True)
@@ -151,6 +174,12 @@ class Index(Protocol):
     def survey(self, selection: Selection, size: int) -> tuple[Keys, Facets]:
         """What `select` and `facets` give, sooner than one after the other."""
 
+    def replace(self, batches: Iterable[Sequence[Entry | Tombstone]], mark: str) -> None:
+        """Hold these items and no others. Until all are written, and if that fails, it stays as it was."""
+
+    def has_mark(self, mark: str) -> bool:
+        """Whether it was last replaced under this mark, which is a string of hexadecimal digits."""
+
     def drop(self) -> None: ...
 
 
@@ -192,6 +221,19 @@ class Blobs(Protocol):
         """Every blob whose name starts so."""
 
 
+class Files(Protocol):
+    """The bytes of documents' files, of which there may be as many as documents."""
+
+    def get(self, name: str) -> bytes | None: ...
+
+    def put_many(self, values: Mapping[str, bytes]) -> None: ...
+
+    def names(self, prefix: str) -> list[str]:
+        """In order of name."""
+
+    def remove(self, names: Sequence[str]) -> None: ...
+
+
 class Store(Protocol):
     @property
     def records(self) -> Records: ...
@@ -199,7 +241,13 @@ class Store(Protocol):
     @property
     def blobs(self) -> Blobs: ...
 
+    @property
+    def originals(self) -> Files: ...
+
     def index(self, collection: str) -> Index: ...
+
+    def scrub(self, collection: str) -> None:
+        """Remove what a killed deletion or `Index.replace` has left. No replacement may be under way."""
 
     def check(self) -> str:
         """Reach the store and say what it is, without credentials."""

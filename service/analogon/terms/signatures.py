@@ -83,6 +83,12 @@ def duplicate_groups(signatures: Sequence[Hashes] | Hashes) -> Ints:
     return np.where(table[:, _DIGEST] == 0, rows, first[groups]).astype(np.int32)
 
 
+def resemblance(table: Hashes, signature: Hashes) -> Longs:
+    """How much of the signature each row has: its digest, MinHash bins and opening word pairs."""
+    shared: Longs = np.count_nonzero(table.view(np.uint16) == signature.view(np.uint16), axis=1)
+    return shared
+
+
 @dataclass(frozen=True, slots=True)
 class SignatureIndex:
     """Stored signatures, in which later documents find their duplicates."""

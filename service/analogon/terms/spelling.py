@@ -51,6 +51,16 @@ class Spellings:
         letter_offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
         return cls(offsets, renumbered[rows], gaps, letter_offsets, np.frombuffer(b"".join(encoded), np.uint8))
 
+    def without(self, lost: Mask) -> Self:
+        """With no form for these terms, and none of the words that only they had."""
+        sizes = np.diff(self.offsets) * ~lost
+        places = ranges(self.offsets[:-1], sizes)
+        used, words = np.unique(self.words[places], return_inverse=True)
+        lengths = np.diff(self.letter_offsets)[used]
+        offsets, letter_offsets = (np.append(0, np.cumsum(each)).astype(np.int32) for each in (sizes, lengths))
+        letters = self.letters[ranges(self.letter_offsets[used], lengths)]
+        return type(self)(offsets, words.astype(np.int32), self.gaps[places], letter_offsets, letters)
+
     def has(self, rows: Longs) -> Mask:
         has: Mask = self.offsets[rows + 1] > self.offsets[rows]
         return has

@@ -26,8 +26,7 @@ _NO_RULES = WordRules()
 class Vocabulary:
     """Its terms are the semantic strings, and the words and phrases that several documents hold.
 
-    It spells only the latter, so that no text of a deleted document stays here. A group of near-duplicates counts as
-    one document throughout.
+    It spells only the latter. A group of near-duplicates counts as one document throughout.
     """
 
     documents: int

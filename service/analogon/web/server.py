@@ -11,7 +11,6 @@ import psutil
 from waitress.server import create_server
 
 from analogon.errors import AnalogonError
-from analogon.operations.collection import Collection
 from analogon.operations.library import Library
 from analogon.operations.scheduling import start_in_background
 from analogon.operations.search import search
@@ -39,9 +38,10 @@ def serve(library: Library, listener: socket.socket) -> NoReturn:
     _leave()
 
 
-def warm_up(collection: Collection) -> None:
+def warm_up(library: Library) -> None:
     """Load the model and every language's dictionaries by using them. An outage is left for requests to report."""
     with suppress(AnalogonError):
+        collection = library.collection()
         for text in WARM_UP_TEXTS:
             search(collection, text)
             similar(collection, text=text)
@@ -49,7 +49,7 @@ def warm_up(collection: Collection) -> None:
 
 def _start_up(library: Library, warm: threading.Event) -> None:
     try:
-        warm_up(library.collection())
+        warm_up(library)
     finally:
         warm.set()
 

@@ -14,12 +14,10 @@ from werkzeug.utils import secure_filename
 
 from analogon import writers
 from analogon.errors import InvalidInputError
-from analogon.jobs.records import Job
 from analogon.operations.backup import backup
 from analogon.operations.collection import Collection
 from analogon.operations.exporting import export
 from analogon.operations.filters import Filters
-from analogon.operations.importing import ImportOptions, import_files
 from analogon.readers.items import InputFile
 from analogon.readers.listing import uploaded
 
@@ -49,11 +47,6 @@ def one_upload() -> Iterator[InputFile]:
         if len(files) > 1:
             raise InvalidInputError("Send one file only.")
         yield files[0]
-
-
-def import_uploads(collection: Collection, options: ImportOptions) -> Job:
-    with uploads() as files:
-        return import_files(collection, files, options)
 
 
 def download(content: bytes | Iterable[bytes], name: str, media_type: str = BYTES) -> Response:

@@ -90,7 +90,7 @@ def test_a_writer_finishes_a_move_that_died_with_writes_blocked(old, index, prox
 
 
 def test_a_drop_removes_a_half_made_index_too(old, index):
-    index.alias.create_index()
+    index.alias.create_index(index.alias.newest_index)
     index.drop()
     assert indices_of(index) == []
 

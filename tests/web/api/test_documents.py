@@ -1,10 +1,11 @@
 import io
+from concurrent.futures import ThreadPoolExecutor
 
 import docx
 import pytest
 
 from tests.notes import note
-from tests.web.client import encoded
+from tests.web.client import Client, encoded
 
 
 def test_a_document_is_searchable_when_adding_it_answers(copy):
@@ -115,4 +116,61 @@ def test_no_request_reads_a_path(own, tmp_path):
     own.add({"text": "Sent text.", "source": str(secret), "id": str(secret)})
     assert len(own.found("sent")) == 2
     assert own.found("zeppelin") == []
-    assert own.get(f"originals/{encoded(str(secret))}", status=200).content == b"Sent text."
+    assert "no original" in own.refusal("GET", f"originals/{encoded(str(secret))}", 404)
+
+
+def test_a_second_upload_of_one_name_is_refused_with_the_ways_on(own):
+    def upload(text, status, **params):
+        return own.post("files", files={"file": ("report.txt", text)}, params=params, status=status).json()
+
+    upload("Frost in the orchard.", 200)
+    assert upload("Frost in the orchard.", 200)["report"]["unchanged"] == 1
+    detail = upload("A late train.", 409)["detail"]
+    assert "replace=true" in detail and "id_prefix" in detail
+    upload("A late train.", 200, id_prefix="b-")
+    assert upload("Rain at sea.", 200, replace="true")["replaced"] == ["upload/report.txt"]
+    assert (own.found("frost"), own.found("train"), own.found("rain")) == (
+        [],
+        ["b-upload/report.txt"],
+        ["upload/report.txt"],
+    )
+
+
+def test_corrections_at_once_are_all_kept(own):
+    own.add({"id": "a", "text": "Frost in the orchard."})
+    for turn in range(5):
+        changes = [{"title": f"Title {turn}"}, {"metadata": {"turn": turn}}, {"text": f"Frost number {turn}."}]
+        with ThreadPoolExecutor() as pool:
+            list(
+                pool.map(
+                    lambda change: Client(own.url, own.collection).patch("documents/a", json=change, status=200),
+                    changes,
+                )
+            )
+        stored = own.read("documents/a")
+        assert [{name: stored[name] for name in change} for change in changes] == changes
+
+
+def test_a_redacted_text_is_withheld_from_readers(closed_site):
+    admin, reader = (
+        Client(closed_site.url, "redacted", getattr(closed_site, f"{role}_token")) for role in ("admin", "reader")
+    )
+    admin.post("files", files={"file": ("memo.txt", "The informant is Quenwick.")}, status=200)
+    admin.patch("documents/upload/memo.txt", json={"title": "Memo"}, status=200)
+    assert "Quenwick" in reader.get("originals/upload/memo.txt", status=200).text
+
+    admin.patch("documents/upload/memo.txt", json={"text": "The informant is X."}, status=200)
+    admin.post("files", files={"file": ("memo.txt", "The informant is Quenwick.")}, status=200)
+    assert "withheld" in reader.refusal("GET", "originals/upload/memo.txt", 404)
+    reader.get("withheld-originals/upload/memo.txt", status=403)
+    for page in ("", "/original", "/withheld-original", "/text"):
+        assert "Quenwick" not in reader.get(f"/c/redacted/document{page}?id=upload/memo.txt").text
+    assert "Quenwick" in admin.get("withheld-originals/upload/memo.txt", status=200).text
+    admin.delete("", status=204)
+
+
+def test_a_dry_run_lists_and_an_unbounded_range_is_refused(own):
+    own.add([{"id": "a", "text": "Frost.", "date": "2024-01-01"}, {"id": "b", "text": "Rain."}])
+    assert own.post("deletions", json={"q": "frost", "dry_run": True}, status=200).json()["would_delete"] == ["a"]
+    assert "no bound" in own.refusal("POST", "deletions", 400, json={"filters": {"ranges": {"date": {}}}})
+    assert sorted(own.found()) == ["a", "b"]

@@ -212,3 +212,37 @@ def test_a_backup_brings_back_a_deleted_collection(page, copy):
     restoring.get_by_label("Backup").set_input_files(backup)
     follow(button(page, "Restore"))
     expect(page.locator("#found")).to_have_text("60 documents")
+
+
+def test_an_upload_that_clashes_asks_first(page, own):
+    def send(text):
+        open_page(page, f"/c/{own.collection}/upload")
+        drop(page.locator(".dropzone"), "report.txt", text)
+        button(page, "Import").click()
+
+    own.put("", status=200)
+    send("Frost in the orchard.")
+    job_ends(page)
+    for text, answer, ids in (
+        ("A late train.", "Keep both", ["upload/report (2).txt"]),
+        ("Rain.", "Replace", ["upload/report.txt"]),
+    ):
+        send(text)
+        expect(page.locator("#question")).to_contain_text("report.txt")
+        expect(button(page, "Import")).to_be_hidden()
+        assert "409" in page.errors.pop()
+        assert (own.found("frost"), own.found(text)) == (["upload/report.txt"], [])
+        follow(button(page, answer))
+        job_ends(page)
+        assert own.found(text) == ids
+    expect(page.locator("#job li")).to_have_text(["upload/report.txt"])
+    assert len(own.read("jobs")["jobs"]) == 3
+
+
+def test_a_reader_chooses_to_fold_versions(page, copy):
+    text = note("railway", 80, sentences=12)["text"]
+    copy.add([{"id": f"lease-{number}", "text": f"{text} Zeppelin number {number}."} for number in range(3)])
+    open_page(page, f"/c/{copy.collection}/?q=zeppelin")
+    expect(page.locator(".hit .badge")).to_have_text(["2 other versions"] * 3)
+    follow(page.get_by_label("Fold versions"))
+    expect(page.locator(".hit .badge")).to_have_text(["2 other versions"])

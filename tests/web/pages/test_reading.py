@@ -67,7 +67,8 @@ def test_any_id_works_and_users_text_stays_text(page, copy):
     assert page.locator(".text").inner_text() == text
     expect(page.locator("#match")).to_have_text("zeppelin")
     expect(page.locator("main img, main script, main b")).to_have_count(0)
-    assert text in downloaded(link(page, "Original")).read_text()
+    expect(link(page, "Original")).to_have_count(0)
+    assert text in downloaded(link(page, "Text")).read_text()
 
     follow(page.locator(".compare").first)
     term = page.locator("[data-spotlight] button").last

@@ -1,13 +1,14 @@
 """`clusters` and its subcommands, `phrase` and `duplicates`: looking at what a collection holds."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, BinaryIO
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from analogon.cli.commands.searching import emphasised
 from analogon.cli.options import json_option, with_collection, with_filters
-from analogon.cli.output import counted, say, show, show_json
+from analogon.cli.output import OUTPUT_PATH, counted, heading, say, show, show_json, write
 
 if TYPE_CHECKING:
     from analogon.model.view import Cluster
@@ -88,17 +89,17 @@ def group_hits(collection: "Collection", query: str, filters: "Filters", as_json
 
 
 @clusters.command()
-@click.option("--graphml", type=click.File("wb"), help="Write the graph to this file; - is standard output.")
+@click.option("--graphml", type=OUTPUT_PATH, help="Write the graph to this file; - is standard output.")
 @within_option
 @json_option
 @with_collection
-def links(collection: "Collection", graphml: BinaryIO | None, within: int | None, as_json: bool) -> None:
+def links(collection: "Collection", graphml: Path | None, within: int | None, as_json: bool) -> None:
     """Clusters joined by the phrases that they share."""
     from analogon.operations.links import as_graphml, cluster_graph
 
-    graph = cluster_graph(collection, within)
+    graph = cluster_graph(collection.require() if graphml else collection, within)
     if graphml:
-        graphml.write(as_graphml(graph))
+        write(graphml, [as_graphml(graph)])
     elif as_json:
         show_json(graph)
     else:
@@ -211,7 +212,7 @@ def _show_labels(cluster: "Cluster", indent: str) -> None:
 
 def _show_documents(documents: Sequence["DocumentRef"]) -> None:
     for document in documents:
-        show(f"    {document.id}  {document.title}{f'  (and {document.copies} like it)' if document.copies else ''}")
+        show(f"    {heading(document)}")
 
 
 def _show_history(kept: "History", as_json: bool) -> None:

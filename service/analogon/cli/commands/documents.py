@@ -1,6 +1,8 @@
 """`show`, `export` and `delete`: stored documents."""
 
-from typing import TYPE_CHECKING, BinaryIO
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -44,41 +46,74 @@ def show(collection: "Collection", document_id: str, as_json: bool) -> None:
 @click.option(
     "--format", "file_format", type=click.Choice(["jsonl", "csv", "xlsx"]), default="jsonl", show_default=True
 )
-@click.option("--output", "file", type=click.File("wb", atomic=True), default="-", help="The file to write.")
+@click.option("--output", "file", type=output.OUTPUT_PATH, default="-", help="The file to write.")
 @click.option("--query", default="", help="Only the documents that this search finds.")
 @with_filters
 @with_collection
-def export(collection: "Collection", file_format: str, file: BinaryIO, query: str, filters: "Filters") -> None:
+def export(collection: "Collection", file_format: str, file: Path, query: str, filters: "Filters") -> None:
     """Write every document, or those of a search or a cluster."""
     from analogon.operations.exporting import export as exported
+    from analogon.settings import load_settings
 
-    if file_format == "xlsx" and file.isatty():
+    if file_format == "xlsx" and file == output.STANDARD_STREAM and sys.stdout.isatty():
         raise click.UsageError("A workbook cannot be shown in a terminal. Give --output FILE.")
-    for chunk in exported(collection, file_format, query, filters):
-        file.write(chunk)
+    # As in the API, the settings' own collection reads as empty before its first import. That must replace no file.
+    if file != output.STANDARD_STREAM or collection.name != load_settings().collection.lower():
+        collection.require()
+    output.write(file, exported(collection, file_format, query, filters))
 
 
 @click.command()
 @click.argument("ids", nargs=-1, metavar="[ID]...")
 @click.option("--query", default="", help="Instead of ids: every document with all of these words.")
 @with_filters
+@click.option("--dry-run", is_flag=True, help="List the ids that would be deleted, and delete nothing.")
+@click.option("--yes", is_flag=True, help="Do not ask first.")
 @json_option
 @with_collection
-def delete(collection: "Collection", ids: tuple[str, ...], query: str, filters: "Filters", as_json: bool) -> None:
-    """Remove documents, by id or by filter."""
+def delete(
+    collection: "Collection",
+    ids: tuple[str, ...],
+    query: str,
+    filters: "Filters",
+    dry_run: bool,
+    yes: bool,
+    as_json: bool,
+) -> None:
+    """Remove documents, by id or by filter.
+
+    On a terminal, a deletion by query or filter asks first.
+    """
     from analogon.operations.documents import delete_documents, delete_matching, no_document
     from analogon.operations.filters import Filters
 
     if bool(ids) == bool(query or filters != Filters()):
         raise click.UsageError("Give either ids, or a query or filters.")
-    deletion = delete_documents(collection, ids) if ids else delete_matching(collection, query, filters)
+    if ids:
+        deletion = delete_documents(collection, ids, dry_run=dry_run)
+    elif dry_run or yes or not sys.stdin.isatty():
+        deletion = delete_matching(collection, query, filters, dry_run=dry_run)
+    else:
+        matches = delete_matching(collection, query, filters, dry_run=True).would_delete or []
+        deletion = delete_documents(collection, _confirmed(matches))
     if as_json:
         output.show_json(deletion)
+    listed = deletion.would_delete or []
+    for document_id in () if as_json else listed:
+        output.show(document_id)
     for document_id in deletion.missing:
         output.say(str(no_document(document_id)))
-    output.say(f"Deleted {output.counted(deletion.deleted, 'document')}.")
+    verb, number = ("Would delete", len(listed)) if dry_run else ("Deleted", deletion.deleted)
+    output.say(f"{verb} {output.counted(number, 'document')}.")
     if deletion.missing:
         click.get_current_context().exit(1)
+
+
+def _confirmed(ids: list[str]) -> list[str]:
+    if ids:
+        output.say_some(ids, "--dry-run lists them all")
+        click.confirm(f"Delete {output.counted(len(ids), 'document')}?", abort=True, err=True)
+    return ids
 
 
 COMMANDS = [show, export, delete]

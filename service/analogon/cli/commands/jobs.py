@@ -74,7 +74,7 @@ def show_one(collection: "Collection", job_id: str, as_json: bool) -> None:
         show_json(job)
         return
     _show_job(job)
-    tell(job)
+    tell(job, in_full=True)
 
 
 @jobs.command()

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from analogon.cli.options import json_option, with_collection, with_reading
+from analogon.cli.options import force_option, json_option, with_collection, with_reading
 from analogon.cli.output import say, show, show_json
 
 if TYPE_CHECKING:
@@ -62,14 +62,15 @@ def watch() -> None:
 @watch.command()
 @click.argument("folder", type=click.Path(exists=True, path_type=Path))
 @click.option("--prune", is_flag=True, help="Remove documents whose files or rows are gone.")
+@force_option
 @with_reading
 @with_collection
-def add(collection: "Collection", folder: Path, prune: bool, reading: "ReadOptions") -> None:
+def add(collection: "Collection", folder: Path, prune: bool, force: bool, reading: "ReadOptions") -> None:
     """Watch a folder. The process that runs the schedules must see it at the same path."""
     from analogon.operations import schedules
     from analogon.operations.importing import ImportOptions
 
-    schedules.watch(collection, folder, ImportOptions(reading, prune=prune))
+    schedules.watch(collection, folder, ImportOptions(reading, prune=prune, force=force))
     is_scheduled = schedules.get_schedule(collection) is not None
     say("It will be read before each scheduled run." + ("" if is_scheduled else " Set one: `analogon schedule set`."))
 

@@ -7,15 +7,14 @@ from typing import TYPE_CHECKING
 import click
 
 from analogon.cli.options import json_option, with_collection, with_filters
-from analogon.cli.output import counted, printable, say, show, show_json
+from analogon.cli.output import counted, heading, printable, say, show, show_json
 
 if TYPE_CHECKING:
     from analogon.operations.collection import Collection
     from analogon.operations.filters import Filters
-    from analogon.operations.search import SearchHit
-    from analogon.operations.similar import SimilarHit
 
 limit_option = click.option("--limit", type=click.IntRange(0), default=10, show_default=True, help="How many hits.")
+fold_option = click.option("--fold-versions", is_flag=True, help="Show near-duplicates as one hit.")
 
 
 # Unknown options pass through, because a query may begin with an excluded word.
@@ -24,6 +23,7 @@ limit_option = click.option("--limit", type=click.IntRange(0), default=10, show_
 @limit_option
 @click.option("--offset", type=click.IntRange(0), default=0, help="How many hits to skip.")
 @click.option("--sort", metavar="[-]NAME", help="Order by this metadata's number or date; a minus reverses it.")
+@fold_option
 @with_filters
 @json_option
 @with_collection
@@ -33,6 +33,7 @@ def search(
     limit: int,
     offset: int,
     sort: str | None,
+    fold_versions: bool,
     filters: "Filters",
     as_json: bool,
 ) -> None:
@@ -44,12 +45,14 @@ def search(
 
     if mistyped := next((word for word in query if re.fullmatch(r"--[a-z][a-z-]*(=.*)?", word)), None):
         raise click.NoSuchOption(mistyped)
-    results = run_search(collection, " ".join(query), filters, limit=limit, offset=offset, sort=sort)
+    results = run_search(
+        collection, " ".join(query), filters, limit=limit, offset=offset, sort=sort, fold_versions=fold_versions
+    )
     if as_json:
         show_json(results)
         return
     for hit in results.hits:
-        _show_heading(hit)
+        show(heading(hit))
         click.echo(f"    {f'p. {hit.page}: ' if hit.page else ''}{emphasised(hit.snippet)}")
     if results.partial and not any(hit.by_meaning for hit in results.hits):
         say("No document has all of the words; these have some of them.")
@@ -61,6 +64,7 @@ def search(
 @click.option("--text", default="", help="A text to find documents like.")
 @click.option("--unlike", multiple=True, metavar="ID", help="A document that shows what is not wanted.")
 @limit_option
+@fold_option
 @with_filters
 @json_option
 @with_collection
@@ -70,6 +74,7 @@ def similar(
     text: str,
     unlike: tuple[str, ...],
     limit: int,
+    fold_versions: bool,
     filters: "Filters",
     as_json: bool,
 ) -> None:
@@ -78,22 +83,18 @@ def similar(
 
     if not ids and not text.strip():
         raise click.UsageError("Give the id of a document, or --text.")
-    results = run_similar(collection, ids, text, filters, unlike=unlike, limit=limit)
+    results = run_similar(collection, ids, text, filters, unlike=unlike, limit=limit, fold_versions=fold_versions)
     if as_json:
         show_json(results)
         return
     for hit in results.hits:
-        _show_heading(hit)
+        show(heading(hit))
         show(f"    {hit.score:.2f}, shares: {', '.join(hit.shared_terms) or 'its meaning'}")
         if hit.passages:
             show(f"    it says: {hit.passages.hit}")
             show(f"    the seed says: {hit.passages.seed}")
     if not results.hits:
         say("No document has a term in common with that." if collection.size() else _is_empty(collection))
-
-
-def _show_heading(hit: "SearchHit | SimilarHit") -> None:
-    show(f"{hit.id}  {hit.title}{f'  (and {hit.copies} like it)' if hit.copies else ''}")
 
 
 def emphasised(snippet: str) -> str:

@@ -4,15 +4,16 @@ import os
 import signal
 import sys
 import threading
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from analogon.cli.options import collection_option, current_settings, option_group, with_reading
+from analogon.cli.options import collection_option, current_settings, option_group, replace_option, with_reading
 from analogon.cli.output import say, show
 from analogon.cli.progress import follow, tell, watching
-from analogon.errors import AnalogonError
+from analogon.errors import AnalogonError, UpgradingError
 
 if TYPE_CHECKING:
     from socket import socket
@@ -47,7 +48,7 @@ def serve(address: tuple[str, int], collection: str | None) -> None:
 @click.command()
 @click.argument("paths", nargs=-1, type=click.Path(exists=True, readable=False, path_type=Path))
 @with_address
-@click.option("--replace", is_flag=True, help="Overwrite documents with the same ids from other sources.")
+@replace_option
 @with_reading
 @collection_option
 def up(
@@ -58,7 +59,7 @@ def up(
     from analogon.web import server
 
     if paths:
-        arguments = (library.collection(), paths, reading, replace)
+        arguments = (library, paths, reading, replace)
         threading.Thread(target=_import, args=arguments, name="import", daemon=True).start()
     server.serve(library, listener)
 
@@ -82,17 +83,25 @@ def _begin(address: tuple[str, int], collection: str | None) -> tuple["Library",
     return Library(settings, serving=True), listener
 
 
-def _import(collection: "Collection", paths: tuple[Path, ...], reading: "ReadOptions", replace: bool) -> None:
+def _import(library: "Library", paths: tuple[Path, ...], reading: "ReadOptions", replace: bool) -> None:
     from analogon.operations.importing import ImportOptions, import_paths
     from analogon.web.server import warm_up
 
     try:
+        collection = _opened(library)
         with watching(collection) as progress:
             job = import_paths(collection, paths, ImportOptions(reading, replace), progress)
         tell(follow(collection, job))
     except AnalogonError as error:
         say(f"The import failed. {error}")
-    warm_up(collection)
+    warm_up(library)
+
+
+def _opened(library: "Library") -> "Collection":
+    """However long an upgrade takes. Each try waits for it a little."""
+    while True:
+        with suppress(UpgradingError):
+            return library.collection()
 
 
 COMMANDS = [up, serve]

@@ -1,29 +1,29 @@
 """`backup`, `restore` and `remap`."""
 
-import sys
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
 import click
 
 from analogon.cli.options import open_library, with_collection
-from analogon.cli.output import counted, say
+from analogon.cli.output import OUTPUT_PATH, STANDARD_STREAM, counted, say, write
 
 if TYPE_CHECKING:
     from analogon.operations.collection import Collection
 
 
 @click.command()
-@click.argument("file", type=click.Path(path_type=Path, dir_okay=False, allow_dash=True))
+@click.argument("file", type=OUTPUT_PATH)
+@click.option("--replace", is_flag=True, help="Overwrite the file even if it is another collection's backup.")
 @with_collection
-def backup(collection: "Collection", file: Path) -> None:
+def backup(collection: "Collection", file: Path, replace: bool) -> None:
     """Save a collection with its models and edits; '-' writes to standard output."""
     from analogon.operations import backup as backups
 
-    if file == Path("-"):
-        sys.stdout.buffer.writelines(backups.backup(collection))
+    if file == STANDARD_STREAM:
+        write(file, backups.backup(collection))
     else:
-        backups.backup_to(collection, file)
+        backups.backup_to(collection, file, overwrite=replace)
         say(f"Saved the collection {collection.name!r} to {file}.")
 
 
@@ -33,9 +33,9 @@ def backup(collection: "Collection", file: Path) -> None:
 @with_collection
 def restore(collection: "Collection", file: IO[bytes], replace: bool) -> None:
     """Make a collection from a backup, in either store; '-' reads standard input."""
-    from analogon.operations import backup as backups
+    from analogon.operations import restoring
 
-    documents = backups.restore(collection, file, overwrite=replace)
+    documents = restoring.restore(collection, file, overwrite=replace)
     say(f"Restored {counted(documents, 'document')} as the collection {collection.name!r}.")
 
 

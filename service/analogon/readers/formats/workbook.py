@@ -27,10 +27,14 @@ def tables(path: Path, options: ReadOptions, settings: Settings) -> Iterator[Tab
         raise InvalidInputError(LOCKED) from error
     with workbook:
         for about in workbook.sheets_metadata:
-            if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible:
-                sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
-                if sheet.height and (table := grid_table(partial(_lines, sheet), options, about.name)):
-                    yield table
+            if about.typ != SheetTypeEnum.WorkSheet:
+                continue
+            if about.visible != SheetVisibleEnum.Visible:
+                yield Table(partial(iter, ()), sheet=about.name, is_hidden=True)
+                continue
+            sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
+            if sheet.height and (table := grid_table(partial(_lines, sheet), options, about.name)):
+                yield table
 
 
 def _lines(sheet: CalamineSheet) -> Iterator[Line]:

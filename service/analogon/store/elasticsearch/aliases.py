@@ -67,6 +67,9 @@ class Alias:
             for index, body in self.connection.call("GET", path(self.name, "_mapping")).items():
                 meta = body["mappings"].get("_meta", {})
                 refuse_newer(meta.get("format", FORMAT_VERSION), f"The index {index}")
+                if meta.get("format", FORMAT_VERSION) < FORMAT_VERSION:
+                    # From now on an older release refuses the index, whose documents it would misread.
+                    self.connection.call("PUT", path(index, "_mapping"), {"_meta": meta | {"format": FORMAT_VERSION}})
                 found[index] = meta.get("mapping", 0)
         return found
 
@@ -74,30 +77,36 @@ class Alias:
         """Refuse a newer format, asking only until the index has been seen once."""
         self._checked = self._checked or bool(self.versions())
 
-    def create_index(self) -> None:
-        """Make the newest index, without moving the alias to it."""
-        body: Json = self.definition | {"aliases": {own_alias(self.newest_index): {}}}
+    def create_index(self, index: str) -> None:
+        """Without moving the alias to it."""
+        body: Json = self.definition | {"aliases": {own_alias(index): {}}}
         try:
-            self.connection.call("PUT", path(self.newest_index), body)
+            self.connection.call("PUT", path(index), body)
         except RefusedError as error:
             if error.kind != "resource_already_exists_exception":
                 raise
 
-    def point_to_newest(self, *other_actions: Json) -> None:
-        add = {"index": self.newest_index, "alias": self.name, "is_write_index": True}
-        self.connection.call("POST", "/_aliases", {"actions": [{"add": add}, *other_actions]})
+    def point_to(self, index: str, *displaced: str) -> None:
+        """One call moves the alias and removes the displaced indices."""
+        add = {"add": {"index": index, "alias": self.name, "is_write_index": True}}
+        self.connection.call(
+            "POST", "/_aliases", {"actions": [add, *({"remove_index": {"index": old}} for old in displaced)]}
+        )
 
     def create(self) -> None:
         if not self.versions():
-            self.create_index()
-            self.point_to_newest()
+            self.create_index(self.newest_index)
+            self.point_to(self.newest_index)
 
     def remove(self) -> None:
         """Also an index that a remapping had only begun. Elasticsearch refuses to delete by wildcard."""
         self.check()
-        for index in self.connection.call("GET", path(f"{self.name}.v*", "_alias")):
-            with unless_missing():
-                self.connection.call("DELETE", path(index))
+        self._remove(list(self.connection.call("GET", path(f"{self.name}.v*", "_alias"))))
+
+    def remove_unfinished(self) -> None:
+        """The indices that were begun to take this one's place, and never did."""
+        found = self.connection.call("GET", path(f"{self.name}.v*-*", "_alias"))
+        self._remove([index for index, body in found.items() if self.name not in body["aliases"]])
 
     def refresh(self) -> None:
         with unless_missing():
@@ -128,6 +137,11 @@ class Alias:
             if len(hits) < body["size"]:
                 return
             body["search_after"] = hits[-1]["sort"]
+
+    def _remove(self, indices: Sequence[str]) -> None:
+        for index in indices:
+            with unless_missing():
+                self.connection.call("DELETE", path(index))
 
 
 def _read(request: Callable[[], T]) -> T | None:

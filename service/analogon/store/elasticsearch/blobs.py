@@ -6,7 +6,7 @@ reader finds a whole blob or none, and a small blob is one document.
 
 import base64
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TypeVar
 
 import msgspec
@@ -38,16 +38,10 @@ class ElasticsearchBlobs:
         return None
 
     def put(self, name: str, value: bytes) -> None:
-        starts = range(0, len(value) or 1, PART_BYTES)
-        upload = {"name": name, "upload": uuid.uuid4().hex, "parts": len(starts)}
-
-        def source(id: str, part: int) -> bytes:
-            data = zstandard.compress(memoryview(value)[starts[part] : starts[part] + PART_BYTES], 1)
-            return msgspec.json.encode(upload | {"id": id, "part": part, "data": data})
-
+        upload = _upload_of(name, value)
         for some in _in_groups(list(enumerate(_further_ids(upload), 1))):
-            bulk.write(self._alias, [bulk.Action("index", id, source(id, part)) for part, id in some])
-        first, old = source(name, 0), None
+            bulk.write(self._alias, [bulk.Action("index", id, _source(upload, value, id, part)) for part, id in some])
+        first, old = _source(upload, value, name, 0), None
         # Guarded, so that of two writers each removes exactly the parts that it displaced.
         while bulk.write(self._alias, [bulk.replacing(old, name, first)]):
             old = self._first_part(name)
@@ -55,6 +49,20 @@ class ElasticsearchBlobs:
                 return
         if old:
             bulk.delete(self._alias, _further_ids(old["_source"]))
+
+    def put_many(self, values: Mapping[str, bytes]) -> None:
+        """For names whose bytes never change, so that small ones need no guard and can share requests."""
+        small = {name: value for name, value in values.items() if len(value) <= PART_BYTES}
+        sources = {name: _source(_upload_of(name, value), value, name, 0) for name, value in small.items()}
+        bulk.write(self._alias, [bulk.Action("index", name, source) for name, source in sources.items()])
+        for name in values.keys() - small.keys():
+            self.put(name, values[name])
+
+    def remove(self, names: Sequence[str]) -> None:
+        firsts = self._alias.fetch(names, "upload", "parts")
+        # The first parts go last, since only they lead to the others.
+        bulk.delete(self._alias, [id for first in firsts for id in _further_ids(first["_source"])])
+        bulk.delete(self._alias, [first["_id"] for first in firsts])
 
     def names(self, prefix: str) -> list[str]:
         self._alias.refresh()
@@ -71,6 +79,15 @@ class ElasticsearchBlobs:
 
     def _ids(self, query: Json) -> list[str]:
         return [hit["sort"][0] for hit in self._alias.scan(query, "id", stored_fields="_none_")]
+
+
+def _upload_of(name: str, value: bytes) -> Json:
+    return {"name": name, "upload": uuid.uuid4().hex, "parts": len(range(0, len(value) or 1, PART_BYTES))}
+
+
+def _source(upload: Json, value: bytes, id: str, part: int) -> bytes:
+    data = zstandard.compress(memoryview(value)[part * PART_BYTES : (part + 1) * PART_BYTES], 1)
+    return msgspec.json.encode(upload | {"id": id, "part": part, "data": data})
 
 
 def _in_groups(parts: list[T]) -> Iterator[list[T]]:

@@ -12,7 +12,7 @@ import msgspec
 from elastic_transport import ConnectionError as UnreachableError
 from elastic_transport import ConnectionTimeout, TlsError, TransportError
 
-from analogon.errors import AnalogonError, InvalidInputError, UnavailableError
+from analogon.errors import AnalogonError, InvalidInputError, StoreFullError, UnavailableError
 from analogon.settings import Settings
 from analogon.store.elasticsearch.background import in_background
 from analogon.store.elasticsearch.clients import (
@@ -98,6 +98,8 @@ class Connection:
             # The engine's own reason would name the user.
             advice = "Check ANALOGON_ELASTICSEARCH_API_KEY, or the user name and password."
             return RefusedError(f"The search engine at {self.address} did not accept the credentials. {advice}", status)
+        if kind == INDEX_BLOCKED and "disk usage exceeded" in reason:
+            return StoreFullError(f"The disk of the search engine at {self.address} is full: {reason}")
         if status == 413:
             return RefusedError(f"A request was too large for the search engine at {self.address}.", status)
         if "maxClauseCount" in reason or kind.endswith("_clauses"):

@@ -1,7 +1,7 @@
 """One collection's documents in one index. A document's `_id` is its key, since an id may be too long for one."""
 
 import uuid
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import TypeVar
 
@@ -13,7 +13,7 @@ from analogon.documents import Document
 from analogon.errors import InvalidInputError
 from analogon.model.profile import Profile
 from analogon.store.elasticsearch import bulk, sources
-from analogon.store.elasticsearch.aliases import Alias, Json
+from analogon.store.elasticsearch.aliases import Alias, Json, own_alias, refresh
 from analogon.store.elasticsearch.background import in_background
 from analogon.store.elasticsearch.changes import changes_since
 from analogon.store.elasticsearch.collecting import collect, collected
@@ -116,6 +116,23 @@ class ElasticsearchIndex:
     def survey(self, selection: Selection, size: int) -> tuple[Keys, Facets]:
         facets = in_background(partial(self.facets, selection, size))
         return self.select(selection), facets.result()
+
+    def replace(self, batches: Iterable[Sequence[Entry | Tombstone]], mark: str) -> None:
+        """In a new index, to which the alias then moves."""
+        index = f"{self.alias.newest_index}-{mark}"
+        self.alias.create_index(index)
+        for items in batches:
+            bodies = {str(source["key"]): source | {"stamp": mark} for source in map(sources.source_of, items)}
+            place = {"_index": own_alias(index)}
+            if bulk.write(
+                self.alias, [bulk.Action("index", id, msgspec.json.encode(body), place) for id, body in bodies.items()]
+            ):
+                raise self.alias.connection.not_ready(index)
+        refresh(self.alias.connection, index)
+        self.alias.point_to(index, *self.alias.versions())
+
+    def has_mark(self, mark: str) -> bool:
+        return any(index.endswith(f"-{mark}") for index in self.alias.versions())
 
     def drop(self) -> None:
         self.alias.remove()

@@ -10,8 +10,7 @@ from analogon.store.elasticsearch import bulk
 from analogon.store.elasticsearch.aliases import Alias, Json, own_alias, refresh, unless_missing
 from analogon.store.elasticsearch.changes import changes_since
 from analogon.store.elasticsearch.connection import path
-from analogon.store.elasticsearch.sources import entry_of, source_of
-from analogon.store.protocol import Tombstone
+from analogon.store.elasticsearch.sources import entry_of, head_of, source_of
 
 _BATCH = 200
 _MAX_OPEN_PASSES = 5
@@ -26,7 +25,7 @@ def remap(alias: Alias) -> bool:
     """Says whether the collection had an older mapping."""
     if not (index := outdated_index(alias)):
         return False
-    alias.create_index()
+    alias.create_index(alias.newest_index)
     # If the old index vanishes, another process has finished the move or dropped the collection.
     with unless_missing():
         cursor = ""
@@ -38,7 +37,7 @@ def remap(alias: Alias) -> bool:
         if not alias.connection.call("PUT", path(index, "_block", "write"))["acknowledged"]:
             raise alias.connection.not_ready(index)
         _copy(alias, index, cursor)
-        alias.point_to_newest({"remove_index": {"index": index}})
+        alias.point_to(alias.newest_index, index)
     return True
 
 
@@ -55,7 +54,7 @@ def _copy(alias: Alias, index: str, cursor: str) -> tuple[str, int]:
 
 def _copying(stored: Json, index: str) -> bulk.Action:
     source = stored["_source"]
-    item = Tombstone(source["key"], source["revision"]) if source["deleted"] else entry_of(source)
+    item = head_of(source).tombstone if source["deleted"] else entry_of(source)
     # With the old index's version, a slow copier can never overwrite a later state.
     options = {"_index": own_alias(index), "version": stored["_version"], "version_type": "external"}
     return bulk.Action(

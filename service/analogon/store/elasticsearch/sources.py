@@ -17,7 +17,7 @@ from analogon.store.protocol import Entry, Head, Tombstone
 from analogon.store.tokens import searchable_text
 from analogon.terms.description import Description
 
-HEAD_FIELDS = ("key", "revision", "deleted", "id", "title", "source", "digest")
+HEAD_FIELDS = ("key", "revision", "deleted", "id", "title", "source", "digest", "record", "original")
 DOCUMENT_FIELDS = ("deleted", "document", "text")
 
 # A term holds 32,766 bytes, and a character takes up to four.
@@ -25,18 +25,13 @@ _MAX_KEYWORD_CHARACTERS = 8000
 
 
 def source_of(item: Entry | Tombstone) -> Json:
+    head = Head.of(item)
     if isinstance(item, Tombstone):
-        return {"key": item.key, "revision": item.revision, "deleted": True}
+        return {name: value for name in HEAD_FIELDS if (value := getattr(head, name)) != ""}
     document, profile = item.document, item.profile
     keywords = keywords_of(profile.language, document.source, item.description, [])
     return {
-        "key": document.key,
-        "revision": profile.revision,
-        "deleted": False,
-        "id": document.id,
-        "title": document.title,
-        "digest": document.digest,
-        "source": document.source,
+        **{name: getattr(head, name) for name in HEAD_FIELDS},
         "language": profile.language,
         **{field: fitting(keywords[field]) for field in ("keyphrases", "composite_terms", "semantic_strings")},
         "date": None if profile.date is None else round(profile.date * 1000),
@@ -67,7 +62,7 @@ def fitting(values: Iterable[str]) -> list[str]:
 
 
 def head_of(source: Json) -> Head:
-    strings = (source.get(name, "") for name in ("id", "title", "source", "digest"))
+    strings = (source.get(name, "") for name in HEAD_FIELDS[3:])
     return Head(source["key"], source["revision"], source["deleted"], *strings)
 
 

@@ -27,10 +27,14 @@ class ElasticsearchStore:
         self._records = Alias(self.connection, f"{self._prefix}.records", definition_of("records"))
         self.records = ElasticsearchRecords(self._records)
         self.blobs = ElasticsearchBlobs(Alias(self.connection, f"{self._prefix}.blobs", definition_of("blobs")))
+        self.originals = self.blobs
 
     def index(self, collection: str) -> ElasticsearchIndex:
         alias = Alias(self.connection, f"{self._prefix}.documents.{collection}", self._documents)
         return self._indexes.setdefault(collection, ElasticsearchIndex(alias))
+
+    def scrub(self, collection: str) -> None:
+        self.index(collection).alias.remove_unfinished()
 
     def owns(self, index: str) -> bool:
         return index.startswith(tuple(f"{self._prefix}.{kind}." for kind in ("documents", "records", "blobs")))

@@ -1,17 +1,21 @@
 """One SQLite file, shared safely by threads and processes."""
 
+import errno
 import os
+import shutil
 import sqlite3
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from analogon.errors import UnavailableError
+from analogon.errors import StoreFullError, UnavailableError
 from analogon.store.protocol import FORMAT_VERSION
 from analogon.store.versions import refuse_newer
 
+LAST_CHARACTER = "\U0010ffff"
+"""After a prefix, the upper bound of the names that start with it."""
 _WAIT_SECONDS = 120
 _SCRUB_WAIT_SECONDS = 1
 _PRAGMAS = """
@@ -30,10 +34,22 @@ def reporting_failures(path: Path) -> Iterator[None]:
     except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
         raise
     except (sqlite3.DatabaseError, OSError) as error:
+        if _is_full(error, path):
+            raise StoreFullError(f"The disk that holds {path} is full. Free some space.") from error
         raise UnavailableError(
             f"The store at {path} cannot be used: {error}. Check the folder's free space and permissions; "
             "if the file is damaged, restore a backup."
         ) from error
+
+
+def _is_full(error: Exception, path: Path) -> bool:
+    if isinstance(error, OSError):
+        return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+    name = getattr(error, "sqlite_errorname", "")
+    # SQLite reports a failure to make or grow the log's index as one of input and output.
+    with suppress(OSError):
+        return name == "SQLITE_FULL" or (name.startswith("SQLITE_IOERR") and not shutil.disk_usage(path.parent).free)
+    return False
 
 
 def make_private(folder: Path) -> None:
@@ -46,9 +62,11 @@ def make_private(folder: Path) -> None:
 class Database:
     """The file is made by the first write. Until then, reads see an empty database of the same schema."""
 
-    def __init__(self, path: Path, schema: Sequence[str]) -> None:
+    def __init__(self, path: Path, schema: Sequence[str], upgrades: Mapping[int, Sequence[str]] | None = None) -> None:
+        """`upgrades` has, by format version, the statements that lead to it from the one before."""
         self.path = path
         self._schema = schema
+        self._upgrades = upgrades or {}
         # By process, because a forked child must neither use nor close its parent's connections.
         self._idle: defaultdict[int, list[sqlite3.Connection]] = defaultdict(list)
 
@@ -72,9 +90,12 @@ class Database:
 
         If others keep the log busy, those pages last until they are overwritten or the last connection closes.
         """
+        if not self.path.exists():
+            return
         with self._borrowed() as connection:
             if shrink:
                 connection.execute("VACUUM")
+            connection.execute("PRAGMA incremental_vacuum").fetchall()
             connection.execute(f"PRAGMA busy_timeout = {_SCRUB_WAIT_SECONDS * 1000}")
             try:
                 connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
@@ -116,6 +137,7 @@ class Database:
             connection.executescript(_PRAGMAS)
             if not version:
                 _start_log(connection)
+            if version < FORMAT_VERSION:
                 self._create_tables(connection)
         except BaseException:
             connection.close()
@@ -125,8 +147,9 @@ class Database:
     def _create_tables(self, connection: sqlite3.Connection) -> None:
         with connection:
             connection.execute("BEGIN IMMEDIATE")
-            if not _version(connection):
-                for statement in self._schema:
+            if (version := _version(connection)) < FORMAT_VERSION:
+                newer = [step for number, steps in sorted(self._upgrades.items()) if number > version for step in steps]
+                for statement in newer if version else self._schema:
                     connection.execute(statement)
                 connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
 
@@ -137,6 +160,7 @@ def _version(connection: sqlite3.Connection) -> int:
 
 def _start_log(connection: sqlite3.Connection) -> None:
     connection.execute("PRAGMA page_size = 16384")
+    connection.execute("PRAGMA auto_vacuum = INCREMENTAL")
     # When two processes switch a new file at once, SQLite fails one of them instead of making it wait.
     for _ in range(100):
         with suppress(sqlite3.OperationalError):

@@ -2,7 +2,8 @@
 
 import json
 import sqlite3
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,22 +12,24 @@ import numpy as np
 
 from analogon.arrays import Keys, Longs, unpack
 from analogon.documents import Document
+from analogon.errors import StoreFullError
 from analogon.model.profile import Profile
 from analogon.store.encoding import decode_document, decode_postings
 from analogon.store.protocol import MAX_MATCHES, Changes, Entry, Facets, Head, Matches, Order, Selection, Tombstone
 from analogon.store.sqlite.database import Database
 from analogon.store.sqlite.facets import JOINED_COLUMNS, count_facets
 from analogon.store.sqlite.matching import matching
-from analogon.store.sqlite.schema import FULL_TEXT_TABLES, ROW_TABLES, SCHEMA
+from analogon.store.sqlite.schema import FULL_TEXT_TABLES, ROW_TABLES, SCHEMA, UPGRADES
 from analogon.store.sqlite.writing import prepare, write
 from analogon.terms.description import Description
 
 _BODIES = "live CROSS JOIN bodies USING (row)"
+_HEAD_STRINGS = "id, title, source, digest, record, original"
 
 
 class SqliteIndex:
     def __init__(self, path: Path) -> None:
-        self.database = Database(path, SCHEMA)
+        self.database = Database(path, SCHEMA, UPGRADES)
         self._all_facets: tuple[object, Facets] = None, {}
 
     def put(self, items: Sequence[Entry | Tombstone], expected: Mapping[int, int]) -> list[int]:
@@ -40,7 +43,7 @@ class SqliteIndex:
         return outcome.conflicts
 
     def heads(self, keys: Sequence[int]) -> dict[int, Head]:
-        rows = self._rows("revision, deleted, id, title, source, digest FROM heads", keys)
+        rows = self._rows(f"revision, deleted, {_HEAD_STRINGS} FROM heads", keys)
         return {key: Head(key, revision, bool(deleted), *strings) for key, revision, deleted, *strings in rows}
 
     def get(self, keys: Sequence[int]) -> dict[int, Entry]:
@@ -63,7 +66,7 @@ class SqliteIndex:
         return {key: unpack(profile, Profile) for key, profile in self._rows(f"profile FROM {_BODIES}", keys)}
 
     def previews(self, keys: Sequence[int]) -> dict[int, tuple[Head, Profile]]:
-        rows = self._rows("profile, revision, id, title, source, digest FROM heads CROSS JOIN bodies USING (row)", keys)
+        rows = self._rows(f"profile, revision, {_HEAD_STRINGS} FROM heads CROSS JOIN bodies USING (row)", keys)
         return {
             key: (Head(key, revision, False, *strings), unpack(profile, Profile))
             for key, profile, revision, *strings in rows
@@ -124,16 +127,28 @@ class SqliteIndex:
             ).fetchone()
             return np.sort(_integers(keys)), count_facets(connection, columns, size)
 
+    def replace(self, batches: Iterable[Sequence[Entry | Tombstone]], mark: str) -> None:
+        """In one transaction, whose log stands beside the old pages until it is committed."""
+        try:
+            with self.database.writing() as connection:
+                _empty(connection, mark)
+                for items in batches:
+                    write(connection, {prepared.head.key: prepared for prepared in map(prepare, items)}, {})
+        finally:
+            # It gives back the log's space, and may fail for want of more.
+            with suppress(StoreFullError):
+                self.database.scrub()
+
+    def has_mark(self, mark: str) -> bool:
+        with self.database.reading() as connection:
+            return bool(connection.execute("SELECT epoch = ? FROM state", (mark,)).fetchone()[0])
+
     def drop(self) -> None:
         """The file is emptied, not removed, since other processes may have it open."""
         if not self.database.path.exists():
             return
         with self.database.writing() as connection:
-            for table in ("heads", *ROW_TABLES):
-                connection.execute(f"DELETE FROM {table}")
-            for table in FULL_TEXT_TABLES:
-                connection.execute(f"INSERT INTO {table} ({table}) VALUES ('delete-all')")
-            connection.execute("UPDATE state SET epoch = '', writes = 0")
+            _empty(connection, "")
         self.database.scrub(shrink=True)
 
     def _rows(self, columns_and_tables: str, keys: Sequence[int]) -> list[Any]:
@@ -142,6 +157,14 @@ class SqliteIndex:
                 f"SELECT key, {columns_and_tables} WHERE key IN (SELECT value FROM json_each(?))",
                 (json.dumps(list(map(int, keys))),),
             ).fetchall()
+
+
+def _empty(connection: sqlite3.Connection, epoch: str) -> None:
+    for table in ("heads", *ROW_TABLES):
+        connection.execute(f"DELETE FROM {table}")
+    for table in FULL_TEXT_TABLES:
+        connection.execute(f"INSERT INTO {table} ({table}) VALUES ('delete-all')")
+    connection.execute("UPDATE state SET epoch = ?, writes = 0", (epoch,))
 
 
 def _columns(

@@ -5,10 +5,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from analogon.store.protocol import Record
-from analogon.store.sqlite.database import Database
+from analogon.store.sqlite.database import LAST_CHARACTER, Database
 
 _SCHEMA = ["CREATE TABLE records (name TEXT PRIMARY KEY, version TEXT NOT NULL, value BLOB NOT NULL)"]
-_LAST_CHARACTER = "\U0010ffff"
 
 
 class SqliteRecords:
@@ -45,6 +44,6 @@ class SqliteRecords:
         with self.database.reading() as connection:
             rows = connection.execute(
                 "SELECT name, value, version FROM records WHERE name BETWEEN ? AND ? ORDER BY name",
-                (prefix, prefix + _LAST_CHARACTER),
+                (prefix, prefix + LAST_CHARACTER),
             ).fetchall()
         return ((name, Record(value, version)) for name, value, version in rows)

@@ -17,7 +17,8 @@ SCHEMA = [
     "INSERT INTO state VALUES ('', 0)",
     """CREATE TABLE heads (
         row INTEGER PRIMARY KEY, written INTEGER NOT NULL, key INTEGER NOT NULL UNIQUE, revision INTEGER NOT NULL,
-        deleted INTEGER NOT NULL, id TEXT NOT NULL, title TEXT NOT NULL, source TEXT NOT NULL, digest TEXT NOT NULL)""",
+        deleted INTEGER NOT NULL, id TEXT NOT NULL, title TEXT NOT NULL, source TEXT NOT NULL, digest TEXT NOT NULL,
+        record TEXT NOT NULL, original TEXT NOT NULL)""",
     "CREATE INDEX heads_by_write ON heads (written, deleted, key, revision)",
     # Long columns come last, since reading a column means walking past all those before it.
     """CREATE TABLE bodies (
@@ -38,3 +39,5 @@ SCHEMA = [
         for option, value in (("hashsize", 64 << 20), ("automerge", 8))
     ),
 ]
+
+UPGRADES = {2: [f"ALTER TABLE heads ADD COLUMN {name} TEXT NOT NULL DEFAULT ''" for name in ("record", "original")]}

@@ -4,7 +4,8 @@ import json
 import sqlite3
 import uuid
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from operator import attrgetter
 
 import msgspec
 import numpy as np
@@ -17,6 +18,8 @@ from analogon.store.protocol import Entry, Head, Tombstone
 from analogon.store.sqlite.facets import facet_columns
 from analogon.store.sqlite.schema import FULL_TEXT_TABLES, ROW_TABLES
 from analogon.store.tokens import render, searchable_text
+
+_head_columns = attrgetter(*(field.name for field in fields(Head)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,10 +40,10 @@ class Outcome:
 
 def prepare(item: Entry | Tombstone) -> Prepared:
     if isinstance(item, Tombstone):
-        return Prepared(Head(item.key, item.revision, True, "", "", "", ""), {}, {})
+        return Prepared(Head.of(item), {}, {})
     document, profile = item.document, item.profile
-    fields = fields_of(document.metadata)
-    keywords = keywords_of(profile.language, document.source, item.description, fields)
+    metadata = fields_of(document.metadata)
+    keywords = keywords_of(profile.language, document.source, item.description, metadata)
     hashes = np.array([code for field, values in keywords.items() for code in hashes_of(field, values)], "<u8")
     body = (
         profile.language,
@@ -52,11 +55,11 @@ def prepare(item: Entry | Tombstone) -> Prepared:
         encode_postings(item.postings),
     )
     return Prepared(
-        Head(document.key, profile.revision, False, document.id, document.title, document.source, document.digest),
+        Head.of(item),
         {
             "bodies": [body],
             "live": [(document.key, *facet_columns(keywords))],
-            "numbers": [(field.name, number) for field in fields for number in field.numbers],
+            "numbers": [(field.name, number) for field in metadata for number in field.numbers],
         },
         {"words": searchable_text(item.postings), "keywords": render(hashes)},
     )
@@ -121,11 +124,8 @@ def _write_rows(connection: sqlite3.Connection, batch: Mapping[int, Prepared], r
     (written,) = connection.execute("SELECT writes FROM state").fetchone()
     heads = {row: prepared.head for row, prepared in batch.items()}
     connection.executemany(
-        "INSERT OR REPLACE INTO heads VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        [
-            (row, written, head.key, head.revision, head.deleted, head.id, head.title, head.source, head.digest)
-            for row, head in heads.items()
-        ],
+        "INSERT OR REPLACE INTO heads VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        [(row, written, *_head_columns(head)) for row, head in heads.items()],
     )
     for table in ROW_TABLES:
         connection.executemany(f"DELETE FROM {table} WHERE row = ?", [(row,) for row in replaced])

@@ -6,7 +6,7 @@ from typing import Annotated
 from flask import Response
 from msgspec import Meta
 
-from analogon.operations import backup, dashboard, preferences, status
+from analogon.operations import dashboard, preferences, restoring, status
 from analogon.operations import library as libraries
 from analogon.operations.collection import Collection
 from analogon.operations.library import CollectionSummary, Library
@@ -85,4 +85,4 @@ def restore(
 ) -> CollectionSummary:
     """Make the collection from a backup. A damaged one is refused before anything changes."""
     with file.path.open("rb") as content:
-        return CollectionSummary(collection.name, backup.restore(collection, content, overwrite=replace))
+        return CollectionSummary(collection.name, restoring.restore(collection, content, overwrite=replace))

@@ -15,6 +15,7 @@ from analogon.operations.filters import Filters
 from analogon.operations.library import Library
 from analogon.operations.records import DocumentRecord
 from analogon.operations.workflow import is_searchable
+from analogon.operations.writing import is_clash
 from analogon.readers import previewing
 from analogon.readers.items import Found, InputFile, ReadOptions
 from analogon.web.api.calling import Accepted
@@ -40,7 +41,9 @@ Record = Annotated[
     ),
 ]
 Records = Annotated[list[Record], Meta(min_length=1, max_length=MAX_DOCUMENTS)]
-Replace = Annotated[bool, Meta(description="Overwrite documents with the same ids from other sources.")]
+Replace = Annotated[
+    bool, Meta(description="Overwrite documents from other sources, and corrections and deletions made by hand.")
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +60,8 @@ class DeletionRequest:
     ids: Annotated[tuple[str, ...], Meta(max_length=MAX_DOCUMENTS)] = ()
     q: Query = ""
     filters: Filters = field(default_factory=Filters)
+    dry_run: bool = False
+    """List the ids in `would_delete`, and delete nothing."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,9 +90,15 @@ def add_documents(
 def import_files(
     collection: Collection, files: list[InputFile], reading: ReadOptions, replace: Replace = False
 ) -> jobs.JobDetails | Accepted[jobs.JobDetails]:
-    """Import files, tables and archives. The job says what became of each."""
+    """Import files, tables and archives. The job says what became of each. Each upload is a source of its own."""
     options = importing.ImportOptions(reading, replace)
     job, is_ready = _awaited(collection, importing.import_files(collection, files, options))
+    if (
+        is_ready
+        and job.report.rejected == sum(job.report.counts.values()) - job.report.skipped
+        and any(map(is_clash, job.rejections))
+    ):
+        raise ConflictError(_reasons(job.rejections))
     return job if is_ready else Accepted(job, job)
 
 
@@ -109,8 +120,6 @@ def correct_document(
 ) -> DocumentRecord | Accepted[jobs.JobDetails]:
     """Correct a document's title, text, metadata or language."""
     job, is_ready = _awaited(collection, documents.correct_document(collection, id, body))
-    if job.rejections:
-        raise ConflictError(_reasons(job.rejections))
     return documents.get_document(collection, id) if is_ready else Accepted(job, job)
 
 
@@ -125,16 +134,23 @@ def delete_document(collection: Collection, id: DocumentId) -> None:
 def delete_documents(collection: Collection, body: DeletionRequest) -> documents.Deletion:
     """Delete documents by their ids, or all that have the query's words and meet the filters."""
     if not body.ids:
-        return documents.delete_matching(collection, body.q, body.filters)
-    if body != DeletionRequest(body.ids):
+        return documents.delete_matching(collection, body.q, body.filters, dry_run=body.dry_run)
+    if body != DeletionRequest(body.ids, dry_run=body.dry_run):
         raise InvalidInputError("Give either ids, or a query or filters.")
-    return documents.delete_documents(collection, body.ids)
+    return documents.delete_documents(collection, body.ids, dry_run=body.dry_run)
 
 
 @topic.route("GET", f"{COLLECTION}/originals/{{id}}", reader, media_types=(BYTES,))
 def download_original(collection: Collection, id: DocumentId) -> Response:
-    """Download the file that a document was read from; for a text file or a table's row, its text."""
+    """Download the file that a document is. A row or a record has none, and correcting a text withholds its file."""
     name, content = documents.original_file(collection, id)
+    return download(content, name)
+
+
+@topic.route("GET", f"{COLLECTION}/withheld-originals/{{id}}", admin, media_types=(BYTES,))
+def download_withheld_original(collection: Collection, id: DocumentId) -> Response:
+    """Download a document's file, even if its text has been corrected since."""
+    name, content = documents.original_file(collection, id, even_withheld=True)
     return download(content, name)
 
 
@@ -147,6 +163,9 @@ def _awaited(collection: Collection, job: Job) -> tuple[jobs.JobDetails, bool]:
 
 
 def _reasons(rejections: list[Rejection]) -> str:
+    ways = " In this API those are `replace=true` and `id_prefix`." if any(map(is_clash, rejections)) else ""
     if len(rejections) == 1:
-        return rejections[0].reason
-    return " ".join(f"Record {one.line}: {one.reason}" for one in rejections[:NAMED_REJECTIONS])
+        return f"{rejections[0].reason}{'.' * bool(ways)}{ways}"
+    shown = rejections[:NAMED_REJECTIONS]
+    places = [f"Record {one.line}" if one.source == SOURCE else f"{one.source}:{one.line or 1}" for one in shown]
+    return " ".join(f"{place}: {one.reason.rstrip('.')}." for place, one in zip(places, shown, strict=True)) + ways

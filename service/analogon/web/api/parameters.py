@@ -14,6 +14,7 @@ Query = Annotated[
 ]
 Limit = Annotated[int, Meta(ge=0, le=MAX_PAGE, description="How many to return.")]
 Offset = Annotated[int, Meta(ge=0, le=MAX_MATCHES, description="How many to skip.")]
+FoldVersions = Annotated[bool, Meta(description="Show near-duplicates as one hit. Copies of one text always are.")]
 DocumentId = Annotated[str, Meta(description="Percent-encoded in a path. It may hold any character, also '/'.")]
 ClusterId = Annotated[int, Meta(ge=0, le=2**31 - 1)]
 Within = Annotated[

@@ -15,7 +15,7 @@ from analogon.operations import similar as analogies
 from analogon.operations.collection import Collection
 from analogon.operations.filters import Filters
 from analogon.readers.items import InputFile
-from analogon.web.api.parameters import DocumentId, Limit, Offset, Query
+from analogon.web.api.parameters import DocumentId, FoldVersions, Limit, Offset, Query
 from analogon.web.api.routes import COLLECTION, Topic
 from analogon.web.rules import reader
 from analogon.web.transfers import export_download
@@ -36,6 +36,7 @@ class SimilarRequest:
     q: Query = ""
     filters: Filters = field(default_factory=Filters)
     limit: Limit = 10
+    fold_versions: FoldVersions = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,27 +55,40 @@ class Spelling:
 
 @topic.route("GET", f"{COLLECTION}/search", reader)
 def search(
-    collection: Collection, filters: Filters, q: Query = "", limit: Limit = 10, offset: Offset = 0, sort: Sort = ""
+    collection: Collection,
+    filters: Filters,
+    q: Query = "",
+    limit: Limit = 10,
+    offset: Offset = 0,
+    sort: Sort = "",
+    fold_versions: FoldVersions = False,
 ) -> searches.SearchResults:
     """Search, or with no query list the documents."""
-    return searches.search(collection, q, filters, limit=limit, offset=offset, sort=sort)
+    return searches.search(collection, q, filters, limit=limit, offset=offset, sort=sort, fold_versions=fold_versions)
 
 
 @topic.route("POST", f"{COLLECTION}/similar", reader)
 def similar(collection: Collection, body: SimilarRequest) -> analogies.SimilarResults:
     """Find documents like these, or like a text."""
     return analogies.similar(
-        collection, body.ids, body.text, body.filters, unlike=body.unlike, query=body.q, limit=body.limit
+        collection,
+        body.ids,
+        body.text,
+        body.filters,
+        unlike=body.unlike,
+        query=body.q,
+        limit=body.limit,
+        fold_versions=body.fold_versions,
     )
 
 
 @topic.route("POST", f"{COLLECTION}/similar-to-file", reader)
 def similar_to_file(
-    collection: Collection, file: InputFile, filters: Filters, limit: Limit = 10
+    collection: Collection, file: InputFile, filters: Filters, limit: Limit = 10, fold_versions: FoldVersions = False
 ) -> analogies.SimilarResults:
     """Find documents like a file. Nothing is stored."""
     text = pasting.text_of_file(file, collection.library.settings)
-    return analogies.similar(collection, text=text, filters=filters, limit=limit)
+    return analogies.similar(collection, text=text, filters=filters, limit=limit, fold_versions=fold_versions)
 
 
 @topic.route("GET", f"{COLLECTION}/search/clusters", reader)

@@ -33,6 +33,7 @@ def show() -> str:
         "document.html",
         document=records_of(collection(), view, [entry])[0],
         source=entry.document.source,
+        original=entry.document.original,
         fields=fields_of(entry.document.metadata),
         passage=passage(entry, terms, part=request.args.get("part", type=int), query=request.args.get("q", "")),
         path=view.path(entry.profile.key),
@@ -49,6 +50,19 @@ def show() -> str:
 def original() -> Response:
     name, data = original_file(collection(), request.args["id"])
     return download(data, name)
+
+
+@pages.get("/document/withheld-original")
+@admin
+def withheld_original() -> Response:
+    name, data = original_file(collection(), request.args["id"], even_withheld=True)
+    return download(data, name)
+
+
+@pages.get("/document/text")
+@reader
+def text() -> Response:
+    return download(get_entry(collection(), request.args["id"]).document.full_text.strip().encode(), "document.txt")
 
 
 @pages.post("/document/correct")

@@ -26,7 +26,8 @@ pages = section("search_pages")
 def results() -> str:
     query, filters = request.args.get("q", "").strip(), filters_from(request.args)
     is_grouped, sort = "grouped" in request.args, request.args.get("sort") or None
-    found = search(collection(), query, filters, limit=0 if is_grouped else PAGE_SIZE, offset=page_offset(), sort=sort)
+    limit, fold = 0 if is_grouped else PAGE_SIZE, "fold_versions" in request.args
+    found = search(collection(), query, filters, limit=limit, offset=page_offset(), sort=sort, fold_versions=fold)
     view = collection().view()
     return render_template(
         "search.html",

@@ -30,10 +30,12 @@ class Question:
     query: str
     filters: Filters
     limit: int
+    fold_versions: bool
 
     @property
     def parameters(self) -> str:
         given = {"id": self.ids, "not": self.unlike, "text": self.text, "q": self.query, **query_of(self.filters)}
+        given["fold_versions"] = "1" if self.fold_versions else ""
         paging = {} if self.limit == PAGE_SIZE else {"limit": self.limit}
         return urlencode({name: value for name, value in given.items() if value} | paging, doseq=True)
 
@@ -41,7 +43,14 @@ class Question:
         if not (self.ids or self.text):
             return None
         return similar(
-            collection(), self.ids, self.text, self.filters, unlike=self.unlike, query=self.query, limit=self.limit
+            collection(),
+            self.ids,
+            self.text,
+            self.filters,
+            unlike=self.unlike,
+            query=self.query,
+            limit=self.limit,
+            fold_versions=self.fold_versions,
         ).hits
 
 
@@ -80,4 +89,4 @@ def _question() -> Question:
         with one_upload() as file:
             text = text_of_file(file, collection().library.settings)
     limit = form.get("limit", PAGE_SIZE, int)
-    return Question(ids, unlike, text, form.get("q", "").strip(), filters_from(form), limit)
+    return Question(ids, unlike, text, form.get("q", "").strip(), filters_from(form), limit, "fold_versions" in form)

@@ -1,10 +1,10 @@
 """Adding files, with a look at a table's columns first."""
 
-from flask import render_template, request
+from flask import make_response, render_template, request
 from werkzeug import Response
 
 from analogon.errors import InvalidInputError
-from analogon.operations.importing import ImportOptions
+from analogon.operations.importing import ClashError, ImportOptions, import_files
 from analogon.readers.catalogue import FORMATS
 from analogon.readers.items import ReadOptions
 from analogon.readers.previewing import preview
@@ -12,7 +12,7 @@ from analogon.web.limits import MAX_FORM_PARTS
 from analogon.web.pages.routing import action, collection, go_to, section
 from analogon.web.queries import parsed
 from analogon.web.rules import admin
-from analogon.web.transfers import import_uploads, one_upload
+from analogon.web.transfers import one_upload, uploads
 
 MOST_FILES = MAX_FORM_PARTS - 100
 """The form's other fields are parts too."""
@@ -23,9 +23,7 @@ pages = section("upload_pages")
 @pages.get("/upload")
 @admin
 def form() -> str:
-    tables = [suffix for known in FORMATS.values() if known.kind == "table" for suffix in known.suffixes.split()]
-    settings = collection().library.settings
-    return render_template("upload.html", settings=settings, most_files=MOST_FILES, table_suffixes=tables)
+    return _page({})
 
 
 @pages.post("/upload/preview")
@@ -45,5 +43,19 @@ def columns() -> str:
 @admin
 @action
 def receive() -> Response:
-    options = ImportOptions(parsed(request.form, ReadOptions), replace="replace" in request.form)
-    return go_to("job_pages.show", job_id=import_uploads(collection(), options).id)
+    """Where files clash with stored documents, nothing is imported, and the form comes back with the question."""
+    choice = request.form.get("choice")
+    options = ImportOptions(parsed(request.form, ReadOptions), replace="replace" in request.form or choice == "replace")
+    keep_both = request.form.getlist("clashing", int) if choice == "keep-both" else []
+    try:
+        with uploads() as files:
+            job = import_files(collection(), files, options, ask=choice is None, keep_both=keep_both)
+    except ClashError as clash:
+        return make_response(_page({place: name.partition("/")[2] for place, name in clash.files.items()}), 409)
+    return go_to("job_pages.show", job_id=job.id)
+
+
+def _page(clashing: dict[int, str]) -> str:
+    tables = [suffix for known in FORMATS.values() if known.kind == "table" for suffix in known.suffixes.split()]
+    limits = {"settings": collection().library.settings, "most_files": MOST_FILES}
+    return render_template("upload.html", **limits, table_suffixes=tables, clashing=clashing)

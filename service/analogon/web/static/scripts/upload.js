@@ -9,6 +9,8 @@ export default function upload(page) {
   const input = form.elements.file;
   const table = form.querySelector("[data-table]");
   const alert = form.querySelector("[role=alert]");
+  const question = form.querySelector("[data-question]");
+  const importButton = form.querySelector("[data-import]");
   const progress = form.querySelector("progress");
   const suffixes = page.dataset.tables.split(" ");
   let previews = 0;
@@ -43,7 +45,7 @@ export default function upload(page) {
     [...table.querySelectorAll("input, select")].find(again)?.focus();
   }
 
-  function send() {
+  function send(submitter) {
     const request = new XMLHttpRequest();
     request.open("POST", form.action);
     request.responseType = "document";
@@ -54,20 +56,30 @@ export default function upload(page) {
       if (request.status === 200 && !request.response.querySelector("[data-upload]")) {
         return location.assign(request.responseURL);
       }
-      warn(request.response?.querySelector("#problem, main > .error")?.textContent ?? alert.dataset.failed);
+      const asked = request.response?.querySelector("#question");
+      warn(asked ? "" : (request.response?.querySelector("#problem, main > .error")?.textContent ?? alert.dataset.failed));
+      ask(asked);
       setBusy(false);
     };
-    request.send(new FormData(form));
+    request.send(new FormData(form, submitter));
     setBusy(true);
+  }
+
+  // The server's question about clashing files takes the place of the button, until the form changes.
+  function ask(asked) {
+    question.replaceChildren(...(asked ? [asked] : []));
+    importButton.hidden = Boolean(asked);
+    asked?.focus();
   }
 
   function setBusy(isBusy) {
     form.ariaBusy = String(isBusy);
-    form.querySelector("button.primary").disabled = isBusy;
+    for (const button of form.querySelectorAll("button")) button.disabled = isBusy;
     progress.hidden = !isBusy;
   }
 
   form.addEventListener("change", ({ target }) => {
+    ask(null);
     if (target === input) {
       table.replaceChildren();
       showNames();
@@ -77,7 +89,7 @@ export default function upload(page) {
   });
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    if (!isTooMuch()) send();
+    if (!isTooMuch()) send(event.submitter);
   });
   addEventListener("pageshow", () => setBusy(false));
 }
