@@ -5,6 +5,7 @@ fails as a whole when one of its processes dies, so each process is a pool of it
 """
 
 import os
+import signal
 import threading
 import time
 from collections.abc import Callable
@@ -66,6 +67,8 @@ def cores() -> int:
 
 
 def _prepare(parent_id: int) -> None:
+    # Ctrl+C reaches the whole process group, and what it means is the parent's to decide.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     collect_garbage_rarely()
     threading.Thread(target=_end_with, args=[parent_id], daemon=True).start()
 

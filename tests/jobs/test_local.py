@@ -1,4 +1,5 @@
 import subprocess
+import sys
 import threading
 
 import psutil
@@ -9,6 +10,7 @@ from analogon.jobs.records import list_jobs
 from analogon.operations import jobs, modelling
 from analogon.operations.artifacts import Artifacts
 from analogon.operations.importing import import_records
+from tests.command import Command
 from tests.notes import note, notes, write_lines
 from tests.waiting import eventually
 
@@ -137,3 +139,33 @@ def test_two_imports_at_once_cannot_overwrite_each_other(pile, monkeypatch):
         reports.append(jobs.wait(pile.collection, job).report)
     assert [(report.added, report.rejected) for report in reports] == [(1, 0), (0, 1)]
     assert pile.get("same").text == "From the first source."
+
+
+FILLING_DISK = """
+import os
+from analogon.cli import main
+from analogon.store.sqlite import database, writing
+
+def write_rows(*_):
+    open(os.environ["FULL"], "w").close()
+    raise OSError(28, "No space left on device")
+
+def writing_until_full(self, begin=database.Database.writing):
+    with database.reporting_failures(self.path):
+        if os.path.exists(os.environ["FULL"]):
+            write_rows()
+    return begin(self)
+
+writing._write_rows, database.Database.writing = write_rows, writing_until_full
+main()
+"""
+
+
+def test_a_disk_too_full_to_record_the_failure_ends_the_command_and_loses_nothing(command, tmp_path):
+    path = write_lines(tmp_path / "notes.jsonl", notes(5))
+    filling = Command(command.settings | {"FULL": str(tmp_path / "full")})
+    process = filling.start("index", path, program=(sys.executable, "-c", FILLING_DISK), stderr=subprocess.PIPE)
+    said = process.communicate(timeout=60)[1]
+    assert (process.returncode, "is full" in said, "Traceback" in said) == (1, True, False)
+    command("index", path)
+    assert [job["report"]["added"] for job in command.json("jobs", "list")["jobs"]] == [0, 20]

@@ -79,8 +79,7 @@ class World:
         for number, record in self.on_disk.items():
             known = self.expected.get(number)
             if known is None or known.record != record or overwrite:
-                is_other = known is None or (known.text is None and known.record != record)
-                self.expected[number] = Expected(record, record, None if is_other else known.category)
+                self.expected[number] = Expected(record, record, known and known.category)
 
     def index(self, **options):
         before = len(self.pile)

@@ -6,9 +6,10 @@ import pytest
 
 from analogon.operations.documents import original_file
 from analogon.operations.edits import move_document
-from analogon.operations.importing import ClashError
+from analogon.operations.importing import ClashError, ImportOptions, import_files
+from analogon.readers.listing import uploaded
 from tests.notes import note, notes, write_lines
-from tests.operations.acts import correct, counts, given, id_of, texts, upload
+from tests.operations.acts import correct, counts, finished, given, id_of, texts, upload
 from tests.readers.making import write, write_csv, write_docx, write_xlsx, zipped
 
 FROST, TRAIN, RAIN, BREAD, COMET = ANSWERS = [
@@ -66,6 +67,24 @@ def test_an_uploaded_table_without_ids_may_grow_or_be_replaced(pile, tmp_path):
     assert counts(upload(pile, answers(tmp_path / "a.csv", [RAIN, FROST, TRAIN]))) == {"added": 1, "unchanged": 2}
     job = upload(pile, answers(tmp_path / "a.csv", [TRAIN, COMET]), replace=True)
     assert (counts(job), texts(pile)) == ({"added": 1, "unchanged": 1, "removed": 2}, [COMET, TRAIN])
+
+
+def test_the_id_of_a_deleted_document_brings_another_no_category(pile, tmp_path):
+    pile.index(write_csv(tmp_path / "jan.csv", numbered([FROST])))
+    pile.learn({"1": "weather"})
+    pile.delete("1")
+    pile.index(write_csv(tmp_path / "feb.csv", numbered([TRAIN])))
+    assert (texts(pile), given(pile)) == ([TRAIN], {})
+
+
+def test_answering_replace_touches_only_the_files_that_were_asked_about(pile, tmp_path):
+    kept = write(tmp_path / "kept.txt", FROST)
+    upload(pile, kept)
+    upload(pile, write(tmp_path / "a.txt", TRAIN))
+    correct(pile, "upload/kept.txt", text="Mended.")
+    files = [uploaded(path, f"upload/{path.name}") for path in (kept, write(tmp_path / "a.txt", RAIN))]
+    finished(pile, import_files(pile.collection, files, ImportOptions(), overwrite=[1]))
+    assert texts(pile) == [RAIN, "Mended."]
 
 
 def test_two_pipes_are_two_sources(command):
@@ -167,7 +186,8 @@ def test_a_prefix_that_settles_a_clash_doubles_nothing_and_is_remembered(any_pil
     any_pile.learn({"2": "weather"})
 
     assert counts(any_pile.index(second, id_prefix="b-")) == {"added": 1, "moved": 2}
-    assert counts(any_pile.index(folder, prune=True)) == {"unchanged": 4}
+    for options in ({"prune": True}, {"replace": True}):
+        assert counts(any_pile.index(folder, **options)) == {"unchanged": 4}
     assert {record.id for record in any_pile.documents()} == {"1", "b-1", "b-2", "b-3"}
     assert given(any_pile) == {RAIN: "weather"}
 

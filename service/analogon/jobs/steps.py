@@ -118,13 +118,16 @@ def run_part(workflow: Workflow, job: Job, part: str) -> Job:
         raise
 
 
-def fail(store: Store, job: Job, error: Exception) -> Job:
+def fail(store: Store, job: Job, error: Exception, *, can_retry: bool = True) -> Job:
     """End the job with a message for its owner."""
-    if not isinstance(error, AnalogonError):
-        logger.error("Job %s failed while %s", job.id, job.stage, exc_info=error)
     cause = str(error) if isinstance(error, AnalogonError) else f"Unexpected {type(error).__name__}: {error}."
-    advice = " Retry the job when that is mended." if isinstance(error, UnavailableError) else ""
-    return end_job(store, job, "failed", f"Failed while {job.stage}. {cause}{advice}")
+    advice = " Retry the job when that is mended." if can_retry and isinstance(error, UnavailableError) else ""
+    message = f"Failed while {job.stage}. {cause}{advice}"
+    ended = end_job(store, job, "failed", message)
+    # What goes wrong after a job has ended, as when its process exits, is no news.
+    if ended.error == message and not isinstance(error, AnalogonError):
+        logger.error("Job %s failed while %s", job.id, job.stage, exc_info=error)
+    return ended
 
 
 def _persist(store: Store, job: Job, attempt: Callable[[], Job], is_mine: Callable[[Job], bool]) -> Job:

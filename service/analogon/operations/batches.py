@@ -36,6 +36,8 @@ class Staged:
     """The key and the digest of the stored document that moves here."""
     is_one_off: bool = False
     """It came in an upload or a pipe, whose name gives it no right to another document."""
+    overwrites: bool = False
+    """It may take the place of any document that has its id."""
 
 
 @dataclass(frozen=True, slots=True)

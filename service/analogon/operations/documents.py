@@ -69,7 +69,7 @@ def correct_document(collection: Collection, document_id: str, correction: Corre
     if len(correction.text or "") > collection.library.settings.max_document_characters:
         raise InvalidInputError("The text is longer than ANALOGON_MAX_DOCUMENT_CHARACTERS allows.")
     _corrected(get_entry(collection, document_id).document, correction)
-    with receiving(collection, False, kind="correction") as receiver:
+    with receiving(collection, kind="correction") as receiver:
         is_changed = rewrite(collection, document_id, partial(_corrected, correction=correction))
         receiver.take_written(document_id, "replaced" if is_changed else "unchanged")
     return receiver.job

@@ -4,7 +4,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import count
+from itertools import chain, count
 from pathlib import PurePosixPath
 
 import msgspec
@@ -20,8 +20,21 @@ from analogon.readers.reading import read_files
 
 
 @dataclass(frozen=True, slots=True)
+class Incoming:
+    """A file, and what the user has said of it."""
+
+    file: InputFile
+    overwrites: bool = False
+    is_named: bool = False
+    """It was not found in a folder."""
+    is_kept_apart: bool = False
+    """Its name goes before the ids that it states."""
+
+
+@dataclass(frozen=True, slots=True)
 class _Plan:
     file: InputFile
+    overwrites: bool
     naming: Naming
     known: FileRecord
     """Blank for a new file."""
@@ -33,6 +46,7 @@ class FileImport:
     def __init__(self, receiver: Receiver, options: ReadOptions, *, is_one_off: bool) -> None:
         self._receiver, self._options, self._is_one_off = receiver, options, is_one_off
         self._collection = receiver.collection
+        self._options_digest = xxhash.xxh3_64_hexdigest(msgspec.json.encode(replace(options, id_prefix="")))
         self.ledger = Ledger(self._collection, "uploads" if is_one_off else "paths")
         self.clashing: list[int] = []
         """The places of the files that have ids of other sources."""
@@ -42,13 +56,9 @@ class FileImport:
         for record in self.ledger.all():
             self._by_content[record.content].append(record)
 
-    def read(
-        self, files: Sequence[InputFile], *, pruned: frozenset[str] = frozenset(), apart: Sequence[int] = ()
-    ) -> None:
-        """`pruned` has hashes of files that are about to be, whose ids any file may take. Those at the places in
-        `apart` get names and ids of their own."""
-        names = {file.source for file in files}
-        plans = [self._plan(file, files[:place] if place in apart else None, names) for place, file in enumerate(files)]
+    def read(self, files: Sequence[Incoming], pruned: frozenset[str] = frozenset()) -> None:
+        """`pruned` has hashes of the files that are about to be, whose ids any file may take."""
+        plans = list(map(self._plan, files))
         unchanged = self._unchanged(plans)
         places = [place for place, plan in enumerate(plans) if place not in unchanged]
         present = {plan.record.source for plan in plans}
@@ -66,8 +76,10 @@ class FileImport:
             self.records[source] = record = replace(record, met_clash=bool(self.clashing))
             if record != self.ledger.find(source, record.prefix):
                 self.ledger.put(record)
-        if self._is_one_off and self._receiver.force:
-            self._receiver.remove([key for _, namer in results for key in namer.dropped])
+        if self._is_one_off:
+            # An upload cannot be pruned, so one that replaces a table without ids takes the place of all of its rows.
+            replacing = (namer for place, (_, namer) in zip(places, results, strict=True) if plans[place].overwrites)
+            self._receiver.remove([key for namer in replacing for key in namer.dropped])
 
     def note_stale_rows(self) -> None:
         heads = own_heads(self._collection, (replace(record, records={}) for record in self.records.values()))
@@ -76,61 +88,38 @@ class FileImport:
                 message = f"Documents that are no longer in the file stay: {stale:,}. --prune removes them."
                 self._receiver.take(Note(source, message), Sender())
 
-    def _plan(self, file: InputFile, earlier: Sequence[InputFile] | None, names: set[str]) -> _Plan:
-        """Given the `earlier` files of its upload, the file is kept apart from those and from all that is stored."""
-        content, inode, prefix, naming = "", 0, self._options.id_prefix, Naming(self._options.id_prefix)
+    def under_free_name(self, upload: InputFile, taken: set[str]) -> InputFile:
+        """Its own if no other file has had that, the one under which it was kept apart before, or `report (2).docx`."""
+        path, content = PurePosixPath(upload.name), content_digest(upload.path)
+        suffix = "".join(path.suffixes[-2:]) if path.suffix in (".gz", ".xz") else path.suffix
+        numbered = (f"{upload.name.removesuffix(suffix)} ({number}){suffix}" for number in count(2))
+
+        def is_free(name: str) -> bool:
+            return name not in taken and all(one.content == content and one.prefix for one in self.ledger.of(name))
+
+        name = next(filter(is_free, chain([upload.name], numbered)))
+        return replace(upload, source=name, name=name)
+
+    def _plan(self, incoming: Incoming) -> _Plan:
+        file, content, inode = incoming.file, "unread", 0
         # The reader reports what is wrong with a file.
         with suppress(OSError):
             content, inode = content_digest(file.path), 0 if self._is_one_off else file.path.stat().st_ino
-        if earlier is not None:
-            is_first = all(other.source != file.source for other in earlier)
-            file = self._under_free_name(file, content, names - {file.source} if is_first else names)
-            names.add(file.source)
+        # An upload is the same file only if it has the same bytes.
+        kin = [record for record in self.ledger.of(file.source) if not self._is_one_off or record.content == content]
+        naming = Naming(self._options.id_prefix, may_replace=incoming.overwrites or not self._is_one_off)
+        if incoming.is_kept_apart:
             naming = replace(naming, added_to_stated=f"{file.name.partition('/')[2]}#")
-            prefix += naming.added_to_stated
-        elif not (prefix or self._receiver.force):
-            kept = [one for one in self._kin(file, content) if one.keeps_prefix]
-            prefix = max(kept, key=lambda record: record.written).prefix if kept else ""
-            naming = replace(naming, added=prefix)
-        blank = FileRecord(hash_of_source(file.source), prefix)
-        known = self.ledger.find(file.source, prefix) or blank
-        options = xxhash.xxh3_64_hexdigest(msgspec.json.encode(replace(self._options, id_prefix="")))
-        settles_clash = (
-            earlier is None
-            and bool(prefix)
-            and any(one.met_clash and one is not known for one in self._kin(file, content))
-        )
-        record = replace(
-            blank,
-            content=content or "unread",
-            options=options,
-            inode=inode,
-            keeps_prefix=known.keeps_prefix or settles_clash,
-        )
-        may_replace = self._receiver.force or not self._is_one_off
-        return _Plan(
-            file, replace(naming, may_replace=may_replace, is_same_content=known.content == content), known, record
-        )
-
-    def _kin(self, file: InputFile, content: str) -> list[FileRecord]:
-        """Its records under any prefix. An upload is the same file only if it has the same bytes."""
-        return [record for record in self.ledger.of(file.source) if not self._is_one_off or record.content == content]
-
-    def _under_free_name(self, file: InputFile, content: str, taken: set[str]) -> InputFile:
-        """`report (2).docx`, or the name under which it was kept apart before."""
-        path = PurePosixPath(file.name)
-        stem, dot, suffixes = (
-            path.name.partition(".") if path.suffix in (".gz", ".xz") else (path.stem, "", path.suffix)
-        )
-        names = (
-            str(path.with_name(f"{stem} ({number}){dot}{suffixes}")) if number > 1 else file.name for number in count(1)
-        )
-        name = next(
-            name
-            for name in names
-            if name not in taken and all(one.content == content and one.prefix for one in self.ledger.of(name))
-        )
-        return replace(file, source=name, name=name)
+        elif not (naming.prefix or (incoming.overwrites and incoming.is_named)):
+            kept = sorted((record.written, record.prefix) for record in kin if record.keeps_prefix)
+            naming = replace(naming, added=kept[-1][1] if kept else "")
+        blank = FileRecord(hash_of_source(file.source), naming.added + naming.prefix + naming.added_to_stated)
+        known = self.ledger.find(file.source, blank.prefix) or blank
+        settles_clash = bool(naming.prefix) and any(record.met_clash and record is not known for record in kin)
+        keeps_prefix = known.keeps_prefix or (settles_clash and not incoming.is_kept_apart)
+        record = replace(blank, content=content, options=self._options_digest, inode=inode, keeps_prefix=keeps_prefix)
+        naming = replace(naming, is_same_content=known.content == content)
+        return _Plan(file, incoming.overwrites, naming, known, record)
 
     def _unchanged(self, plans: Sequence[_Plan]) -> set[int]:
         """The places of the files that are as they were, and all of whose records are still accounted for."""
@@ -138,7 +127,7 @@ class FileImport:
             place: plan.known
             for place, plan in enumerate(plans)
             if plan.naming.is_same_content and plan.known.options == plan.record.options
-            if not (self._is_one_off or self._receiver.force)
+            if not (self._is_one_off or plan.overwrites)
         }
         heads, unchanged = self._collection.heads(key for known in same.values() for key in known.records), set()
         for place, known in same.items():
@@ -152,9 +141,10 @@ class FileImport:
     def _take(
         self, plan: _Plan, items: Iterator[Item], present: set[str], pruned: frozenset[str]
     ) -> tuple[Sender, Namer]:
-        sender = Sender(self._is_one_off, former_sources=pruned)
+        sender = Sender(plan.overwrites, self._is_one_off, former_sources=pruned)
         self._inherit(plan, sender, present)
-        namer = Namer(self._collection, plan.file, plan.known, plan.naming)
+        known = replace(plan.known, left=[]) if self._is_one_off else plan.known
+        namer = Namer(self._collection, plan.file, known, plan.naming)
         for item in namer.named(items):
             self._receiver.take(item, sender)
         return sender, namer
@@ -186,7 +176,7 @@ class FileImport:
             plan.record,
             options="" if sender.rejected else plan.record.options,
             records=records,
-            left=[] if self._is_one_off else [key for key in known.keys if key not in records],
+            left=[key for key in known.keys if key not in records],
             numbers=known.numbers | namer.numbers,
             stated=known.stated | namer.stated,
             written=known.written,

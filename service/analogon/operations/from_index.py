@@ -37,10 +37,10 @@ def import_index(collection: Collection, name: str, options: ImportOptions, on_p
     if any(map(store.owns, foreign.uuids)):
         raise InvalidInputError(f"{name!r} takes in Analogon's own indices. Use `analogon backup` to copy those.")
     blob = f"{collection.prefix}indices/{key_of(name):016x}"
-    with receiving(collection, options.replace, on_progress) as receiver:
+    with receiving(collection, on_progress) as receiver:
         before = {} if options.replace else _load(collection, blob)
         taken: Taken = {}
-        sender = Sender()
+        sender = Sender(overwrites=options.replace)
         for page in foreign.pages():
             marks = {listed: key_of(repr((listed, options.reading))) for listed in page}
             kept = _still_stored(collection, {mark: before[mark] for mark in marks.values() if mark in before})

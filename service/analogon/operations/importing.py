@@ -13,7 +13,7 @@ from analogon.jobs.leases import holding
 from analogon.jobs.records import Job, create_job, delete_job, end_job
 from analogon.jobs.steps import fail
 from analogon.operations.collection import Collection
-from analogon.operations.file_imports import FileImport
+from analogon.operations.file_imports import FileImport, Incoming
 from analogon.operations.jobs import finish_abandoned, require_ready
 from analogon.operations.pruning import Pruning
 from analogon.operations.receiving import Receiver, Sender
@@ -58,16 +58,16 @@ def import_paths(
     kind: str = "import",
 ) -> Job:
     """Files and folders on this machine. Only those that changed since they were last imported are parsed."""
-    with receiving(collection, options.replace, on_progress, kind) as receiver:
+    with receiving(collection, on_progress, kind) as receiver:
         listed = list(list_files(paths, options.reading))
         for item in listed:
             if not isinstance(item, InputFile):
                 receiver.take(item, Sender())
         files, roots = FileImport(receiver, options.reading, is_one_off=False), list(map(source_of, paths))
         pruning = Pruning(receiver, files, roots, listed, force=options.force) if options.prune else None
-        files.read(
-            [item for item in listed if isinstance(item, InputFile)], pruned=pruning.sources if pruning else frozenset()
-        )
+        named, found = set(roots), (item for item in listed if isinstance(item, InputFile))
+        incoming = [Incoming(file, options.replace, file.source in named) for file in found]
+        files.read(incoming, pruning.sources if pruning else frozenset())
         if pruning:
             pruning.carry_out()
         else:
@@ -84,14 +84,23 @@ def import_files(
     *,
     ask: bool = False,
     keep_both: Sequence[int] = (),
+    overwrite: Sequence[int] = (),
 ) -> Job:
     """Uploads and standard input, each a source of its own.
 
-    With `ask`, a clash raises `ClashError`. The files at the places in `keep_both` get names and ids of their own.
+    With `ask`, a clash raises `ClashError`. The answer gives the places of those files, to keep both or to overwrite.
     """
-    with receiving(collection, options.replace, on_progress) as receiver:
+    with receiving(collection, on_progress) as receiver:
         files = FileImport(receiver, options.reading, is_one_off=True)
-        files.read(uploads, apart=keep_both)
+        incoming: list[Incoming] = []
+        taken = {file.name for place, file in enumerate(uploads) if place not in keep_both}
+        for place, file in enumerate(uploads):
+            if place in keep_both:
+                incoming.append(Incoming(files.under_free_name(file, taken), is_kept_apart=True))
+                taken.add(incoming[-1].file.name)
+            else:
+                incoming.append(Incoming(file, options.replace or place in overwrite, is_named=True))
+        files.read(incoming)
         if ask and files.clashing:
             raise ClashError({place: uploads[place].name for place in files.clashing})
         files.ledger.save()
@@ -99,8 +108,8 @@ def import_files(
 
 
 def import_items(collection: Collection, items: Iterable[Item], *, replace: bool = False) -> Job:
-    with receiving(collection, replace) as receiver:
-        sender = Sender(restores_deleted=True)
+    with receiving(collection) as receiver:
+        sender = Sender(overwrites=replace, restores_deleted=True)
         for item in items:
             receiver.take(item, sender)
     return receiver.job
@@ -128,15 +137,13 @@ def record_items(collection: Collection, records: Iterable[Any], source: str, id
 
 
 @contextmanager
-def receiving(
-    collection: Collection, force: bool, on_progress: OnProgress = _ignore, kind: str = "import"
-) -> Iterator[Receiver]:
+def receiving(collection: Collection, on_progress: OnProgress = _ignore, kind: str = "import") -> Iterator[Receiver]:
     """An import's job while this process reads the input. Leaving the block hands it to the runner."""
     library, store = collection.library, collection.store
     require_ready(collection)
     collection = library.collection(collection.name, create=True)
     finish_abandoned(collection, on_progress)
-    job = create_job(store, collection.name, kind, Stage.READING, {"replace": force})
+    job = create_job(store, collection.name, kind, Stage.READING, {})
     receiver = Receiver(collection, job, on_progress)
     try:
         with holding(store, job):
@@ -150,7 +157,9 @@ def receiving(
         with suppress(AnalogonError):
             if isinstance(error, ClashError):
                 delete_job(store, job)
+            elif isinstance(error, Exception):
+                fail(store, job, error, can_retry=False)
             else:
-                fail(store, job, error) if isinstance(error, Exception) else end_job(store, job, "cancelled")
+                end_job(store, job, "cancelled")
         raise
     library.runner.start(receiver.job)

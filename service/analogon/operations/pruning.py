@@ -22,7 +22,7 @@ class Pruning:
         self, receiver: Receiver, files: FileImport, roots: Sequence[str], listed: Sequence[Listed], *, force: bool
     ) -> None:
         self._receiver, self._files, self._force = receiver, files, force
-        self._roots = sorted(set(map(PurePath, roots)))
+        self._roots = set(map(PurePath, roots))
         self._present = [item.source for item in listed if isinstance(item, InputFile)]
         # A file that was skipped may have been imported by name, or with other options: it is not gone.
         passed_over = {PurePath(item.source) for item in listed if not isinstance(item, InputFile)}
@@ -30,9 +30,7 @@ class Pruning:
         self._absent = [record for record in files.ledger.all() if record.source not in here]
         heads = own_heads(receiver.collection, self._absent).values()
         places = {source: _lineage(source) for source in {head.source for head in heads if not head.deleted}}
-        gone = {
-            source for source, lineage in places.items() if lineage & set(self._roots) and not lineage & passed_over
-        }
+        gone = {source for source, lineage in places.items() if lineage & self._roots and not lineage & passed_over}
         self._orphans = [head for head in heads if not head.deleted and head.source in gone]
         filled = {folder for source in self._present for folder in PurePath(source).parents}
         self._emptied = {source: folder for source in gone if (folder := _nearest_folder(source)) not in filled}
@@ -48,7 +46,7 @@ class Pruning:
         spared = given | receiver.moving
         going = [head for head in (*self._orphans, *stale.values()) if not head.deleted and head.key not in spared]
         refused = set()
-        for root in self._roots:
+        for root in sorted(self._roots):
             under = [head for head in going if root in _lineage(head.source)]
             if reason := self._objection(root, under):
                 receiver.take(Rejection(str(root), f"{reason} {ADVICE}"), Sender())

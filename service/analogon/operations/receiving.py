@@ -30,6 +30,8 @@ _WAITING_BYTES = 16 << 20
 class Sender:
     """One file, or one call with records: what it may do to stored documents, and what it has brought."""
 
+    overwrites: bool = False
+    """Other sources' documents give way to its own, and so do corrections and deletions."""
     is_one_off: bool = False
     """An upload or a pipe. Another of the same name is another source."""
     restores_deleted: bool = False
@@ -55,12 +57,11 @@ class _Arrival:
 
 
 class Receiver:
-    """Applies the rules on ids. Unless the job says `replace`, a document gives way only to a changed record from
+    """Applies the rules on ids. Unless the sender overwrites, a document gives way only to a changed record from
     its own source, so a correction or a deletion lasts until then."""
 
     def __init__(self, collection: Collection, job: Job, on_progress: Callable[[Job], None]) -> None:
         self.collection, self.job, self._on_progress = collection, job, on_progress
-        self.force = bool(job.options.get("replace"))
         self.counts: Counter[str] = Counter()
         """Of the outcomes that need no batch to be written."""
         self.standing: Counter[str] = Counter()
@@ -189,17 +190,17 @@ class Receiver:
         if earlier.records[arrival.document.key] == short(arrival.digest):
             self.counts["unchanged"] += 1
             return None
-        if self.force:
+        if arrival.sender.overwrites:
             return self._stage(arrival, arrival.document, head, "replaced")
         return clash(arrival.document, arrival.found.place, arrival.found.line, "earlier in this import")
 
     def _meet_stored(self, arrival: _Arrival, head: Head) -> Staged | Rejection | None:
         document, sender = arrival.document, arrival.sender
         is_own = self._is_own(arrival, head)
-        may_replace = self.force or (is_own and not sender.is_one_off)
+        may_replace = arrival.sender.overwrites or (is_own and not sender.is_one_off)
         is_same = head.record == arrival.digest or (is_own and head.record == UNKNOWN_RECORD)
         has_new_bytes = bool(document.original and not are_same_bytes(document.original.blob, head.original))
-        if is_same and not (self.force and head.digest != arrival.digest):
+        if is_same and not (arrival.sender.overwrites and head.digest != arrival.digest):
             if has_new_bytes and head.original and not may_replace:
                 return clash(document, arrival.found.place, arrival.found.line, head.source)
             if is_own and (has_new_bytes or head.source != document.source or head.record == UNKNOWN_RECORD):
@@ -222,11 +223,10 @@ class Receiver:
         if deleted:
             self._keep_deleted(arrival, tombstone)
             return None
-        stored = self.collection.index.documents([former.key]).get(former.key) if former else None
-        if former is None or stored is None:
+        if former is None or former.deleted:
             return self._stage(arrival, arrival.document, tombstone, "added")
         self.moving.add(former.key)
-        document = arrival.document if self.force else _as_corrected(arrival.document, stored)
+        document = arrival.document if arrival.sender.overwrites else self._as_corrected(arrival.document, former)
         return replace(self._stage(arrival, document, tombstone, "moved"), former=(former.key, former.digest))
 
     def _is_own(self, arrival: _Arrival, head: Head) -> bool:
@@ -235,7 +235,7 @@ class Receiver:
 
     def _stays_deleted(self, arrival: _Arrival, head: Head) -> bool:
         is_same = head.deleted and head.record in (arrival.digest, UNKNOWN_RECORD) and self._is_own(arrival, head)
-        return is_same and not (self.force or arrival.sender.restores_deleted)
+        return is_same and not (arrival.sender.overwrites or arrival.sender.restores_deleted)
 
     def _keep_deleted(self, arrival: _Arrival, head: Head | None) -> None:
         """The tombstone follows its record to a new id or source."""
@@ -247,14 +247,12 @@ class Receiver:
 
     def _amend(self, arrival: _Arrival, head: Head, *, has_new_bytes: bool) -> None:
         """The record is as it was, but its file has other bytes or another name."""
-        stored = self.collection.index.documents([head.key]).get(head.key)
-        if stored:
-            document = _as_corrected(arrival.document, stored)
-            if has_new_bytes:
-                self._keep_original(arrival)
-            elif document.original:
-                document = replace(document, original=replace(document.original, blob=head.original))
-            self._amended[head.key] = head.revision, document
+        document = self._as_corrected(arrival.document, head)
+        if has_new_bytes:
+            self._keep_original(arrival)
+        elif document.original:
+            document = replace(document, original=replace(document.original, blob=head.original))
+        self._amended[head.key] = head.revision, document
         self.pass_over(head)
         if has_new_bytes and head.original:
             self.counts.update(unchanged=-1, replaced=1)
@@ -263,16 +261,28 @@ class Receiver:
             self.counts.update(unchanged=-1, moved=1)
 
     def _stage(self, arrival: _Arrival, document: Document, head: Head | None, outcome: str) -> Staged:
-        key, found = document.key, arrival.found
+        key, found, sender = document.key, arrival.found, arrival.sender
         self._keep_original(arrival)
         self.staged[key] = outcome
         revision = self.revisions[key] = max(next_revision(head), self.revisions.get(key, 0) + 1)
         replaces = head.revision if head and not head.deleted else None
-        return Staged(document, revision, replaces, found.place, found.line, outcome, None, arrival.sender.is_one_off)
+        return Staged(
+            document, revision, replaces, found.place, found.line, outcome, None, sender.is_one_off, sender.overwrites
+        )
 
     def _keep_original(self, arrival: _Arrival) -> None:
         if arrival.document.original and arrival.content is not None:
             self._originals[arrival.document.original.blob] = arrival.content
+
+    def _as_corrected(self, incoming: Document, head: Head) -> Document:
+        """The incoming document, with whatever a person has made of the same record."""
+        stored = next(self.collection.documents([head.key]), None) if head.record != head.digest else None
+        if stored is None:
+            return incoming
+        name = {"source": incoming.metadata["source"]} if incoming.is_whole_file and stored.is_whole_file else {}
+        original = incoming.original and replace(incoming.original, withheld=stored.text != incoming.text)
+        placed = replace(stored, id=incoming.id, source=incoming.source, metadata=stored.metadata | name)
+        return replace(placed, corrected_from=incoming.digest, original=original)
 
     def _has_content_of(self, document: Document) -> bool:
         """As a document's own export has, though that states the language, and is no file of its own."""
@@ -286,13 +296,3 @@ class Receiver:
         if job.state != "running":
             raise ConflictError(job.error or "The import was cancelled.")
         return job
-
-
-def _as_corrected(incoming: Document, stored: Document) -> Document:
-    """The incoming document, with whatever a person has made of the same record."""
-    if not stored.corrected_from:
-        return incoming
-    name = {"source": incoming.metadata["source"]} if incoming.is_whole_file and stored.is_whole_file else {}
-    original = incoming.original and replace(incoming.original, withheld=stored.text != incoming.text)
-    placed = replace(stored, id=incoming.id, source=incoming.source, metadata=stored.metadata | name)
-    return replace(placed, corrected_from=incoming.digest, original=original)

@@ -12,7 +12,7 @@ from analogon.arrays import pack, unpack
 from analogon.documents import key_of
 from analogon.jobs.records import Job, Report, change_job, list_jobs
 from analogon.operations.batches import Batches
-from analogon.operations.collection import Collection
+from analogon.operations.collection import READ_CHUNK, Collection
 from analogon.operations.decisions import pass_on_moves
 from analogon.operations.departures import forget_departed
 from analogon.operations.kept_models import forget_deleted
@@ -127,11 +127,10 @@ def _deleted_among(collection: Collection, names: set[str]) -> set[str]:
         return set()
     heads, ledgers = collection.heads(map(key_of, names)), (Ledger(collection, "paths"), Ledger(collection, "uploads"))
     gone = {name for name in names if (head := heads.get(key_of(name))) and head.deleted}
-    files = {
-        name: keys
-        for name in names
-        if (keys := [key for ledger in ledgers for one in ledger.of(name) for key in one.keys])
-    }
-    heads = collection.heads(key for keys in files.values() for key in keys)
-    stored = {name: [heads[key].deleted for key in keys if key in heads] for name, keys in files.items()}
-    return gone | {name for name, deleted in stored.items() if deleted and all(deleted)}
+    rows = collection.view(exact=True).rows
+    for name in names:
+        keys = [key for ledger in ledgers for record in ledger.of(name) for key in record.keys]
+        # With no head at all, its documents have yet to be written.
+        if keys and (rows.find(keys) < 0).all() and collection.heads(keys[:READ_CHUNK]):
+            gone.add(name)
+    return gone

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
-from analogon.documents import UNKNOWN_RECORD, Document, Rejection, key_of
+from analogon.documents import UNKNOWN_RECORD, Document, Rejection, hash_of_source, key_of
 from analogon.embeddings.embedding import digest_of
 from analogon.errors import ConflictError, NotFoundError
 from analogon.jobs.records import Job, goes_on
@@ -16,6 +16,7 @@ from analogon.operations.batches import Staged
 from analogon.operations.collection import Collection
 from analogon.operations.decisions import pass_on
 from analogon.operations.departures import note_departures
+from analogon.operations.ledger import source_in
 from analogon.operations.stages import rebuilds
 from analogon.readers.aligning import are_alike
 from analogon.searching.indexing import postings_of
@@ -54,14 +55,15 @@ def write_batch(collection: Collection, batch: Sequence[Staged], corpus: Corpus,
         raise ConflictError("The job was cancelled.")
     latest = {entry.profile.key: (staged, entry) for staged, entry in zip(batch, entries, strict=True)}
     heads = collection.index.heads([*latest, *(staged.former[0] for staged in batch if staged.former)])
-    force, is_rebuild = bool(job and job.options.get("replace")), bool(job and rebuilds(job))
+    is_rebuild = bool(job and rebuilds(job))
     barred: dict[int, str] = {}
     displaced: dict[int, Head] = {}
 
     def decide(key: int, head: Head | None) -> Entry | None:
         staged, entry = latest[key]
-        if outcome := _barred(staged, entry, head, heads, force=force):
+        if outcome := _barred(staged, entry, head, heads):
             barred[key] = outcome
+            displaced.pop(key, None)
             return None
         if head and head.revision != staged.revision:
             displaced[key] = head
@@ -131,7 +133,7 @@ def _described(collection: Collection, batch: Sequence[Staged], corpus: Corpus) 
     return _with_embeddings(collection.index, entries) if state.encoder else entries
 
 
-def _barred(staged: Staged, entry: Entry, head: Head | None, heads: Mapping[int, Head], *, force: bool) -> str:
+def _barred(staged: Staged, entry: Entry, head: Head | None, heads: Mapping[int, Head]) -> str:
     """Why it must not be written, as the outcome to report; empty if it may."""
     if head and head.revision == staged.revision:
         # This is a repeat or a rebuild, unless the document was amended since it was staged.
@@ -140,7 +142,7 @@ def _barred(staged: Staged, entry: Entry, head: Head | None, heads: Mapping[int,
         return "unchanged"
     if head is None:
         return ""
-    if staged.outcome and not (force or head.deleted or head.revision == staged.replaces):
+    if staged.outcome and not (staged.overwrites or head.deleted or head.revision == staged.replaces):
         is_foreign = staged.is_one_off or head.source != staged.document.source
         if is_foreign and head.record != Head.of(entry).record:
             return "rejected"
@@ -161,9 +163,9 @@ def _see_off(collection: Collection, successors: Sequence[tuple[Staged, Head]], 
         _note_changed_texts(collection, list(old.values()), {head.key: one.document for one, head in successors})
 
     def is_different(staged: Staged, head: Head) -> bool:
+        is_foreign = staged.is_one_off or source_in(head) != hash_of_source(staged.document.source)
         if head.key not in old:
-            return head.record not in (staged.document.digest, UNKNOWN_RECORD, "")
-        is_foreign = staged.is_one_off or head.source != staged.document.source
+            return is_foreign and head.record not in (staged.document.digest, UNKNOWN_RECORD, "")
         return is_foreign and not are_alike(old[head.key], staged.document)
 
     pass_on(collection, {head.key: None for staged, head in successors if is_different(staged, head)})

@@ -5,9 +5,10 @@ from contextlib import closing
 from dataclasses import replace
 
 import pytest
+import requests
 
 from analogon.documents import key_of
-from analogon.errors import InvalidInputError, UnavailableError
+from analogon.errors import InvalidInputError, StoreFullError, UnavailableError
 from analogon.store.opening import open_store
 from analogon.store.protocol import FORMAT_VERSION
 from tests import services
@@ -171,3 +172,11 @@ def test_nothing_acknowledged_is_lost_when_the_engine_is_killed(store_settings):
                     use()
         assert sorted(follower.revisions()) == index.select(asking("frost")).tolist() == keys_of("a", "b")
         assert (store.records.get("record").value, store.blobs.get("blob")) == (b"1", b"2")
+
+
+def test_the_block_of_a_full_disk_is_named_as_such(store_settings, index):
+    index.put([entry("a")], {})
+    block = {"index.blocks.read_only_allow_delete": True}
+    requests.put(f"{store_settings.elasticsearch_url}/{index.alias.name}/_settings", json=block).raise_for_status()
+    with pytest.raises(StoreFullError, match="is full"):
+        index.put([entry("b")], {})

@@ -167,7 +167,8 @@ class Conversion:
             document = replace(document, original=self._stored_original(document, job.id))
         self._unwritten.add(document.key)
         self._by_source[document.source][document.key] = document.id, short(document.digest)
-        return replace(staged, document=document, outcome="added" if staged.replaces is None else "replaced")
+        outcome = "added" if staged.replaces is None else "replaced"
+        return replace(staged, document=document, outcome=outcome, overwrites=bool(job.options.get("replace")))
 
     def _originals(self, entries: Sequence[Entry]) -> dict[int, Original | None]:
         """Unless a document is just as it was imported, its file is read again to see whether it has that text."""

@@ -18,11 +18,12 @@ LAST_CHARACTER = "\U0010ffff"
 """After a prefix, the upper bound of the names that start with it."""
 _WAIT_SECONDS = 120
 _SCRUB_WAIT_SECONDS = 1
-_PRAGMAS = """
+_CACHE_KIB = 32_000
+_PRAGMAS = f"""
     PRAGMA synchronous = FULL;
     PRAGMA secure_delete = ON;
     PRAGMA temp_store = MEMORY;
-    PRAGMA cache_size = -32000;
+    PRAGMA cache_size = -{_CACHE_KIB};
     PRAGMA journal_size_limit = 67108864;
 """
 
@@ -84,6 +85,18 @@ class Database:
         with self._borrowed() as connection, connection:
             connection.execute("BEGIN IMMEDIATE")
             yield connection
+
+    def require_room(self, connection: sqlite3.Connection) -> None:
+        """For a large transaction, before its commit: its last pages must fit in the log, and then all in the file.
+
+        Else the commit would succeed, and leave the disk full with a log that cannot be emptied.
+        """
+        (size,) = connection.execute(
+            "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+        ).fetchone()
+        needed = max(size - self.path.stat().st_size, 0) + min(size, _CACHE_KIB << 10)
+        if shutil.disk_usage(self.path.parent).free < needed:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
     def scrub(self, shrink: bool = False) -> None:
         """Empty the write-ahead log, whose old pages still hold what was deleted.

@@ -134,6 +134,7 @@ class SqliteIndex:
                 _empty(connection, mark)
                 for items in batches:
                     write(connection, {prepared.head.key: prepared for prepared in map(prepare, items)}, {})
+                self.database.require_room(connection)
         finally:
             # It gives back the log's space, and may fail for want of more.
             with suppress(StoreFullError):

@@ -45,11 +45,14 @@ def columns() -> str:
 def receive() -> Response:
     """Where files clash with stored documents, nothing is imported, and the form comes back with the question."""
     choice = request.form.get("choice")
-    options = ImportOptions(parsed(request.form, ReadOptions), replace="replace" in request.form or choice == "replace")
-    keep_both = request.form.getlist("clashing", int) if choice == "keep-both" else []
+    options = ImportOptions(parsed(request.form, ReadOptions), replace="replace" in request.form)
+    asked = request.form.getlist("clashing", int)
+    keep_both, overwrite = (asked if choice == answer else [] for answer in ("keep-both", "replace"))
     try:
         with uploads() as files:
-            job = import_files(collection(), files, options, ask=choice is None, keep_both=keep_both)
+            job = import_files(
+                collection(), files, options, ask=choice is None, keep_both=keep_both, overwrite=overwrite
+            )
     except ClashError as clash:
         return make_response(_page({place: name.partition("/")[2] for place, name in clash.files.items()}), 409)
     return go_to("job_pages.show", job_id=job.id)
