@@ -6,6 +6,8 @@ from typing import Any
 import msgspec
 import xxhash
 
+from analogon.messages import Message
+
 MAX_ID_BYTES = 2000
 TITLE_BREAK = "\n\n"
 
@@ -86,6 +88,12 @@ class Rejection:
     reason: str
     line: int | None = None
     id: str | None = None
+    message: Message | None = field(default=None, compare=False)
+    """The reason as data."""
+
+    @classmethod
+    def of(cls, source: str, reason: Message, line: int | None = None, id: str | None = None) -> "Rejection":
+        return cls(source, str(reason), line, id, reason)
 
     def __str__(self) -> str:
         return f"{self.source}{f':{self.line}' if self.line else ''}: {self.reason}"

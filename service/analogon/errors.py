@@ -1,8 +1,17 @@
-"""Failures that a person can act on. Each interface shows the message as it is."""
+"""Failures that a person can act on. Each interface words their messages in its own way."""
+
+from analogon.messages import Message, Remedy, message
 
 
 class AnalogonError(Exception):
-    """The base of every expected failure."""
+    """The base of every expected failure. It takes a `Message`, or the arguments of `message`."""
+
+    def __init__(self, cause: str | Message, remedy: Remedy | None = None, /, **values: object) -> None:
+        self.message = cause if isinstance(cause, Message) else message(cause, remedy, **values)
+        super().__init__(self.message)
+
+    def __str__(self) -> str:
+        return self.message.worded("program")
 
 
 class InvalidInputError(AnalogonError):

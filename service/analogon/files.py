@@ -43,4 +43,6 @@ def output_file(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
         with written_whole(path, mode) as file:
             yield file
     except OSError as error:
-        raise InvalidInputError(f"{path} cannot be written: {error.strerror}.") from error
+        raise InvalidInputError(
+            "%(path)s cannot be written: %(strerror)s.", path=path, strerror=error.strerror
+        ) from error

@@ -117,10 +117,14 @@ def _filters(given: Mapping[str, Any]) -> Filters:
         return [value] if isinstance(value, str | int) else value
 
     if unknown := given.keys() - set(Filters.__slots__):
-        raise InvalidInputError(f"There is no filter {min(unknown)!r}. Choose from {', '.join(Filters.__slots__)}.")
+        raise InvalidInputError(
+            "There is no filter %(unknown)s. Choose from %(slots)s.",
+            unknown=repr(min(unknown)),
+            slots=", ".join(Filters.__slots__),
+        )
     values = {name: listed(value) for name, value in given.items()}
     values["metadata"] = {name: list(map(str, listed(value))) for name, value in given.get("metadata", {}).items()}
     try:
         return msgspec.convert(values, Filters)
     except msgspec.ValidationError as error:
-        raise InvalidInputError(f"A filter is not valid: {error}") from error
+        raise InvalidInputError("A filter is not valid: %(error)s", error=error) from error

@@ -64,4 +64,9 @@ def load_settings(**overrides: Any) -> Settings:
         return msgspec.convert(given, Settings, strict=False)
     except msgspec.ValidationError as error:
         problem, _, name = str(error).partition(" - at `$.")
-        raise InvalidInputError(f"{PREFIX}{name.rstrip('`').upper()} is not valid. {problem}.") from error
+        raise InvalidInputError(
+            "%(prefix)s%(value)s is not valid. %(problem)s.",
+            prefix=PREFIX,
+            value=name.rstrip("`").upper(),
+            problem=problem,
+        ) from error

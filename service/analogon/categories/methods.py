@@ -8,5 +8,9 @@ METHODS = (AUTO, "lz78-tree", "lz78-fuzzy", "lz78-mlp", "lz78-pnn", "lz78-svm")
 
 def checked_method(name: str) -> str:
     if name not in METHODS:
-        raise InvalidInputError(f"There is no category method {name!r}. Choose from {', '.join(METHODS)}.")
+        raise InvalidInputError(
+            "There is no category method %(name)s. Choose from %(choices)s.",
+            name=repr(name),
+            choices=", ".join(METHODS),
+        )
     return name

@@ -20,7 +20,7 @@ class _Program(click.Group):
         try:
             return super().invoke(ctx)
         except AnalogonError as error:
-            raise click.ClickException(printable(str(error))) from error
+            raise click.ClickException(printable(error.message.worded("command"))) from error
 
 
 def program() -> click.Group:

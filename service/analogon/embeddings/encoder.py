@@ -103,7 +103,9 @@ def _loaded(name: str) -> Encoder:
         return Encoder(SentenceTransformer(name))
     except (OSError, ValueError) as error:
         raise UnavailableError(
-            f"The embedding model {name!r} could not be loaded: {str(error).splitlines()[0]} "
-            f"Check ANALOGON_EMBEDDING_MODEL. To fetch a model by hand, run `hf download NAME --local-dir FOLDER` "
-            "where the hub can be reached, and set it to that folder."
+            "The embedding model %(name)s could not be loaded: %(error)s Check ANALOGON_EMBEDDING_MODEL. To fetch a"
+            " model by hand, run `hf download NAME --local-dir FOLDER` where the hub can be reached, and set it to "
+            "that folder.",
+            name=repr(name),
+            error=str(error).splitlines()[0],
         ) from error

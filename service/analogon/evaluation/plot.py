@@ -15,9 +15,11 @@ LOWER_IS_BETTER = "pair_error"
 
 def check_plot_path(path: Path) -> None:
     if path.suffix.lower() not in SUFFIXES:
-        raise InvalidInputError(f"A plot's file name must end in one of {', '.join(SUFFIXES)}.")
+        raise InvalidInputError("A plot's file name must end in one of %(choices)s.", choices=", ".join(SUFFIXES))
     if not path.parent.is_dir():
-        raise InvalidInputError(f"There is no folder {path.parent} for the plot. Make it, or choose another.")
+        raise InvalidInputError(
+            "There is no folder %(parent)s for the plot. Make it, or choose another.", parent=path.parent
+        )
 
 
 def save_plot(evaluation: Evaluation, path: Path) -> None:
@@ -33,7 +35,9 @@ def save_plot(evaluation: Evaluation, path: Path) -> None:
     try:
         figure.savefig(path)
     except OSError as error:
-        raise InvalidInputError(f"The plot cannot be written to {path}: {error.strerror}.") from error
+        raise InvalidInputError(
+            "The plot cannot be written to %(path)s: %(strerror)s.", path=path, strerror=error.strerror
+        ) from error
 
 
 def _draw(row: SubFigure, comparison: Comparison) -> None:

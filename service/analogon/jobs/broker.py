@@ -93,7 +93,9 @@ class Broker:
         try:
             yield
         except (redis.RedisError, OperationalError) as error:
-            raise UnavailableError(f"Redis at {self._place} cannot be used: {error}") from None
+            raise UnavailableError(
+                "Redis at %(place)s cannot be used: %(error)s", place=self._place, error=error
+            ) from None
 
 
 class WorkerRunner:

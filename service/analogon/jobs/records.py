@@ -202,7 +202,7 @@ def _name(collection: str, job_id: str) -> str:
 
 def _found(job: Job | None, job_id: str) -> Job:
     if job is None:
-        raise NotFoundError(f"There is no job {job_id!r}.")
+        raise NotFoundError("There is no job %(job_id)s.", job_id=repr(job_id))
     return job
 
 

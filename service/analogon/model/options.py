@@ -40,17 +40,23 @@ class ClusterOptions:
 
     def __post_init__(self) -> None:
         if not LEAST_GRAIN <= self.grain <= MOST_GRAIN:
-            raise InvalidInputError(f"The grain must be from {LEAST_GRAIN} (coarser) to {MOST_GRAIN} (finer).")
+            raise InvalidInputError(
+                "The grain must be from %(least_grain)s (coarser) to %(limit)s (finer).",
+                least_grain=LEAST_GRAIN,
+                limit=MOST_GRAIN,
+            )
         _check_name("clustering method", self.method, METHODS)
         _check_name("weighting", self.weighting, [AUTO, *WEIGHTINGS])
         _check_name("similarity", self.similarity, SIMILARITIES)
         if self.features != AUTO:
             mixture_of(self.features)
         if self.clusters is not None and not 1 <= self.clusters <= MOST_CLUSTERS:
-            raise InvalidInputError(f"The number of clusters must be from 1 to {MOST_CLUSTERS}, or left out.")
+            raise InvalidInputError(
+                "The number of clusters must be from 1 to %(limit)s, or left out.", limit=MOST_CLUSTERS
+            )
         for name, value in (("threshold", self.threshold), ("share of terms to keep", self.keep)):
             if value is not None and not 0 < value <= 1:
-                raise InvalidInputError(f"The {name} must be above 0 and at most 1, or left out.")
+                raise InvalidInputError("The %(name)s must be above 0 and at most 1, or left out.", name=name)
 
     def overridden(self, **changes: Any) -> Self:
         """With these changes, and without a threshold or a share that belonged to the method or weighting replaced."""
@@ -90,21 +96,27 @@ class ClusterOptions:
         """Raise unless the options go together."""
         if self.threshold and self.method != GREEDY:
             raise InvalidInputError(
-                f"Only the method {GREEDY} takes a threshold. Choose it, or leave the threshold out."
+                "Only the method %(greedy)s takes a threshold. Choose it, or leave the threshold out.", greedy=GREEDY
             )
         if self.similarity != COSINE and METHODS[self.method].needs_vectors:
             able = " or ".join(name for name, method in METHODS.items() if not method.needs_vectors)
             raise InvalidInputError(
-                f"The method {self.method} works by cosine. For the similarity {self.similarity}, choose {able}."
+                "The method %(method)s works by cosine. For the similarity %(similarity)s, choose %(able)s.",
+                method=self.method,
+                similarity=self.similarity,
+                able=able,
             )
         weighting = WEIGHTINGS.get(self.weighting)
         if weighting and weighting.for_strings and SEMANTIC_STRINGS not in self.mixture:
             raise InvalidInputError(
-                f"The weighting {self.weighting} is for {SEMANTIC_STRINGS}. Add them to the features, or choose tfidf."
+                "The weighting %(weighting)s is for %(semantic_strings)s. Add them to the features, or choose tfidf.",
+                weighting=self.weighting,
+                semantic_strings=SEMANTIC_STRINGS,
             )
         if weighting and self.keep and not weighting.takes_share:
             raise InvalidInputError(
-                f"The weighting {self.weighting} decides itself how many terms to keep. Leave the share out."
+                "The weighting %(weighting)s decides itself how many terms to keep. Leave the share out.",
+                weighting=self.weighting,
             )
 
     def check_size(self, documents: int, which: str = "") -> None:
@@ -114,21 +126,33 @@ class ClusterOptions:
             needs[f"The weighting {self.weighting}"] = WEIGHTINGS[self.weighting].fewest_documents
         if self.clusters and documents < self.clusters:
             raise InvalidInputError(
-                f"{self.clusters} clusters cannot be made of {documents} {which}documents. Ask for fewer."
+                "%(clusters)s clusters cannot be made of %(documents)s %(which)sdocuments. Ask for fewer.",
+                clusters=self.clusters,
+                documents=documents,
+                which=which,
             )
         for what, fewest in needs.items():
             if documents < fewest:
                 raise InvalidInputError(
-                    f"{what} needs at least {fewest} {which}documents here, not {documents}. "
-                    "Add documents, or use the default options."
+                    "%(what)s needs at least %(fewest)s %(which)sdocuments here, not %(documents)s. Add documents, "
+                    "or use the default options.",
+                    what=what,
+                    fewest=fewest,
+                    which=which,
+                    documents=documents,
                 )
         if documents > MOST_COMPARED and (self.mixture or self.method == GREEDY):
             raise InvalidInputError(
-                f"Chosen features and the method {GREEDY} take at most {MOST_COMPARED:,} documents, not {documents:,}. "
-                "Use another method on the default vectors, or try these on a smaller collection."
+                "Chosen features and the method %(greedy)s take at most %(limit)s documents, not %(documents)s. Use"
+                " another method on the default vectors, or try these on a smaller collection.",
+                greedy=GREEDY,
+                limit=format(MOST_COMPARED, ","),
+                documents=format(documents, ","),
             )
 
 
 def _check_name(what: str, name: str, names: Iterable[str]) -> None:
     if name not in names:
-        raise InvalidInputError(f"There is no {what} {name!r}. Choose from {', '.join(names)}.")
+        raise InvalidInputError(
+            "There is no %(what)s %(name)s. Choose from %(names)s.", what=what, name=repr(name), names=", ".join(names)
+        )

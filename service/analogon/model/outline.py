@@ -87,4 +87,6 @@ class Outline:
 
 
 def no_cluster(cluster: int | None) -> NotFoundError:
-    return NotFoundError(f"There is no cluster {cluster}. `analogon clusters` lists the present ones.")
+    return NotFoundError(
+        "There is no cluster %(cluster)s. `analogon clusters` lists the present ones.", cluster=cluster
+    )

@@ -68,6 +68,9 @@ def _check_coverage(documents: Representation, options: ClusterOptions) -> None:
     if len(documents.rows) < max(options.clusters or 0, 2):
         advice = "Ask for fewer clusters, or choose" if len(documents.rows) else "Add documents, or choose"
         raise InvalidInputError(
-            f"Only {len(documents.rows)} documents share any of the chosen terms ({', '.join(options.mixture)}) with "
-            f"another. {advice} other features or another weighting."
+            "Only %(rows)s documents share any of the chosen terms (%(mixture)s) with another. %(advice)s other "
+            "features or another weighting.",
+            rows=len(documents.rows),
+            mixture=", ".join(options.mixture),
+            advice=advice,
         )

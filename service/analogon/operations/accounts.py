@@ -84,7 +84,7 @@ def add_user(library: Library, name: str, password: str, role: Role) -> User:
 
     def add(existing: Account | None) -> Account:
         if existing or name == BUILT_IN_ADMIN:
-            raise ConflictError(f"There is already a user {name!r}.")
+            raise ConflictError("There is already a user %(name)s.", name=repr(name))
         return account
 
     return values.update(library.store.records, USERS + name, Account, add).user
@@ -123,7 +123,9 @@ def list_tokens(library: Library) -> list[Token]:
 def make_token(library: Library, name: str, role: Role) -> NewToken:
     name = name.strip()
     if not (0 < len(name) <= LONGEST_TOKEN_NAME and name.isprintable()):
-        raise InvalidInputError(f"Name the token after its use, in up to {LONGEST_TOKEN_NAME} characters on one line.")
+        raise InvalidInputError(
+            "Name the token after its use, in up to %(limit)s characters on one line.", limit=LONGEST_TOKEN_NAME
+        )
     secret = TOKEN_PREFIX + secrets.token_urlsafe(32)
     digest = _digest(secret)
     token = Token(digest[:TOKEN_ID_LENGTH], name, role, datetime.now(UTC))
@@ -133,7 +135,7 @@ def make_token(library: Library, name: str, role: Role) -> NewToken:
 
 def revoke_token(library: Library, token_id: str) -> None:
     if token_id not in {token.id for token in list_tokens(library)}:
-        raise NotFoundError(f"There is no token {token_id!r}.")
+        raise NotFoundError("There is no token %(token_id)s.", token_id=repr(token_id))
     library.store.records.delete(TOKENS + token_id)
 
 
@@ -150,7 +152,11 @@ def _digest(secret: str) -> str:
 
 def _hashed(password: str) -> str:
     if not SHORTEST_PASSWORD <= len(password) <= LONGEST_PASSWORD:
-        raise InvalidInputError(f"A password has from {SHORTEST_PASSWORD} to {LONGEST_PASSWORD:,} characters.")
+        raise InvalidInputError(
+            "A password has from %(shortest_password)s to %(limit)s characters.",
+            shortest_password=SHORTEST_PASSWORD,
+            limit=format(LONGEST_PASSWORD, ","),
+        )
     return generate_password_hash(password, "scrypt")
 
 
@@ -163,4 +169,4 @@ def _record_of(name: str) -> str:
 
 
 def _no_user(name: str) -> NotFoundError:
-    return NotFoundError(f"There is no user {name!r}.")
+    return NotFoundError("There is no user %(name)s.", name=repr(name))

@@ -83,7 +83,9 @@ def _refuse_other_file(own: CollectionState, path: Path, *, overwrite: bool) -> 
         return
     with path.open("rb") as file:
         if file.read(len(SIGNATURE)) != SIGNATURE:
-            raise ConflictError(f"{path} exists and is not a backup, so it was left as it is. Choose another name.")
+            raise ConflictError(
+                "%(path)s exists and is not a backup, so it was left as it is. Choose another name.", path=path
+            )
         try:
             saved = msgspec.json.decode(next(decode(file)).value, type=CollectionState)
         except (InvalidInputError, StopIteration, msgspec.DecodeError, struct.error):
@@ -91,6 +93,8 @@ def _refuse_other_file(own: CollectionState, path: Path, *, overwrite: bool) -> 
     if not overwrite and (saved is None or (saved.name, saved.created) != (own.name, own.created)):
         whose = f"another collection, called {saved.name!r}" if saved else "a collection that cannot be told"
         raise ConflictError(
-            f"{path} is the backup of {whose}, so it was left as it is. "
-            "Choose another name, or overwrite it with --replace."
+            "%(path)s is the backup of %(whose)s, so it was left as it is. Choose another name, or overwrite it "
+            "with --replace.",
+            path=path,
+            whose=whose,
         )

@@ -39,7 +39,7 @@ class Frame:
 
 
 def damaged(detail: str) -> InvalidInputError:
-    return InvalidInputError(f"The backup is damaged: {detail}. Nothing was changed; use another copy.")
+    return InvalidInputError("The backup is damaged: %(detail)s. Nothing was changed; use another copy.", detail=detail)
 
 
 def encode(frames: Iterable[Frame]) -> Iterator[bytes]:
@@ -85,5 +85,6 @@ def _read_first_line(file: IO[bytes]) -> None:
         raise InvalidInputError("This is not a backup made by `analogon backup`. Exports go to `analogon index`.")
     if int(match[1]) > FORMAT_VERSION:
         raise InvalidInputError(
-            f"The backup was made by a newer Analogon (format {int(match[1])}). Upgrade Analogon to restore it."
+            "The backup was made by a newer Analogon (format %(match)s). Upgrade Analogon to restore it.",
+            match=int(match[1]),
         )

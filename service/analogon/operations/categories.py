@@ -124,7 +124,7 @@ def learn_table(
     rows = table_rows(file, collection.library.settings, ("id", "category"))
     placed = [(Example(row["id"], (row["category"],)), source, line) for line, row in rows if row["category"]]
     if not placed:
-        raise InvalidInputError(f"No row of {source} has a category.")
+        raise InvalidInputError("No row of %(source)s has a category.", source=source)
     return _learn(collection, placed, replace, method)
 
 
@@ -171,7 +171,7 @@ def categories_of(collection: Collection, document_id: str) -> DocumentCategorie
 def suggest_examples(collection: Collection, limit: int = 10) -> list[Suggestion]:
     """The documents whose labels would help most, best first. Before any example, they span the collection."""
     if not 1 <= limit <= MAX_SUGGESTIONS:
-        raise InvalidInputError(f"The limit must be from 1 to {MAX_SUGGESTIONS}.")
+        raise InvalidInputError("The limit must be from 1 to %(limit)s.", limit=MAX_SUGGESTIONS)
     view = collection.view()
     sorting, order = sorting_of(collection, view), view.rows.order
     free = np.flatnonzero(~sorting.given & (view.rows.originals[order] == order))
@@ -202,12 +202,18 @@ def _learn(
         except (InvalidInputError, NotFoundError) as error:
             rejections.append(Rejection(source, str(error), line, example.id))
     if rejections and not said:
-        raise InvalidInputError(f"No example could be taken, so nothing has changed. The first: {rejections[0]}")
+        raise InvalidInputError(
+            "No example could be taken, so nothing has changed. The first: %(rejections)s", rejections=rejections[0]
+        )
 
     def learnt(examples: Examples) -> Examples:
         categories = said if afresh else examples.categories | said
         if in_use != AUTO and len(set(categories.values())) == 1:
-            raise InvalidInputError(f"{in_use} needs examples of two categories or more. Add some, or use {AUTO}.")
+            raise InvalidInputError(
+                "%(in_use)s needs examples of two categories or more. Add some, or use %(auto)s.",
+                in_use=in_use,
+                auto=AUTO,
+            )
         return Examples(categories, method)
 
     _change(collection, learnt)
@@ -219,7 +225,7 @@ def _replace_category(collection: Collection, name: str, heirs: tuple[str, ...])
     def replaced(examples: Examples) -> Examples:
         touched = {key: {*names, *heirs} for key, names in examples.categories.items() if name in names}
         if not touched:
-            raise NotFoundError(f"There is no category {name!r}.")
+            raise NotFoundError("There is no category %(name)s.", name=repr(name))
         left = {key: tuple(sorted(names - ({name} - set(heirs)))) for key, names in touched.items()}
         kept = {key: names for key, names in (examples.categories | left).items() if names or key not in touched}
         return replace(examples, categories=kept)
@@ -233,7 +239,9 @@ def _change(collection: Collection, change: Callable[[Examples], Examples]) -> N
         changed = change(examples or Examples())
         classes = set(changed.categories.values())
         if len(changed.categories) > MAX_EXAMPLES:
-            raise InvalidInputError(f"A collection takes at most {MAX_EXAMPLES:,} examples. Give a sample of them.")
+            raise InvalidInputError(
+                "A collection takes at most %(limit)s examples. Give a sample of them.", limit=format(MAX_EXAMPLES, ",")
+            )
         if len(classes | {(name,) for names in classes for name in names}) > MAX_CLASSES:
             raise InvalidInputError(_TOO_MANY_CLASSES)
         return changed
@@ -262,5 +270,7 @@ def _checked_names(names: Iterable[str]) -> tuple[str, ...]:
         raise InvalidInputError(_TOO_MANY_CLASSES)
     for name in cleaned:
         if not 0 < len(name) <= MAX_NAME_LENGTH or any(unicodedata.category(one) in ("Cc", "Cs") for one in name):
-            raise InvalidInputError(f"A category's name must be 1 to {MAX_NAME_LENGTH} characters of text.")
+            raise InvalidInputError(
+                "A category's name must be 1 to %(limit)s characters of text.", limit=MAX_NAME_LENGTH
+            )
     return tuple(cleaned)

@@ -115,7 +115,9 @@ class Collection:
         return self._viewer.snapshot(time.monotonic())
 
     def _missing(self) -> NotFoundError:
-        return NotFoundError(f"There is no collection {self.name!r}. Importing documents into it makes it.")
+        return NotFoundError(
+            "There is no collection %(name)s. Importing documents into it makes it.", name=repr(self.name)
+        )
 
 
 def fetched(read: Callable[[Sequence[int]], dict[int, T]], keys: Keys, chunk: int = READ_CHUNK) -> Iterator[T]:

@@ -57,10 +57,16 @@ def original_file(collection: Collection, document_id: str, *, even_withheld: bo
     """The name and bytes of the file that the document is. Only admins may ask for a withheld one."""
     original = get_entry(collection, document_id).document.original
     if original and original.withheld and not even_withheld:
-        raise NotFoundError(f"The original of {document_id!r} is withheld, as its text has been corrected.")
+        raise NotFoundError(
+            "The original of %(document_id)s is withheld, as its text has been corrected.",
+            document_id=repr(document_id),
+        )
     data = collection.originals.get(original.blob) if original else None
     if original is None or data is None:
-        raise NotFoundError(f"The document {document_id!r} has no original file. A table's row or a record has none.")
+        raise NotFoundError(
+            "The document %(document_id)s has no original file. A table's row or a record has none.",
+            document_id=repr(document_id),
+        )
     return original.file_name, data
 
 
@@ -90,9 +96,13 @@ def delete_matching(collection: Collection, query: str, filters: Filters, *, dry
     """Only documents with every word of the query go, however common the word."""
     for name, bounds in filters.ranges.items():
         if bounds.min in (None, "") and bounds.max in (None, ""):
-            raise InvalidInputError(f"The range of {name!r} has no bound, so all that have it would go. Give one.")
+            raise InvalidInputError(
+                "The range of %(name)s has no bound, so all that have it would go. Give one.", name=repr(name)
+            )
     if blank := next((name for name, given in filters.metadata.items() if not given), None):
-        raise InvalidInputError(f"The filter on {blank!r} has no value. Give one, or leave the filter out.")
+        raise InvalidInputError(
+            "The filter on %(blank)s has no value. Give one, or leave the filter out.", blank=repr(blank)
+        )
     view = collection.view(exact=True)
     selection = replace(selection_of(collection, view, "", filters), query=parse_strictly(query))
     if is_everything(selection):
@@ -104,7 +114,7 @@ def delete_matching(collection: Collection, query: str, filters: Filters, *, dry
 
 
 def no_document(document_id: str) -> NotFoundError:
-    return NotFoundError(f"There is no document {document_id!r}.")
+    return NotFoundError("There is no document %(document_id)s.", document_id=repr(document_id))
 
 
 def _corrected(document: Document, correction: Correction) -> Document:
@@ -120,6 +130,10 @@ def _corrected(document: Document, correction: Correction) -> Document:
     if correction.language is not None:
         code = language_code(correction.language)
         if code is None and correction.language != DETECT:
-            raise InvalidInputError(f"{correction.language!r} is no language. Give a code such as 'ru', or {DETECT!r}.")
+            raise InvalidInputError(
+                "%(language)s is no language. Give a code such as 'ru', or %(detect)s.",
+                language=repr(correction.language),
+                detect=repr(DETECT),
+            )
         document = replace(document, language=code)
     return document

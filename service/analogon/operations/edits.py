@@ -45,7 +45,7 @@ class Edited:
 def rename_cluster(collection: Collection, cluster_id: int, label: str) -> Edited:
     label = " ".join(label.split())
     if not 0 < len(label) <= MAX_LABEL or _UNPRINTABLE.search(label):
-        raise InvalidInputError(f"A label has 1 to {MAX_LABEL} printable characters.")
+        raise InvalidInputError("A label has 1 to %(limit)s printable characters.", limit=MAX_LABEL)
     return _add(collection, Edit(0, "rename", cluster_id, label=label))
 
 
@@ -108,7 +108,11 @@ def undo_edit(collection: Collection, number: int | None = None) -> Edited:
 def _add_phrases(collection: Collection, kind: EditKind, phrases: Sequence[str]) -> Edited:
     cleaned = tuple(dict.fromkeys(" ".join(phrase.split()) for phrase in phrases))
     if not 0 < len(cleaned) <= MAX_PHRASES or max(map(len, cleaned)) > MAX_LABEL:
-        raise InvalidInputError(f"Give 1 to {MAX_PHRASES:,} words or phrases, of up to {MAX_LABEL} characters each.")
+        raise InvalidInputError(
+            "Give 1 to %(limit)s words or phrases, of up to %(limit2)s characters each.",
+            limit=format(MAX_PHRASES, ","),
+            limit2=MAX_LABEL,
+        )
     PhraseList.of(cleaned)
     return _add(collection, Edit(0, kind, phrases=cleaned))
 
@@ -120,7 +124,9 @@ def _add(collection: Collection, edit: Edit) -> Edited:
     def appended(edits: Edits | None) -> Edits:
         edits = edits or Edits()
         if len(edits.entries) >= MAX_EDITS:
-            raise InvalidInputError(f"A collection keeps at most {MAX_EDITS:,} edits. Undo some first.")
+            raise InvalidInputError(
+                "A collection keeps at most %(limit)s edits. Undo some first.", limit=format(MAX_EDITS, ",")
+            )
         numbered = replace(edit, number=edits.next_number, cluster=cluster, into=into)
         after = Edits((*edits.entries, numbered), edits.next_number + 1)
         if reason := view.edited(after).outline.refused.get(numbered.number):

@@ -36,7 +36,8 @@ def loaded(info: EncoderInfo) -> Encoder:
     encoder = load_encoder(info.name)
     if not info.is_of(encoder):
         raise ConflictError(
-            f"The embedding model {info.name!r} is not the one that the collection's vectors were made with. Give all "
-            "servers and workers the same files, restart them, and run `analogon recluster`."
+            "The embedding model %(name)s is not the one that the collection's vectors were made with. Give all "
+            "servers and workers the same files, restart them, and run `analogon recluster`.",
+            name=repr(info.name),
         )
     return encoder

@@ -10,7 +10,9 @@ from analogon.store.elasticsearch.store import ElasticsearchStore
 
 def engine_store(library: Library, purpose: str) -> ElasticsearchStore:
     if not isinstance(library.store, ElasticsearchStore):
-        raise InvalidInputError(f"{purpose} works on a search engine. Name it in ANALOGON_ELASTICSEARCH_URL.")
+        raise InvalidInputError(
+            "%(purpose)s works on a search engine. Name it in ANALOGON_ELASTICSEARCH_URL.", purpose=purpose
+        )
     return library.store
 
 

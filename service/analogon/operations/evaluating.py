@@ -51,10 +51,18 @@ class Plan:
 
     def __post_init__(self) -> None:
         if unknown := set(self.tasks) - METHODS.keys():
-            raise InvalidInputError(f"There is no task {min(unknown)!r}. Choose from {', '.join(METHODS)}.")
+            raise InvalidInputError(
+                "There is no task %(unknown)s. Choose from %(choices)s.",
+                unknown=repr(min(unknown)),
+                choices=", ".join(METHODS),
+            )
         known = dict.fromkeys(name for task in self.tasks or METHODS for name in METHODS[task])
         if unknown := set(self.methods) - known.keys():
-            raise InvalidInputError(f"There is no method {min(unknown)!r} here. Choose from {', '.join(known)}.")
+            raise InvalidInputError(
+                "There is no method %(unknown)s here. Choose from %(known)s.",
+                unknown=repr(min(unknown)),
+                known=", ".join(known),
+            )
         self.clusterings()
 
     def methods_of(self, task: str) -> list[str]:
@@ -97,7 +105,9 @@ def evaluate(documents: Iterable[Document], plan: Plan, report: Callable[[str], 
     keyword = _column(ordered, plan.keyword_column, KEYWORD_NAMES)
     tasks = _tasks(plan, label, keyword)
     if label and any(METADATA + label in options.mixture for options in plan.vectors()):
-        raise InvalidInputError(f"The column {label!r} holds the answers, so it cannot be a feature. Leave it out.")
+        raise InvalidInputError(
+            "The column %(label)s holds the answers, so it cannot be a feature. Leave it out.", label=repr(label)
+        )
 
     labels = ["; ".join(sorted(filter(None, map(str.strip, values_of(one, label or ""))))) for one in ordered]
     keywords = [_keywords(values_of(one, keyword or "")) for one in ordered]
@@ -130,9 +140,11 @@ def _column(documents: Sequence[Document], named: str | None, usual: Sequence[st
     column = next(found, None)
     if named and not column:
         raise InvalidInputError(
-            f"No document has a value in the column {named!r}; the columns beside the id, the title and the text are: "
-            f"{', '.join(filled) or 'none'}. If it was read as one of those three, name the right one, as with "
-            "--text-column or --title-column."
+            "No document has a value in the column %(named)s; the columns beside the id, the title and the text "
+            "are: %(filled)s. If it was read as one of those three, name the right one, as with --text-column or "
+            "--title-column.",
+            named=repr(named),
+            filled=", ".join(filled) or "none",
         )
     return column
 
@@ -146,7 +158,9 @@ def _tasks(plan: Plan, label: str | None, keyword: str | None) -> list[str]:
     for task in tasks:
         if not columns[task]:
             option = "--keyword-column" if task == KEYPHRASES else "--label-column"
-            raise InvalidInputError(f"The task {task} needs the right answers. Name their column by {option}.")
+            raise InvalidInputError(
+                "The task %(task)s needs the right answers. Name their column by %(option)s.", task=task, option=option
+            )
     return tasks
 
 

@@ -39,7 +39,11 @@ def export_documents(collection: Collection, file_format: str, ids: Sequence[str
 
 def _written(file_format: str, records: Iterable[DocumentRecord]) -> Iterator[bytes]:
     if file_format not in writers.FORMATS:
-        raise InvalidInputError(f"There is no format {file_format!r}. Choose from {', '.join(writers.FORMATS)}.")
+        raise InvalidInputError(
+            "There is no format %(file_format)s. Choose from %(formats)s.",
+            file_format=repr(file_format),
+            formats=", ".join(writers.FORMATS),
+        )
     return writers.FORMATS[file_format](map(msgspec.to_builtins, records))
 
 

@@ -55,7 +55,7 @@ def selection_of(collection: Collection, view: View, query: str, filters: Filter
     keywords = [Keyword(name, tuple(values)) for name, values in alternatives.items() if values]
     keywords += [Keyword(name, (value,)) for name, values in phrases.items() for value in values]
     if sum(len(keyword.values) for keyword in keywords) + len(filters.ranges) > MAX_FILTER_VALUES:
-        raise InvalidInputError(f"Filters can hold at most {MAX_FILTER_VALUES} values.")
+        raise InvalidInputError("Filters can hold at most %(limit)s values.", limit=MAX_FILTER_VALUES)
     ranges = tuple(_range(name, bounds) for name, bounds in filters.ranges.items())
     return Selection(parse_query(query), tuple(keywords), ranges, _members(collection, view, filters))
 
@@ -101,5 +101,9 @@ def _range(name: str, bounds: Bounds) -> Range:
 def _number(name: str, bound: object) -> float:
     number = number_of(bound)
     if number is None:
-        raise InvalidInputError(f"{bound!r} cannot bound {name!r}. Give a number, or a date such as 2024-05-31.")
+        raise InvalidInputError(
+            "%(bound)s cannot bound %(name)s. Give a number, or a date such as 2024-05-31.",
+            bound=repr(bound),
+            name=repr(name),
+        )
     return number

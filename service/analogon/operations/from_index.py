@@ -35,7 +35,9 @@ def import_index(collection: Collection, name: str, options: ImportOptions, on_p
     store = engine_store(collection.library, "--from-index")
     foreign, source = ForeignIndex(store.connection, name), f"index:{name}"
     if any(map(store.owns, foreign.uuids)):
-        raise InvalidInputError(f"{name!r} takes in Analogon's own indices. Use `analogon backup` to copy those.")
+        raise InvalidInputError(
+            "%(name)s takes in Analogon's own indices. Use `analogon backup` to copy those.", name=repr(name)
+        )
     blob = f"{collection.prefix}indices/{key_of(name):016x}"
     with receiving(collection, on_progress) as receiver:
         before = {} if options.replace else _load(collection, blob)
@@ -107,7 +109,9 @@ def _item_of(
         fields = _flat(storable(content))
         columns = choose_columns([name for name in fields if options.id_column or name != "id"], options)
         if not columns.text:
-            raise InvalidInputError(f"No text was found among {quoted(fields)}. Name its field with --text-field.")
+            raise InvalidInputError(
+                "No text was found among %(fields)s. Name its field with --text-field.", fields=quoted(fields)
+            )
         for name in (*columns.text, columns.title or ""):
             if isinstance(fields.get(name), list):
                 fields[name] = "\n".join(str(value) for value in fields[name] if value is not None)

@@ -70,7 +70,9 @@ def go_back(collection: Collection, version: str) -> History:
     def published(state: CollectionState) -> CollectionState:
         info = next((info for info in state.history if info.version == version), None)
         if info is None:
-            raise NotFoundError(f"No model {version!r} is kept. `analogon clusters history` lists those that are.")
+            raise NotFoundError(
+                "No model %(version)s is kept. `analogon clusters history` lists those that are.", version=repr(version)
+            )
         return state.with_model(info)
 
     collection.change_state(published)

@@ -140,7 +140,7 @@ def cancel_job(collection: Collection, job_id: str) -> JobStatus:
 
     def cancel(job: Job) -> Job:
         if job.state != "running":
-            raise ConflictError(f"The job has already ended: it is {job.state}.")
+            raise ConflictError("The job has already ended: it is %(state)s.", state=job.state)
         return replace(job, state="cancelled", finished=time.time())
 
     job = records.get_job(collection.store, collection.name, job_id)
@@ -154,7 +154,7 @@ def retry_job(collection: Collection, job_id: str) -> Job:
 
     def reopen(job: Job) -> Job:
         if job.state == "done" or (job.state == "running" and not job.abandoned):
-            raise ConflictError(f"Only a job that stopped short can be retried; this one is {job.state}.")
+            raise ConflictError("Only a job that stopped short can be retried; this one is %(state)s.", state=job.state)
         if job.stage == Stage.READING:
             raise ConflictError("The job stopped before it had read all of its input. Import the files again.")
         if job.discarded:
@@ -199,7 +199,9 @@ def require_ready(collection: Collection) -> None:
     require_runner(collection.library)
     lock = values.read(collection.store.records, RESTORES + collection.name, Lock)
     if lock and lock.is_held:
-        raise ConflictError(f"A backup is being restored as {collection.name!r}. Try again when that is done.")
+        raise ConflictError(
+            "A backup is being restored as %(name)s. Try again when that is done.", name=repr(collection.name)
+        )
 
 
 def require_runner(library: Library) -> None:

@@ -101,8 +101,9 @@ def checked_name(name: str) -> str:
     """Names fold to lower case, as Elasticsearch and some file systems cannot tell the cases apart."""
     if not re.fullmatch(NAME_PATTERN, name.lower()):
         raise InvalidInputError(
-            f"{name!r} cannot name a collection. Use up to 64 Latin letters, digits, '-' and '_', "
-            "starting with a letter or a digit."
+            "%(name)s cannot name a collection. Use up to 64 Latin letters, digits, '-' and '_', starting with a "
+            "letter or a digit.",
+            name=repr(name),
         )
     return name.lower()
 

@@ -28,7 +28,9 @@ class DocumentRef:
 
 def check_page(limit: int, offset: int) -> None:
     if offset < 0 or not 0 <= limit <= MAX_PAGE:
-        raise InvalidInputError(f"The limit must be from 0 to {MAX_PAGE:,}, and the offset 0 or more.")
+        raise InvalidInputError(
+            "The limit must be from 0 to %(limit)s, and the offset 0 or more.", limit=format(MAX_PAGE, ",")
+        )
 
 
 def clusters_under(view: View, within: int | None, *, copies: bool = False) -> tuple[list[Cluster], Ints, Ints]:

@@ -62,7 +62,7 @@ def mapped_documents(collection: Collection, keys: Sequence[str]) -> MappedDocum
     except (ValueError, OverflowError) as error:
         raise InvalidInputError("Give keys as the map lists them.") from error
     if len(numbers) > MAX_PAGE:
-        raise InvalidInputError(f"Ask for at most {MAX_PAGE:,} points at a time.")
+        raise InvalidInputError("Ask for at most %(limit)s points at a time.", limit=format(MAX_PAGE, ","))
     return MappedDocuments(document_refs(collection, collection.view(), numbers))
 
 

@@ -41,7 +41,9 @@ def require_fields(documents: Iterable[Document], wanted: Names[str]) -> None:
     others = (
         f"Choose from {', '.join(sorted(seen)[:NAMES_SHOWN])}." if seen else "They have no metadata to choose from."
     )
-    raise InvalidInputError(f"No document has the field {min(set(wanted) - seen)!r}. {others}")
+    raise InvalidInputError(
+        "No document has the field %(value)s. %(others)s", value=repr(min(set(wanted) - seen)), others=others
+    )
 
 
 def partition_for(collection: Collection, profiles: Sequence[Profile], options: ClusterOptions) -> Partition | None:

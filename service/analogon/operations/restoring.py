@@ -55,7 +55,7 @@ def restore(collection: Collection, file: IO[bytes], *, overwrite: bool = False)
         try:
             with locked(store, RESTORES + name, mark) as lock:
                 if lock is None or lock.note != mark:
-                    raise ConflictError(f"Another backup is being restored as {name!r}.")
+                    raise ConflictError("Another backup is being restored as %(name)s.", name=repr(name))
                 _refuse_in_use(collection, overwrite)
                 store.blobs.put(_journal_name(collection, mark), pack(journal))
                 collection.index.replace(_stored_beside(collection, journal, source), mark)
@@ -178,11 +178,14 @@ def _journal_name(collection: Collection, mark: str) -> str:
 def _refuse_in_use(collection: Collection, overwrite: bool) -> None:
     if collection.exists() and not overwrite:
         raise ConflictError(
-            f"There is already a collection {collection.name!r}. "
-            "Restore under another name with --collection, or overwrite it with --replace."
+            "There is already a collection %(name)s. Restore under another name with --collection, or overwrite it "
+            "with --replace.",
+            name=repr(collection.name),
         )
     if any(job.state == "running" and not job.abandoned for job in list_jobs(collection.store, collection.name)):
-        raise ConflictError(f"A job is running on {collection.name!r}. Let it end, or cancel it, and restore again.")
+        raise ConflictError(
+            "A job is running on %(name)s. Let it end, or cancel it, and restore again.", name=repr(collection.name)
+        )
 
 
 @contextmanager

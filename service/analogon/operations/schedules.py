@@ -102,7 +102,7 @@ def unwatch(collection: Collection, folder: Path) -> None:
 
     def remove(old: dict[str, ImportOptions] | None) -> dict[str, ImportOptions]:
         if not old or source not in old:
-            raise NotFoundError(f"{source} is not watched.")
+            raise NotFoundError("%(source)s is not watched.", source=source)
         return {name: options for name, options in old.items() if name != source}
 
     values.update(collection.store.records, WATCHED + collection.name, dict[str, ImportOptions], remove)
@@ -112,13 +112,20 @@ def _checked(schedule: Schedule) -> Schedule:
     try:
         ZoneInfo(schedule.timezone)
     except (ZoneInfoNotFoundError, ValueError, OSError):
-        raise InvalidInputError(f"{schedule.timezone!r} is no time zone. Give one such as Europe/Moscow.") from None
+        raise InvalidInputError(
+            "%(timezone)s is no time zone. Give one such as Europe/Moscow.", timezone=repr(schedule.timezone)
+        ) from None
     advice = "Give minute, hour, day of the month, month and day of the week, such as '30 2 * * *'."
     try:
         if len(schedule.cron.split()) != CRON_FIELDS or not schedule.times(schedule.since, 1):
-            raise InvalidInputError(f"{schedule.cron!r} is no schedule. {advice}")
+            raise InvalidInputError("%(cron)s is no schedule. %(advice)s", cron=repr(schedule.cron), advice=advice)
     except (CronSimError, ValueError) as error:
-        raise InvalidInputError(f"{schedule.cron!r} is no schedule: {str(error).lower()}. {advice}") from None
+        raise InvalidInputError(
+            "%(cron)s is no schedule: %(error)s. %(advice)s",
+            cron=repr(schedule.cron),
+            error=str(error).lower(),
+            advice=advice,
+        ) from None
     return schedule
 
 

@@ -89,7 +89,9 @@ def search(
 
 def checked_reach(limit: int, offset: int) -> int:
     if min(limit, offset) < 0 or limit + offset > MAX_MATCHES:
-        raise InvalidInputError(f"Paging reaches the first {MAX_MATCHES:,} hits. Narrow the search, or export it.")
+        raise InvalidInputError(
+            "Paging reaches the first %(limit)s hits. Narrow the search, or export it.", limit=format(MAX_MATCHES, ",")
+        )
     return limit + offset
 
 

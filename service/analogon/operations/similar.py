@@ -157,8 +157,10 @@ def _check(ids: Sequence[str], text: str, unlike: Sequence[str], limit: int) -> 
     if not ids and not text.strip():
         raise InvalidInputError("Give the id of a document, or a text, to find others like it.")
     if len(ids) + len(unlike) > MAX_SEEDS:
-        raise InvalidInputError(f"Give at most {MAX_SEEDS} documents as seeds.")
+        raise InvalidInputError("Give at most %(limit)s documents as seeds.", limit=MAX_SEEDS)
     if len(text) > MAX_TEXT_CHARACTERS:
-        raise InvalidInputError(f"A text can have {MAX_TEXT_CHARACTERS:,} characters. Import a longer one first.")
+        raise InvalidInputError(
+            "A text can have %(limit)s characters. Import a longer one first.", limit=format(MAX_TEXT_CHARACTERS, ",")
+        )
     if not 0 <= limit <= MAX_HITS:
-        raise InvalidInputError(f"The limit must be from 0 to {MAX_HITS:,}.")
+        raise InvalidInputError("The limit must be from 0 to %(limit)s.", limit=format(MAX_HITS, ","))

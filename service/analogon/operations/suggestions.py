@@ -29,7 +29,7 @@ class Suggestions:
 def suggest(collection: Collection, typed: str, limit: int = 8) -> Suggestions:
     """Key phrases with the typed words, the last of them perhaps unfinished. New ones come with the next model."""
     if not 0 <= limit <= MAX_SUGGESTIONS:
-        raise InvalidInputError(f"The limit must be from 0 to {MAX_SUGGESTIONS}.")
+        raise InvalidInputError("The limit must be from 0 to %(limit)s.", limit=MAX_SUGGESTIONS)
     state = collection.state()
     if state.model is None or len(typed) > MAX_TYPED:
         return Suggestions([])

@@ -85,7 +85,7 @@ class Viewer:
         stored_state, stored_edits = map(records.get, self._names)
         state = values.decoded(stored_state, CollectionState) or CollectionState.new(self._collection.name)
         if state.format < FORMAT_VERSION:
-            raise UpgradingError(f"The collection {state.name!r} is being upgraded. Try again shortly.")
+            raise UpgradingError("The collection %(name)s is being upgraded. Try again shortly.", name=repr(state.name))
         edits = values.decoded(stored_edits, Edits) or Edits()
         if last and (last.state.model, last.state.later) == (state.model, state.later):
             cursor, unedited = self._caught_up(last.cursor, last.unedited)

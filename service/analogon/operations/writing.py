@@ -99,7 +99,7 @@ def rewrite(collection: Collection, document_id: str, change: Callable[[Document
         if not collection.index.put(entries, {key: head.revision}):
             announce(collection)
             return True
-    raise NotFoundError(f"The document {document_id!r} has just been deleted.")
+    raise NotFoundError("The document %(document_id)s has just been deleted.", document_id=repr(document_id))
 
 
 def amend(collection: Collection, documents: Mapping[int, tuple[int, Document]]) -> None:

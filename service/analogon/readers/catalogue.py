@@ -92,7 +92,9 @@ def format_of(name: str, head: bytes, options: ReadOptions) -> Format:
     if suffix == "xls" and not head.startswith((ZIP_SIGNATURE, OLE_SIGNATURE)) and b"<" not in head[:8]:
         return FORMATS["csv"]  # What many programs call an Excel export.
     if suffix and not named:
-        raise InvalidInputError(f"Files of the type .{suffix} are not read. If it is in a known format, give --format.")
+        raise InvalidInputError(
+            "Files of the type .%(suffix)s are not read. If it is in a known format, give --format.", suffix=suffix
+        )
     if not named and head.startswith(ZIP_SIGNATURE) and head[30:].startswith(_FIRST_PARTS):
         raise InvalidInputError("This is an office file or a book with no suffix. Give --format, such as docx or xlsx.")
     return named or _starting(head.removeprefix(b"\xef\xbb\xbf").lstrip(), _HINTS) or FORMATS["txt"]
@@ -121,7 +123,9 @@ def reason_to_skip_folder(folder_name: str) -> str | None:
 def _stated(name: str) -> Format:
     if format_ := _BY_SUFFIX.get(name.lower().lstrip(".")):
         return format_
-    raise InvalidInputError(f"There is no format “{name}”. Choose from {', '.join(sorted(_BY_SUFFIX))}.")
+    raise InvalidInputError(
+        "There is no format “%(name)s”. Choose from %(choices)s.", name=name, choices=", ".join(sorted(_BY_SUFFIX))
+    )
 
 
 def _starting(head: bytes, starts: dict[bytes, str]) -> Format | None:

@@ -93,7 +93,9 @@ def find_column(wanted: str, names: Sequence[str]) -> str | None:
 def require_columns(wanted: Iterable[str | None], names: Sequence[str]) -> None:
     for name in wanted:
         if name and not find_column(name, names):
-            raise InvalidInputError(f"There is no column “{name}”. The columns are {quoted(names)}.")
+            raise InvalidInputError(
+                "There is no column “%(name)s”. The columns are %(names)s.", name=name, names=quoted(names)
+            )
 
 
 def choose_columns(names: Sequence[str], options: ReadOptions, sample: Sequence[Row] = ()) -> Columns:
@@ -142,7 +144,11 @@ def _only_prose(names: Sequence[str], sample: Sequence[Row]) -> str | None:
 
 def _only(candidates: Sequence[str], role: str) -> str | None:
     if len(candidates) > 1:
-        raise InvalidInputError(f"The {role} could be in any of {quoted(candidates)}. Choose with --{role}-column.")
+        raise InvalidInputError(
+            "The %(role)s could be in any of %(candidates)s. Choose with --%(role)s-column.",
+            role=role,
+            candidates=quoted(candidates),
+        )
     return candidates[0] if candidates else None
 
 

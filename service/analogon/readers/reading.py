@@ -103,7 +103,8 @@ def _read_tables(file: InputFile, format_: Format, opener: Opener) -> Iterator[I
 def _read_document(file: InputFile, format_: Format, options: ReadOptions, settings: Settings) -> list[Item]:
     if file.size > settings.max_file_mb * 1e6:
         raise InvalidInputError(
-            f"The file is larger than {settings.max_file_mb:,} MB. Split it, or raise ANALOGON_MAX_FILE_MB."
+            "The file is larger than %(max_file_mb)s MB. Split it, or raise ANALOGON_MAX_FILE_MB.",
+            max_file_mb=format(settings.max_file_mb, ","),
         )
     with explained(format_.label):
         return items_of(format_.load()(file.path, options, settings), file, options, settings)

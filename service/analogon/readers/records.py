@@ -75,13 +75,15 @@ def too_long(settings: Settings) -> str:
 
 def check_id(document_id: str) -> str:
     if len(document_id.encode()) > MAX_ID_BYTES:
-        raise InvalidInputError(f"The id is longer than {MAX_ID_BYTES:,} bytes.")
+        raise InvalidInputError("The id is longer than %(limit)s bytes.", limit=format(MAX_ID_BYTES, ","))
     return document_id
 
 
 def _within_limits(metadata: dict[str, Any]) -> dict[str, Any]:
     if len(metadata) > MAX_METADATA_FIELDS:
-        raise InvalidInputError(f"The record has more than {MAX_METADATA_FIELDS:,} metadata fields.")
+        raise InvalidInputError(
+            "The record has more than %(limit)s metadata fields.", limit=format(MAX_METADATA_FIELDS, ",")
+        )
     for name, value in metadata.items():
         if type(value) is not str:
             metadata[name] = storable(value, depth=1)
@@ -97,7 +99,7 @@ def _scalar(value: Any, role: str) -> str:
     if isinstance(value, str):
         return value
     if isinstance(value, dict | list | bool):
-        raise InvalidInputError(f"The {role} must be a string or a number.")
+        raise InvalidInputError("The %(role)s must be a string or a number.", role=role)
     return as_text(storable(value))
 
 

@@ -52,12 +52,16 @@ def columns_of(table: Table, rows: list[dict[str, Any]], options: ReadOptions) -
     """The columns that the first rows lead to."""
     names = names_in(rows)
     if options.text_columns and not names_text(names, options):
-        raise NoTextError(f"There is no column {quoted(options.text_columns)}. The columns are {quoted(names)}.")
+        raise NoTextError(
+            "There is no column %(text_columns)s. The columns are %(names)s.",
+            text_columns=quoted(options.text_columns),
+            names=quoted(names),
+        )
     require_columns((options.id_column, options.title_column, *options.text_columns), names)
     # JSON records that name their text are taken at their word: their other keys are metadata.
     columns = choose_columns(names, options, rows if table.is_grid or not names_text(names, options) else ())
     if not columns.text:
-        raise NoTextError(f"None of the columns {quoted(names)} holds text. Name one with --text-column.")
+        raise NoTextError("None of the columns %(names)s holds text. Name one with --text-column.", names=quoted(names))
     return columns
 
 

@@ -56,8 +56,8 @@ def unpack(file: InputFile, format_: Format, opener: Opener, allowance: Allowanc
     """The caller removes each member's scratch file."""
     if depth >= opener.settings.max_archive_depth and format_ is not FORMATS["mbox"]:
         raise InvalidInputError(
-            f"Archives are nested more than {opener.settings.max_archive_depth} deep."
-            " Unpack it, or raise ANALOGON_MAX_ARCHIVE_DEPTH."
+            "Archives are nested more than %(max_archive_depth)s deep. Unpack it, or raise ANALOGON_MAX_ARCHIVE_DEPTH.",
+            max_archive_depth=opener.settings.max_archive_depth,
         )
     seen: Counter[str] = Counter()
     with explained(format_.label):

@@ -7,6 +7,9 @@ from analogon.store.protocol import FORMAT_VERSION
 def refuse_newer(version: int, place: str) -> None:
     if version > FORMAT_VERSION:
         raise UnavailableError(
-            f"{place} was written by a newer Analogon (format {version}; this one reads up to {FORMAT_VERSION}). "
-            "Upgrade Analogon to use it. Nothing was changed."
+            "%(place)s was written by a newer Analogon (format %(version)s; this one reads up to "
+            "%(format_version)s). Upgrade Analogon to use it. Nothing was changed.",
+            place=place,
+            version=version,
+            format_version=FORMAT_VERSION,
         )

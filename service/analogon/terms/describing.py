@@ -22,7 +22,7 @@ def describe(corpus: Corpus, vocabulary: Vocabulary, method: str = "auto", limit
     """No list is longer than `limit`. A document's description does not depend on the others in the corpus."""
     score = method_named(method)
     if limit < 1:
-        raise InvalidInputError(f"The limit on key phrases must be 1 or more, not {limit}.")
+        raise InvalidInputError("The limit on key phrases must be 1 or more, not %(limit)s.", limit=limit)
     evidence = Evidence(corpus, vocabulary)
     phrases = evidence.phrases
     precedence = _precedence(evidence)

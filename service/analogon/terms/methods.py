@@ -67,7 +67,11 @@ METHODS: dict[str, Method] = {
 
 def method_named(name: str) -> Method:
     if name not in METHODS:
-        raise InvalidInputError(f"There is no key phrase method {name!r}. Choose one of: {', '.join(METHODS)}.")
+        raise InvalidInputError(
+            "There is no key phrase method %(name)s. Choose one of: %(choices)s.",
+            name=repr(name),
+            choices=", ".join(METHODS),
+        )
     return METHODS[name]
 
 

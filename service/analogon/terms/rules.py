@@ -50,8 +50,9 @@ class PhraseList:
             widest = int(corpus.gaps[start + 1 : start + size].max(initial=0))
             if not 1 <= size <= MAX_WORDS or widest >= Gap.SENTENCE:
                 raise InvalidInputError(
-                    f"{entry.text!r} cannot be a stop word or a protected phrase. "
-                    f"Give 1 to {MAX_WORDS} words of one sentence."
+                    "%(text)s cannot be a stop word or a protected phrase. Give 1 to %(limit)s words of one sentence.",
+                    text=repr(entry.text),
+                    limit=MAX_WORDS,
                 )
             term = int(phrase_hashes(words, np.array([start]), size)[0])
             by_term[term] = " ".join(entry.text.split()), widest == Gap.PUNCTUATION

@@ -84,11 +84,18 @@ def mixture_of(text: str) -> dict[str, float]:
     for name, weight in map(_weighted, re.split("[,+]", text)):
         if name not in KINDS and not (name.startswith(METADATA) and name != METADATA):
             raise InvalidInputError(
-                f"There are no features {name!r}. Choose from {', '.join(KINDS)} and {METADATA}NAME, "
-                f"or mix them, as in {WORDS},{COMPOSITE_TERMS}=0.5."
+                "There are no features %(name)s. Choose from %(choices)s and %(metadata)sNAME, or mix them, as in "
+                "%(words)s,%(composite_terms)s=0.5.",
+                name=repr(name),
+                choices=", ".join(KINDS),
+                metadata=METADATA,
+                words=WORDS,
+                composite_terms=COMPOSITE_TERMS,
             )
         if name in weights or weight <= 0 or len(weights) == MOST_KINDS:
-            raise InvalidInputError(f"Name up to {MOST_KINDS} kinds of features, each once and with a weight above 0.")
+            raise InvalidInputError(
+                "Name up to %(limit)s kinds of features, each once and with a weight above 0.", limit=MOST_KINDS
+            )
         weights[name] = weight
     total = sum(sorted(weights.values()))
     return {name: weights[name] / total for name in sorted(weights)}

@@ -14,17 +14,22 @@ def listen(host: str, port: int, settings: Settings) -> socket.socket:
         # IPv4 first, as `localhost` names both and more clients try that.
         family, *_, address = min(socket.getaddrinfo(host, port, type=socket.SOCK_STREAM), key=lambda found: found[0])
     except (socket.gaierror, UnicodeError) as error:
-        raise InvalidInputError(f"{host!r} is no address of this machine.") from error
+        raise InvalidInputError("%(host)s is no address of this machine.", host=repr(host)) from error
     if not (settings.admin_password or is_loopback(str(address[0]))):
         raise InvalidInputError(
-            f"Other machines could reach {host}. Set ANALOGON_ADMIN_PASSWORD to turn on sign-in, or leave out --host."
+            "Other machines could reach %(host)s. Set ANALOGON_ADMIN_PASSWORD to turn on sign-in, or leave out --host.",
+            host=host,
         )
     try:
         return socket.create_server(address, family=family)
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
-            raise ConflictError(f"Port {port} is in use. Stop what uses it, or choose another with --port.") from error
-        raise InvalidInputError(f"Cannot listen on port {port} of {host}: {error.strerror}.") from error
+            raise ConflictError(
+                "Port %(port)s is in use. Stop what uses it, or choose another with --port.", port=port
+            ) from error
+        raise InvalidInputError(
+            "Cannot listen on port %(port)s of %(host)s: %(strerror)s.", port=port, host=host, strerror=error.strerror
+        ) from error
 
 
 def address_of(listener: socket.socket, settings: Settings) -> str:

@@ -23,7 +23,7 @@ def converted(value: Any, kind: type[T], *, strict: bool = True) -> T:
     except msgspec.ValidationError as error:
         problem, found, place = str(error).partition(" - at `$")
         subject = f"{place.strip('.`')!r} is not valid" if found else "The request is not valid"
-        raise InvalidInputError(f"{subject}. {problem}.") from error
+        raise InvalidInputError("%(subject)s. %(problem)s.", subject=subject, problem=problem) from error
 
 
 def parsed(arguments: MultiDict[str, str], kind: type[T]) -> T:
@@ -32,12 +32,12 @@ def parsed(arguments: MultiDict[str, str], kind: type[T]) -> T:
     for name, is_repeatable in _fields_of(kind).items():  # type: ignore[arg-type]
         if values := _values(arguments, name):
             if len(values) > 1 and not is_repeatable:
-                raise InvalidInputError(f"Give {name!r} only once.")
+                raise InvalidInputError("Give %(name)s only once.", name=repr(name))
             given[name] = values if is_repeatable else values[0]
     value = converted(given, kind, strict=False)
     for name in given:
         if getattr(value, name) is None:  # Msgspec reads the word "null" so.
-            raise InvalidInputError(f"{name!r} is not valid. Leave it out to give it no value.")
+            raise InvalidInputError("%(name)s is not valid. Leave it out to give it no value.", name=repr(name))
     return value
 
 

@@ -31,7 +31,9 @@ def uploads() -> Iterator[list[InputFile]]:
     """The request's files, on disk until the block ends."""
     parts = [part for part in request.files.getlist(FILE_FIELD) if part.filename]
     if not parts:
-        raise InvalidInputError(f"No file came. Send files as multipart/form-data, in the field {FILE_FIELD!r}.")
+        raise InvalidInputError(
+            "No file came. Send files as multipart/form-data, in the field %(file_field)s.", file_field=repr(FILE_FIELD)
+        )
     with tempfile.TemporaryDirectory(prefix="analogon-") as scratch:
         files = []
         for number, part in enumerate(parts):

@@ -54,7 +54,10 @@ def write_xlsx(records: Records) -> Iterator[bytes]:
     rows = _rows(records)
     header = next(rows)
     if len(header) > SHEET_COLUMNS:
-        raise InvalidInputError(f"The export needs {len(header):,} columns, more than Excel has. Export JSON Lines.")
+        raise InvalidInputError(
+            "The export needs %(header)s columns, more than Excel has. Export JSON Lines.",
+            header=format(len(header), ","),
+        )
     with tempfile.TemporaryDirectory(prefix="analogon-") as scratch, tempfile.TemporaryFile() as file:
         with xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}) as workbook:
             sheet, number = _new_sheet(workbook, header), 1

@@ -53,7 +53,7 @@ def upgrade(collection: Collection) -> None:
 
         threading.Thread(target=run, name="upgrade", daemon=True).start()
     if not wait([future], REQUEST_SECONDS).done:
-        raise UpgradingError(f"{_progress(collection)} Try again shortly.")
+        raise UpgradingError("%(collection)s Try again shortly.", collection=_progress(collection))
     future.result()
 
 

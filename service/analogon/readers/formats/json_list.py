@@ -52,7 +52,9 @@ class _Cursor:
                 if at_the_edge and self._read_more():
                     continue
                 self._advance(error.pos)
-                raise InvalidInputError(f"This is not valid JSON: {error.msg.removesuffix(' at')}.") from error
+                raise InvalidInputError(
+                    "This is not valid JSON: %(value)s.", value=error.msg.removesuffix(" at")
+                ) from error
             except RecursionError as error:
                 raise InvalidInputError(TOO_DEEP) from error
             # A number may go on in the next block.
@@ -66,7 +68,7 @@ class _Cursor:
         while not self.take(closing):
             yield
             if not self.take(",") and self.peek() != closing:
-                raise InvalidInputError(f"This is not valid JSON: a comma or {closing} is missing.")
+                raise InvalidInputError("This is not valid JSON: a comma or %(closing)s is missing.", closing=closing)
 
     def names(self) -> Iterator[str]:
         for _ in self.members("}"):
@@ -117,7 +119,9 @@ def _key_of_records(cursor: _Cursor, options: ReadOptions) -> str | None:
                 if key not in lists:
                     lists.append(key)
     if len(lists) > 1:
-        raise InvalidInputError(f"The records could be in any of {quoted(lists)}. Name their text with --text-column.")
+        raise InvalidInputError(
+            "The records could be in any of %(lists)s. Name their text with --text-column.", lists=quoted(lists)
+        )
     return lists[0] if lists else None
 
 

@@ -59,7 +59,7 @@ def extract(path: Path, options: ReadOptions, settings: Settings) -> Extract:
     unread = [str(number) for number, page in enumerate(pages, 1) if page.is_unread_scan]
     advice = "OCR found none." if unread and ocr.program() else "Install Tesseract to read scanned pages."
     if unread and not text:
-        raise InvalidInputError(f"The PDF has no text, only pictures of pages. {advice}")
+        raise InvalidInputError("The PDF has no text, only pictures of pages. %(advice)s", advice=advice)
     notes = (f"These scanned pages have no text: {', '.join(unread)}. {advice}",) if unread else ()
     title, author = ("" if _PLACEHOLDER.fullmatch(about[key]) else about[key] for key in ("Title", "Author"))
     date = _DATE.match(about["CreationDate"])

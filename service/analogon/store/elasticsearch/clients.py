@@ -128,5 +128,7 @@ def _trust(settings: Settings, node: NodeConfig) -> dict[str, str]:
     try:
         ssl.create_default_context(cafile=path)
     except OSError as error:
-        raise InvalidInputError(f"ANALOGON_ELASTICSEARCH_CA_FILE is not a readable PEM file: {error}") from error
+        raise InvalidInputError(
+            "ANALOGON_ELASTICSEARCH_CA_FILE is not a readable PEM file: %(error)s", error=error
+        ) from error
     return {"ca_certs": path}

@@ -99,7 +99,9 @@ class Connection:
             advice = "Check ANALOGON_ELASTICSEARCH_API_KEY, or the user name and password."
             return RefusedError(f"The search engine at {self.address} did not accept the credentials. {advice}", status)
         if kind == INDEX_BLOCKED and "disk usage exceeded" in reason:
-            return StoreFullError(f"The disk of the search engine at {self.address} is full: {reason}")
+            return StoreFullError(
+                "The disk of the search engine at %(address)s is full: %(reason)s", address=self.address, reason=reason
+            )
         if status == 413:
             return RefusedError(f"A request was too large for the search engine at {self.address}.", status)
         if "maxClauseCount" in reason or kind.endswith("_clauses"):
@@ -107,7 +109,11 @@ class Connection:
         return RefusedError(f"The search engine at {self.address} answered {status}: {kind} {reason}", status, kind)
 
     def not_ready(self, index: str) -> UnavailableError:
-        return UnavailableError(f"The search engine at {self.address} has not yet started every shard of {index}.")
+        return UnavailableError(
+            "The search engine at %(address)s has not yet started every shard of %(index)s.",
+            address=self.address,
+            index=index,
+        )
 
     def _client(self) -> Client:
         if client := self._clients.get(os.getpid()):
@@ -132,7 +138,9 @@ class Connection:
             try:
                 reply = self._watched(client, request)
             except TransportError as error:
-                failure = UnavailableError(f"The search engine at {self.address} {self._cause(error)}")
+                failure = UnavailableError(
+                    "The search engine at %(address)s %(error)s", address=self.address, error=self._cause(error)
+                )
                 may_pass = isinstance(error, UnreachableError) and not isinstance(error, TlsError)
             else:
                 if reply.status in accept or (200 <= reply.status < 300 and isinstance(reply.body, dict)):
@@ -150,7 +158,7 @@ class Connection:
             probe = in_background(partial(client.send, _GREETING))
             if not wait([answer, probe], _PROBE_SECONDS, FIRST_COMPLETED).done:
                 raise UnavailableError(
-                    f"The search engine at {self.address} does not answer. Check that it is running."
+                    "The search engine at %(address)s does not answer. Check that it is running.", address=self.address
                 )
             if not answer.done():
                 probe.result()

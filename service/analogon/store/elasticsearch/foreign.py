@@ -31,7 +31,9 @@ class ForeignIndex:
             found = connection.call("GET", path(name, "_settings", "index.uuid"))
             self.uuids = {index: body["settings"]["index"]["uuid"] for index, body in found.items()}
         if not self.uuids:
-            raise NotFoundError(f"The search engine at {connection.address} has no index {name!r}.")
+            raise NotFoundError(
+                "The search engine at %(address)s has no index %(name)s.", address=connection.address, name=repr(name)
+            )
 
     def pages(self) -> Iterator[list[Listed]]:
         """One snapshot of its documents, without their contents. Both engines spell a scroll alike."""
@@ -49,7 +51,11 @@ class ForeignIndex:
                 self._connection.call("DELETE", "/_search/scroll", {"scroll_id": [reply["_scroll_id"]]})
         # A scroll moves on even when its answer is lost.
         if left:
-            raise UnavailableError(f"The search engine left out {left:,} documents of {self._name!r}. Run this again.")
+            raise UnavailableError(
+                "The search engine left out %(left)s documents of %(name)s. Run this again.",
+                left=format(left, ","),
+                name=repr(self._name),
+            )
 
     def contents(self, listed: Sequence[Listed]) -> dict[tuple[str, str], Json]:
         """By index and id, without those that have been deleted since."""

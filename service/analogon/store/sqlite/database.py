@@ -36,10 +36,12 @@ def reporting_failures(path: Path) -> Iterator[None]:
         raise
     except (sqlite3.DatabaseError, OSError) as error:
         if _is_full(error, path):
-            raise StoreFullError(f"The disk that holds {path} is full. Free some space.") from error
+            raise StoreFullError("The disk that holds %(path)s is full. Free some space.", path=path) from error
         raise UnavailableError(
-            f"The store at {path} cannot be used: {error}. Check the folder's free space and permissions; "
-            "if the file is damaged, restore a backup."
+            "The store at %(path)s cannot be used: %(error)s. Check the folder's free space and permissions; if the"
+            " file is damaged, restore a backup.",
+            path=path,
+            error=error,
         ) from error
 
 

@@ -36,7 +36,7 @@ def view_of(route: Route) -> Callable[..., Response]:
         for name in request.args:
             # A mistyped filter would otherwise widen the result in silence.
             if name not in names and not ("filters" in route.hints and is_filter(name)):
-                raise InvalidInputError(f"This call has no parameter {name!r}.")
+                raise InvalidInputError("This call has no parameter %(name)s.", name=repr(name))
         with ExitStack() as stack:
             return _response(route, route.handler(**_arguments(route, path, stack)))
 
@@ -75,7 +75,7 @@ def _sent() -> Any:
     try:
         return msgspec.json.decode(data or b"{}")
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise InvalidInputError(f"The body is not valid JSON in UTF-8: {error}.") from error
+        raise InvalidInputError("The body is not valid JSON in UTF-8: %(error)s.", error=error) from error
     except RecursionError as error:
         raise InvalidInputError("The body is nested too deeply.") from error
 
@@ -91,7 +91,9 @@ def _refuse_unknown_fields(sent: Any, taken: Any) -> None:
         known = taken if isinstance(taken, dict) else {one.name: getattr(taken, one.name) for one in fields(taken)}
         for name, inner in sent.items():
             if name not in known:
-                raise InvalidInputError(f"There is no field {name!r} here. Choose from {', '.join(known)}.")
+                raise InvalidInputError(
+                    "There is no field %(name)s here. Choose from %(known)s.", name=repr(name), known=", ".join(known)
+                )
             _refuse_unknown_fields(inner, known[name])
 
 

@@ -158,7 +158,9 @@ def _awaited(collection: Collection, job: Job) -> tuple[jobs.JobDetails, bool]:
     """The job after a short wait, and whether its documents can be found by now."""
     job = jobs.wait(collection, job, until=is_searchable, seconds=WAIT_SECONDS)
     if job.state in ("failed", "cancelled") and not is_searchable(job):
-        raise ConflictError(f"The job {job.id} stopped short. {job.error or 'It was cancelled.'}")
+        raise ConflictError(
+            "The job %(id)s stopped short. %(error)s", id=job.id, error=job.error or "It was cancelled."
+        )
     return jobs.job_details(collection, job.id), is_searchable(job)
 
 
