@@ -8,6 +8,8 @@ from functools import partial
 from importlib.resources import files
 from typing import Any, TypeVar
 
+from analogon.chunks import chunks
+from analogon.retrying import pauses
 from analogon.store.elasticsearch.connection import (
     BUSY_SECONDS,
     INDEX_MISSING,
@@ -16,7 +18,6 @@ from analogon.store.elasticsearch.connection import (
     RefusedError,
     is_worth_retrying,
     path,
-    pauses,
 )
 from analogon.store.protocol import FORMAT_VERSION
 from analogon.store.versions import refuse_newer
@@ -119,9 +120,8 @@ class Alias:
         """
         self.check()
         found, chosen = [], {"_source_includes": ",".join(fields)} if fields else {}
-        for start in range(0, len(ids), _IDS_AT_ONCE):
-            body = {"ids": ids[start : start + _IDS_AT_ONCE]}
-            found += _read(partial(fetched, self.connection, self.name, body, **chosen)) or []
+        for chunk in chunks(ids, _IDS_AT_ONCE):
+            found += _read(partial(fetched, self.connection, self.name, {"ids": chunk}, **chosen)) or []
         return found
 
     def search(self, body: Json, **parameters: str) -> Json | None:

@@ -6,17 +6,15 @@ reader finds a whole blob or none, and a small blob is one document.
 
 import base64
 import uuid
-from collections.abc import Iterator, Mapping, Sequence
-from typing import TypeVar
+from collections.abc import Mapping, Sequence
 
 import msgspec
 import zstandard
 
+from analogon.chunks import chunks
 from analogon.store.elasticsearch import bulk
 from analogon.store.elasticsearch.aliases import Alias, Json
 from analogon.store.elasticsearch.records import starting_with
-
-T = TypeVar("T")
 
 PART_BYTES = 128 << 10
 """Java is slow to free arrays of half a megabyte. Parts of 4 MB filled the engine's heap, and it refused requests."""
@@ -32,14 +30,14 @@ class ElasticsearchBlobs:
         # Parts go missing when the blob is replaced or deleted under the reader.
         while (first := self._first_part(name, "data")) and first["_source"]["upload"] != tried:
             tried, ids = first["_source"]["upload"], _further_ids(first["_source"])
-            parts = [first, *(part for some in _in_groups(ids) for part in self._alias.fetch(some, "data"))]
+            parts = [first, *(part for some in chunks(ids, _PARTS_AT_ONCE) for part in self._alias.fetch(some, "data"))]
             if len(parts) == len(ids) + 1:
                 return b"".join(zstandard.decompress(base64.b64decode(part["_source"]["data"])) for part in parts)
         return None
 
     def put(self, name: str, value: bytes) -> None:
         upload = _upload_of(name, value)
-        for some in _in_groups(list(enumerate(_further_ids(upload), 1))):
+        for some in chunks(list(enumerate(_further_ids(upload), 1)), _PARTS_AT_ONCE):
             bulk.write(self._alias, [bulk.Action("index", id, _source(upload, value, id, part)) for part, id in some])
         first, old = _source(upload, value, name, 0), None
         # Guarded, so that of two writers each removes exactly the parts that it displaced.
@@ -88,10 +86,6 @@ def _upload_of(name: str, value: bytes) -> Json:
 def _source(upload: Json, value: bytes, id: str, part: int) -> bytes:
     data = zstandard.compress(memoryview(value)[part * PART_BYTES : (part + 1) * PART_BYTES], 1)
     return msgspec.json.encode(upload | {"id": id, "part": part, "data": data})
-
-
-def _in_groups(parts: list[T]) -> Iterator[list[T]]:
-    return (parts[start : start + _PARTS_AT_ONCE] for start in range(0, len(parts), _PARTS_AT_ONCE))
 
 
 def _further_ids(upload: Json) -> list[str]:

@@ -13,9 +13,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from analogon.arrays import Longs
+from analogon.retrying import pauses
 from analogon.store.elasticsearch.aliases import Alias, refresh, search, unless_missing
 from analogon.store.elasticsearch.collecting import collect, collected
-from analogon.store.elasticsearch.connection import RETRY_SECONDS, Connection, path, pauses
+from analogon.store.elasticsearch.connection import RETRY_SECONDS, Connection, path
 from analogon.store.protocol import Changes
 
 _NO_INDEX = "none"

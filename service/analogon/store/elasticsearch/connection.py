@@ -2,7 +2,6 @@
 
 import os
 import time
-from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, wait
 from functools import partial
 from typing import Any
@@ -13,6 +12,7 @@ from elastic_transport import ConnectionError as UnreachableError
 from elastic_transport import ConnectionTimeout, TlsError, TransportError
 
 from analogon.errors import AnalogonError, InvalidInputError, StoreFullError, UnavailableError
+from analogon.retrying import pauses
 from analogon.settings import Settings
 from analogon.store.elasticsearch.background import in_background
 from analogon.store.elasticsearch.clients import (
@@ -46,16 +46,6 @@ class RefusedError(UnavailableError):
         super().__init__(message)
         self.status = status
         self.kind = kind
-
-
-def pauses(seconds: float) -> Iterator[None]:
-    """Yields at once, then after pauses that double, for about this long."""
-    deadline, pause = time.monotonic() + seconds, 0.05
-    yield
-    while (left := deadline - time.monotonic()) > 0:
-        time.sleep(min(pause, left))
-        pause = min(2 * pause, 1.0)
-        yield
 
 
 def is_busy(status: int, kind: str) -> bool:

@@ -12,12 +12,13 @@ from analogon.arrays import Keys
 from analogon.documents import Document
 from analogon.errors import InvalidInputError
 from analogon.model.profile import Profile
+from analogon.retrying import pauses
 from analogon.store.elasticsearch import bulk, sources
 from analogon.store.elasticsearch.aliases import Alias, Json, own_alias, refresh
 from analogon.store.elasticsearch.background import in_background
 from analogon.store.elasticsearch.changes import changes_since
 from analogon.store.elasticsearch.collecting import collect, collected
-from analogon.store.elasticsearch.connection import INDEX_BLOCKED, RefusedError, pauses
+from analogon.store.elasticsearch.connection import INDEX_BLOCKED, RefusedError
 from analogon.store.elasticsearch.queries import (
     facet_aggregations,
     facets_from,

@@ -6,6 +6,7 @@ call. Each step is safe to repeat and to run in several processes, so whoever me
 
 import msgspec
 
+from analogon.chunks import chunks
 from analogon.store.elasticsearch import bulk
 from analogon.store.elasticsearch.aliases import Alias, Json, own_alias, refresh, unless_missing
 from analogon.store.elasticsearch.changes import changes_since
@@ -45,9 +46,8 @@ def _copy(alias: Alias, index: str, cursor: str) -> tuple[str, int]:
     old = Alias(alias.connection, own_alias(index), alias.definition)
     changes = changes_since(old, cursor)
     ids = [str(key) for key in [*changes.keys.tolist(), *changes.deleted.tolist()]]
-    for start in range(0, len(ids), _BATCH):
-        stored = old.fetch(ids[start : start + _BATCH])
-        bulk.write(alias, [_copying(document, alias.newest_index) for document in stored])
+    for chunk in chunks(ids, _BATCH):
+        bulk.write(alias, [_copying(document, alias.newest_index) for document in old.fetch(chunk)])
     refresh(alias.connection, alias.newest_index)
     return changes.cursor, len(ids)
 

@@ -4,13 +4,13 @@ import errno
 import os
 import shutil
 import sqlite3
-import time
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from analogon.errors import StoreFullError, UnavailableError
+from analogon.retrying import pauses
 from analogon.store.protocol import FORMAT_VERSION
 from analogon.store.versions import refuse_newer
 
@@ -177,9 +177,8 @@ def _start_log(connection: sqlite3.Connection) -> None:
     connection.execute("PRAGMA page_size = 16384")
     connection.execute("PRAGMA auto_vacuum = INCREMENTAL")
     # When two processes switch a new file at once, SQLite fails one of them instead of making it wait.
-    for _ in range(100):
+    for _ in pauses(2, first=0.02, longest=0.02):
         with suppress(sqlite3.OperationalError):
             connection.execute("PRAGMA journal_mode = WAL").fetchall()
             return
-        time.sleep(0.02)
     connection.execute("PRAGMA journal_mode = WAL").fetchall()

@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from analogon.chunks import chunks
 from analogon.store.sqlite.database import LAST_CHARACTER, Database
 
 _SCHEMA = ["CREATE TABLE parts (name TEXT, part INTEGER, data BLOB NOT NULL, PRIMARY KEY (name, part))"]
@@ -22,9 +23,9 @@ class SqliteOriginals:
 
     def put_many(self, values: Mapping[str, bytes]) -> None:
         parts = (
-            (name, part, memoryview(value)[start : start + PART_BYTES])
+            (name, part, data)
             for name, value in values.items()
-            for part, start in enumerate(range(0, len(value) or 1, PART_BYTES))
+            for part, data in enumerate(chunks(memoryview(value), PART_BYTES) if value else [b""])
         )
         if values:
             with self.database.writing() as connection:
