@@ -54,7 +54,7 @@ class Outcome:
 
     @property
     def notes(self):
-        return " ".join(note.message for note in self._of(Note))
+        return " ".join(str(note.message) for note in self._of(Note))
 
     @property
     def only(self):

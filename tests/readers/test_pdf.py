@@ -71,7 +71,8 @@ def test_scanned_pages_that_cannot_be_read_are_named(tmp_path, monkeypatch):
     both.save(tmp_path / "both.pdf")
     result = extract(tmp_path / "both.pdf")
     assert result.text == "Frost."
-    assert result.notes == ("These scanned pages have no text: 2. Install Tesseract to read scanned pages.",)
+    (note,) = result.notes
+    assert str(note) == "These scanned pages have no text: 2. Install Tesseract to read scanned pages."
 
 
 @pytest.fixture(scope="module")

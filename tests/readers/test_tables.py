@@ -35,7 +35,7 @@ def test_the_only_prose_is_the_text_and_two_are_listed(tmp_path):
     one = write_csv(tmp_path / "a.csv", [["who", "link", "said"], ["Ann Lee", "https://a.example/" + "x" * 90, PROSE]])
     assert outcome(one).only.text == PROSE
     two = write_csv(tmp_path / "b.csv", [["asked", "said", "key"], [PROSE, PROSE.upper(), "k1"]])
-    assert outcome(two).refusal == "The text could be in any of “asked”, “said”. Choose with --text-column."
+    assert outcome(two).refusal == "The text could be in any of “asked”, “said”. Name the text with --text-column."
     chosen = outcome(two, text_columns=("SAID", "asked"), id_column="key").only
     assert (chosen.id, chosen.text) == ("k1", f"{PROSE.upper()}\n\n{PROSE}")
     assert "no column “code”. The columns are “asked”" in outcome(two, text_columns=("said",), id_column="code").refusal

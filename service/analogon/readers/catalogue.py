@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from analogon.errors import InvalidInputError
+from analogon.messages import Message, Remedy, message
 from analogon.readers.items import ReadOptions
 
 HEAD_BYTES = 512
@@ -12,7 +13,7 @@ HEAD_BYTES = 512
 
 @dataclass(frozen=True, slots=True)
 class Format:
-    label: str
+    label: str | Message
     kind: Literal["document", "table", "container"]
     """The reader of a document returns an `Extract`; that of a table yields `Table`s, of a container `Member`s."""
     reader: str
@@ -26,7 +27,7 @@ class Format:
 
 
 FORMATS = {
-    "txt": Format("text", "document", "text.extract", "txt text rst"),
+    "txt": Format(message("text"), "document", "text.extract", "txt text rst"),
     "md": Format("Markdown", "document", "markdown.extract", "md markdown", isolated=True),
     "html": Format("HTML", "document", "html.extract", "html htm xhtml", isolated=True),
     "pdf": Format("PDF", "document", "pdf.extract", "pdf", isolated=True),
@@ -37,11 +38,11 @@ FORMATS = {
     "pptx": Format("PPTX", "document", "pptx.extract", "pptx", isolated=True),
     "epub": Format("EPUB", "document", "epub.extract", "epub", isolated=True),
     "fb2": Format("FB2", "document", "fb2.extract", "fb2", isolated=True),
-    "eml": Format("e-mail", "document", "mail.extract", "eml", isolated=True),
+    "eml": Format(message("e-mail"), "document", "mail.extract", "eml", isolated=True),
     "jsonl": Format("JSON Lines", "table", "json_lines.tables_of_lines", "jsonl ndjson jsonlines"),
     "json": Format("JSON", "table", "json_lines.tables_of_json", "json"),
     "csv": Format("CSV", "table", "delimited.tables", "csv tsv tab"),
-    "xlsx": Format("a workbook", "table", "workbook.tables", "xlsx xlsm xlsb xls ods", isolated=True),
+    "xlsx": Format(message("a workbook"), "table", "workbook.tables", "xlsx xlsm xlsb xls ods", isolated=True),
     "parquet": Format("Parquet", "table", "parquet.tables", "parquet", isolated=True),
     "ris": Format("RIS", "table", "citations.ris_tables", "ris", isolated=True),
     "bib": Format("BibTeX", "table", "citations.bibtex_tables", "bib bibtex", isolated=True),
@@ -92,32 +93,29 @@ def format_of(name: str, head: bytes, options: ReadOptions) -> Format:
     if suffix == "xls" and not head.startswith((ZIP_SIGNATURE, OLE_SIGNATURE)) and b"<" not in head[:8]:
         return FORMATS["csv"]  # What many programs call an Excel export.
     if suffix and not named:
-        raise InvalidInputError(
-            "Files of the type .%(suffix)s are not read. If it is in a known format, give --format.", suffix=suffix
-        )
+        raise InvalidInputError("Files of the type .%(suffix)s are not read.", Remedy.STATE_FORMAT, suffix=suffix)
     if not named and head.startswith(ZIP_SIGNATURE) and head[30:].startswith(_FIRST_PARTS):
-        raise InvalidInputError("This is an office file or a book with no suffix. Give --format, such as docx or xlsx.")
+        raise InvalidInputError("This is an office file or a book with no suffix.", Remedy.STATE_FORMAT)
     return named or _starting(head.removeprefix(b"\xef\xbb\xbf").lstrip(), _HINTS) or FORMATS["txt"]
 
 
-def reason_to_skip(file_name: str, options: ReadOptions, named: bool = False) -> str | None:
+def reason_to_skip(file_name: str, options: ReadOptions, named: bool = False) -> Message | None:
     """A file that the user named is skipped only as litter, which a shell's `*` brings along."""
     if file_name.lower() in _LITTER or file_name.startswith(("~$", ".~lock.", "._", ".DS_Store")):
-        return "a system or lock file"
+        return message("a system or lock file")
     if named:
         return None
     if file_name.startswith(".") or file_name.endswith("~"):
-        return "a hidden or backup file"
+        return message("a hidden or backup file")
     suffix = suffix_of(file_name)
     if suffix and suffix not in _BY_SUFFIX and not options.format:
-        return f"files of the type .{suffix} are not read"
+        return message("files of the type .%(suffix)s are not read", suffix=suffix)
     return None
 
 
-def reason_to_skip_folder(folder_name: str) -> str | None:
-    return (
-        "a hidden or system folder" if folder_name.startswith(".") or folder_name.lower() in _LITTER_FOLDERS else None
-    )
+def reason_to_skip_folder(folder_name: str) -> Message | None:
+    is_litter = folder_name.startswith(".") or folder_name.lower() in _LITTER_FOLDERS
+    return message("a hidden or system folder") if is_litter else None
 
 
 def _stated(name: str) -> Format:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache, partial
 from typing import Any
 
+from analogon.messages import Message, Remedy, message
 from analogon.readers.columns import is_date_name
 from analogon.readers.dates import date_of_number, is_iso_date, parse_date
 from analogon.readers.items import ReadOptions
@@ -29,7 +30,7 @@ _DATES: dict[str, _Parse] = {order: partial(parse_date, order=order) for order i
 @dataclass(frozen=True, slots=True)
 class _Reading:
     parse: _Parse | None = None
-    note: str = ""
+    note: Message | None = None
     shows: str | None = None
     """The decimal mark or order of dates that the column's values prove."""
     in_doubt: bool = False
@@ -67,10 +68,17 @@ class Conversion:
             elif len(text) <= _LONGEST_VALUE and (parsed := parse(text)) is not None:
                 fields[name] = parsed
             elif name not in self._notes and text.lower() not in _PLACEHOLDERS:
-                self._notes[name] = f"values unlike the rest, such as “{text[:60]}” in line {line}, are kept as text."
+                self._notes[name] = message(
+                    "values unlike the rest, such as “%(value)s” in line %(line)s, are kept as text.",
+                    value=text[:60],
+                    line=line,
+                )
 
-    def notes(self) -> list[str]:
-        return [f"In the column “{name}”, {note}" for name, note in self._notes.items()]
+    def notes(self) -> list[Message]:
+        return [
+            message("In the column “%(column)s”, %(remark)s", column=name, remark=note)
+            for name, note in self._notes.items()
+        ]
 
 
 def _readings(table: Table, sample: list[Record], names: Sequence[str], options: ReadOptions) -> dict[str, _Reading]:
@@ -88,7 +96,7 @@ def _readings(table: Table, sample: list[Record], names: Sequence[str], options:
 
 
 def _blank(name: str, sample: list[Record]) -> bool:
-    return all(isinstance(fields, str) or fields.get(name, "") == "" for _, fields in sample)
+    return all(isinstance(fields, Message) or fields.get(name, "") == "" for _, fields in sample)
 
 
 def _values(records: Iterator[Record], names: Sequence[str]) -> dict[str, _Values]:
@@ -113,24 +121,24 @@ def _reading(name: str, values: _Values, table: Table, known: set[str | None]) -
     if all(map(is_iso_date, values)):
         return _Reading()
     if table.is_grid and is_date_name(name) and all(map(date_of_number, values)):
-        return _Reading(date_of_number, f"numbers such as {with_digits[0]} are read as dates.")
+        return _Reading(date_of_number, message("numbers such as %(number)s are read as dates.", number=with_digits[0]))
     if numbers := _as_numbers(values, table, known):
-        in_quotes = "" if is_date_name(name) else "numbers are in quotes, so ranges do not apply to them."
+        in_quotes = None if is_date_name(name) else message("numbers are in quotes, so ranges do not apply to them.")
         return numbers if table.is_grid else _Reading(note=in_quotes)
     # Only countries that put the day first write dates with points.
     dotted = all("/" not in value[:6] and "-" not in value[:6] for value in values)
-    return _best(values, _DATES, known, dotted, "--date-order dmy or --date-order mdy") or _Reading()
+    return _best(values, _DATES, known, dotted, Remedy.STATE_DATE_ORDER) or _Reading()
 
 
 def _as_numbers(values: _Values, table: Table, known: set[str | None]) -> _Reading | None:
     if any(map(is_code, values)):
         return None
     point_is_usual = table.point_is_decimal and not any("," in value for value in values)
-    return _best(values, _NUMBERS, known, point_is_usual, "--decimal-mark '.' or --decimal-mark ','")
+    return _best(values, _NUMBERS, known, point_is_usual, Remedy.STATE_DECIMAL_MARK)
 
 
 def _best(
-    values: _Values, parsers: dict[str, _Parse], known: set[str | None], first_is_usual: bool, advice: str
+    values: _Values, parsers: dict[str, _Parse], known: set[str | None], first_is_usual: bool, remedy: Remedy
 ) -> _Reading | None:
     """The one way that reads all that either of two ways reads. When they disagree, a doubt in place of a guess."""
     ways = [way for way in parsers if way in known] or list(parsers)
@@ -146,8 +154,17 @@ def _best(
     if complete and first_is_usual:
         return _Reading(parsers[complete[0]], by_custom=parsers is _NUMBERS)
     value = next(value for value in values if results[0].get(value) != results[-1].get(value))
-    problem = "can be read in two ways" if complete else "is written differently from other values"
-    note = f"“{value}” in line {values[value]} {problem}, so the column is kept as text. Give {advice}."
+    where = {"value": value, "line": values[value]}
+    if complete:
+        note = message(
+            "“%(value)s” in line %(line)s can be read in two ways, so the column is kept as text.", remedy, **where
+        )
+    else:
+        note = message(
+            "“%(value)s” in line %(line)s is written differently from other values, so the column is kept as text.",
+            remedy,
+            **where,
+        )
     return _Reading(note=note, in_doubt=True)
 
 

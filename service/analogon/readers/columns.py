@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from analogon.errors import InvalidInputError
+from analogon.messages import Message, Remedy, message
 from analogon.readers.items import ReadOptions
 
 
@@ -54,10 +55,18 @@ class Columns:
     def taken(self) -> set[str]:
         return {name for name in (self.id, self.title, *self.text) if name is not None}
 
-    def __str__(self) -> str:
-        title = f"the title from “{self.title}”" if self.title else "no title"
-        ids = f"the id from “{self.id}”" if self.id else "numbered the rows"
-        return f"the text from {quoted(self.text)}, {title}, and {ids}"
+    def describe(self) -> Message:
+        title = message("the title from “%(column)s”", column=self.title) if self.title else message("no title")
+        if self.id:
+            return message(
+                "Took the text from %(text)s, %(title)s, and the id from “%(id)s”.",
+                text=quoted(self.text),
+                title=title,
+                id=self.id,
+            )
+        return message(
+            "Took the text from %(text)s, %(title)s, and numbered the rows.", text=quoted(self.text), title=title
+        )
 
 
 def plain_name(name: str) -> str:
@@ -94,7 +103,7 @@ def require_columns(wanted: Iterable[str | None], names: Sequence[str]) -> None:
     for name in wanted:
         if name and not find_column(name, names):
             raise InvalidInputError(
-                "There is no column “%(name)s”. The columns are %(names)s.", name=name, names=quoted(names)
+                "There is no column “%(name)s”. The columns are %(columns)s.", name=name, columns=quoted(names)
             )
 
 
@@ -143,13 +152,14 @@ def _only_prose(names: Sequence[str], sample: Sequence[Row]) -> str | None:
 
 
 def _only(candidates: Sequence[str], role: str) -> str | None:
-    if len(candidates) > 1:
-        raise InvalidInputError(
-            "The %(role)s could be in any of %(candidates)s. Choose with --%(role)s-column.",
-            role=role,
-            candidates=quoted(candidates),
-        )
-    return candidates[0] if candidates else None
+    if len(candidates) <= 1:
+        return candidates[0] if candidates else None
+    columns = quoted(candidates)
+    if role == "id":
+        raise InvalidInputError("The id could be in any of %(columns)s.", Remedy.NAME_ID_COLUMN, columns=columns)
+    if role == "title":
+        raise InvalidInputError("The title could be in any of %(columns)s.", Remedy.NAME_TITLE_COLUMN, columns=columns)
+    raise InvalidInputError("The text could be in any of %(columns)s.", Remedy.NAME_TEXT_COLUMN, columns=columns)
 
 
 def _mean_prose_length(name: str, sample: Sequence[Row]) -> float:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from analogon.errors import InvalidInputError
+from analogon.messages import Remedy
 from analogon.readers.items import ReadOptions
 from analogon.readers.records import check_length
 from analogon.settings import Settings
@@ -17,7 +18,7 @@ def encoding_of(data: bytes, stated: str | None = None) -> str:
 
     encoding = chardet.detect(data, max_bytes=max(len(data), 1), compat_names=False)["encoding"]
     if encoding is None:
-        raise InvalidInputError("This is binary data, not text. If it is text, give --encoding.")
+        raise InvalidInputError("This is binary data, not text.", Remedy.STATE_ENCODING)
     # `data` may be only the start of a file, and UTF-8 reads ASCII alike.
     return "utf-8" if encoding == "ascii" else encoding
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from analogon.documents import Document
 from analogon.errors import InvalidInputError
+from analogon.messages import Message
 from analogon.readers.items import Found, InputFile, Item, Note, ReadOptions
 from analogon.readers.records import check_id, check_length, checked_metadata
 from analogon.readers.values import storable_text
@@ -22,7 +23,7 @@ class Extract:
     metadata: dict[str, Any] = field(default_factory=dict)
     """Such as `author` and `date`. Empty values are dropped."""
     pages: tuple[int, ...] = ()
-    notes: tuple[str, ...] = ()
+    notes: tuple[Message, ...] = ()
 
 
 def items_of(extract: Extract, file: InputFile, options: ReadOptions, settings: Settings) -> list[Item]:

@@ -4,28 +4,37 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from analogon.errors import InvalidInputError
+from analogon.messages import Message, Remedy, message
 from analogon.readers.values import storable_text
 
 
 @contextmanager
-def explained(label: str) -> Iterator[None]:
+def explained(label: str | Message) -> Iterator[None]:
     """Parsers raise errors of every kind on damaged files. Only `InvalidInputError` leaves this block."""
     try:
         yield
     except (InvalidInputError, KeyboardInterrupt, SystemExit, GeneratorExit):
         raise
     except BaseException as error:  # A panic in a library written in Rust is not an Exception.
-        raise InvalidInputError(storable_text(_reason(error, label))) from error
+        raise InvalidInputError(_reason(error, label)) from error
 
 
-def _reason(error: BaseException, label: str) -> str:
+def _reason(error: BaseException, label: str | Message) -> Message:
     if isinstance(error, UnicodeDecodeError):
-        return f"The text is not valid {error.encoding}. Give --encoding, or save the file as UTF-8."
+        return message("The text is not valid %(encoding)s.", Remedy.STATE_ENCODING, encoding=error.encoding)
+    detail = storable_text(str(error))
     if type(error) is LookupError:
-        return f"The encoding is not known ({error}). Give --encoding a name such as utf-8, cp1251 or gb18030."
+        return message("The encoding is not known (%(detail)s).", Remedy.STATE_ENCODING, detail=detail)
     if isinstance(error, ImportError):
-        return f"The reader of {label} is not installed whole ({error}). Install Analogon again."
+        return message(
+            "The reader of %(format)s is not installed whole (%(detail)s). Install Analogon again.",
+            format=label,
+            detail=detail,
+        )
     if isinstance(error, OSError) and error.strerror:
-        return f"{error.strerror}."
-    detail = " ".join(str(error).split())[:200].rstrip(".") or type(error).__name__
-    return f"It cannot be read as {label}: it is damaged, cut short or in another format ({detail})."
+        return message("%(reason)s.", reason=storable_text(error.strerror))
+    return message(
+        "It cannot be read as %(format)s: it is damaged, cut short or in another format (%(detail)s).",
+        format=label,
+        detail=" ".join(detail.split())[:200].rstrip(".") or type(error).__name__,
+    )

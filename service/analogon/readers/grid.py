@@ -6,13 +6,14 @@ from functools import partial
 from itertools import islice, zip_longest
 from typing import Any
 
+from analogon.messages import Message, message
 from analogon.readers.columns import is_usual_name, names_text
 from analogon.readers.items import ReadOptions
 from analogon.readers.table import Record, Table
 from analogon.readers.values import as_text
 from analogon.writers.layout import METADATA, is_export, record_from_cells, unguarded
 
-Line = tuple[int, Sequence[Any] | str]
+Line = tuple[int, Sequence[Any] | Message]
 """A line or row number, with its cells or the reason why they cannot be read. A blank cell is the empty string."""
 
 HEADER_WITHIN = 30
@@ -23,7 +24,7 @@ def grid_table(
     lines: Callable[[], Iterator[Line]], options: ReadOptions, sheet: str = "", delimiter: str | None = None
 ) -> Table | None:
     """A sheet of a workbook, or a file with a delimiter. None when all cells are blank."""
-    filled = ((line, cells) for line, cells in lines() if not isinstance(cells, str) and _filled(cells))
+    filled = ((line, cells) for line, cells in lines() if not isinstance(cells, Message) and _filled(cells))
     first = list(islice(filled, HEADER_WITHIN))
     if not first:
         return None
@@ -32,11 +33,11 @@ def grid_table(
     notes = []
     if header is None:
         header_line, header_cells = 0, []
-        notes.append("The table has no header, so its columns are called “column 1”, “column 2” and so on.")
+        notes.append(message("The table has no header, so its columns are called “column 1”, “column 2” and so on."))
     else:
         header_line, header_cells = first[header][0], list(first[header][1])
         if header:
-            notes.append(f"The header is in line {header_line}. What stands above it is left out.")
+            notes.append(message("The header is in line %(line)s. What stands above it is left out.", line=header_line))
         # Cells past the header's end come from a stray delimiter, unless most rows have them.
         wider = sum(_width(cells) > len(header_cells) for _, cells in first[header + 1 :])
         width = width if 2 * wider > len(first) - header else len(header_cells)
@@ -99,7 +100,7 @@ def _records(
 ) -> Iterator[Record]:
     width = len(names)
     for line, cells in lines():
-        if isinstance(cells, str):
+        if isinstance(cells, Message):
             yield line, cells
         # Joined files repeat their header.
         elif line <= header_line or cells == header or not (cells and (_is_filled(cells[0]) or _filled(cells))):
@@ -107,10 +108,12 @@ def _records(
         elif len(cells) == width:
             yield line, dict(zip(names, cells, strict=True))
         elif _filled(cells[width:]):
-            yield (
-                line,
-                f"The row has {_width(cells)} cells and the header {width}. Put a text with a delimiter in quotes.",
+            reason = message(
+                "The row has %(cells)s cells and the header %(columns)s. Put a text with a delimiter in quotes.",
+                cells=_width(cells),
+                columns=width,
             )
+            yield line, reason
         else:
             yield line, dict.fromkeys(names, "") | dict(zip(names, cells, strict=False))
 
@@ -121,7 +124,7 @@ def _is_filled(cell: Any) -> bool:
 
 def _exported(records: Callable[[], Iterator[Record]], restore: Callable[[str], str]) -> Iterator[Record]:
     for line, cells in records():
-        if isinstance(cells, str):
+        if isinstance(cells, Message):
             yield line, cells
         else:
             yield line, record_from_cells({name: restore(as_text(cell)) for name, cell in cells.items()})

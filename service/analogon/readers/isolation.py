@@ -14,11 +14,12 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from analogon.errors import InvalidInputError
+from analogon.messages import Message, message
 from analogon.processes import HelperProcess, cores
 from analogon.settings import Settings
 
 _CHECK_SECONDS = 0.05
-_STOPPED = "Reading was stopped."
+_STOPPED = message("Reading was stopped.")
 _BUNDLE_TASKS = 8
 _BUNDLE_SECONDS = 5
 
@@ -87,7 +88,7 @@ class Pool:
         worker.submit(_prepare, self._scratch).result()
         return worker
 
-    def _watch(self, future: Future[Any], worker: HelperProcess, seconds: float, output: Path | None) -> str | None:
+    def _watch(self, future: Future[Any], worker: HelperProcess, seconds: float, output: Path | None) -> Message | None:
         megabytes = self._settings.max_parse_memory_mb
         deadline, written = time.monotonic() + seconds, 0
         while not wait([future], _CHECK_SECONDS).done:
@@ -96,14 +97,18 @@ class Pool:
             if self._closing.is_set():
                 return _STOPPED
             if time.monotonic() > deadline:
-                return f"Reading it took more than {seconds:g} seconds. Split it, or raise ANALOGON_MAX_PARSE_SECONDS."
+                return message(
+                    "Reading it took more than %(seconds)s seconds. Split it, or raise ANALOGON_MAX_PARSE_SECONDS.",
+                    seconds=f"{seconds:g}",
+                )
             if worker.megabytes() > megabytes:
-                return (
-                    f"Reading it took more than {megabytes:,} MB of memory."
-                    " Split it, or raise ANALOGON_MAX_PARSE_MEMORY_MB."
+                return message(
+                    "Reading it took more than %(megabytes)s MB of memory. Split it, "
+                    "or raise ANALOGON_MAX_PARSE_MEMORY_MB.",
+                    megabytes=f"{megabytes:,}",
                 )
         if isinstance(future.exception(), BrokenExecutor):
-            return "The parser crashed on this file, which is probably damaged."
+            return message("The parser crashed on this file, which is probably damaged.")
         return None
 
 

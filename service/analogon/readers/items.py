@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 from analogon.documents import Document, Rejection
+from analogon.messages import Message
 
 DateOrder = Literal["dmy", "mdy"]
 DecimalMark = Literal[".", ","]
@@ -54,6 +55,12 @@ class Skipped:
 
     source: str
     reason: str
+    message: Message | None = field(default=None, compare=False)
+    """The reason as data."""
+
+    @classmethod
+    def of(cls, source: str, reason: Message) -> "Skipped":
+        return cls(source, str(reason), reason)
 
     def __str__(self) -> str:
         return f"{self.source}: {self.reason}"
@@ -64,7 +71,7 @@ class Note:
     """A choice that the user should know of, such as the columns that were taken."""
 
     source: str
-    message: str
+    message: Message
 
     def __str__(self) -> str:
         return f"{self.source}: {self.message}"

@@ -12,6 +12,7 @@ from typing import BinaryIO
 import xxhash
 
 from analogon.documents import Rejection
+from analogon.messages import Message, message
 from analogon.readers.catalogue import reason_to_skip, reason_to_skip_folder
 from analogon.readers.items import InputFile, ReadOptions, Skipped
 
@@ -69,9 +70,11 @@ def _named(path: Path, options: ReadOptions) -> Iterator[Listed]:
     if stat.S_ISDIR(status.st_mode):
         yield from _walk(path, options)
     elif not stat.S_ISREG(status.st_mode):
-        yield Rejection(_storable(path), "This is not a file or a folder. To read a pipe, give - as the path.")
+        yield Rejection.of(
+            _storable(path), message("This is not a file or a folder. To read a pipe, give - as the path.")
+        )
     elif reason := reason_to_skip(path.name, options, named=True):
-        yield Skipped(_storable(path), reason)
+        yield Skipped.of(_storable(path), reason)
     else:
         yield _input_file(path, status)
 
@@ -91,20 +94,22 @@ def _walk(folder: Path, options: ReadOptions) -> Iterator[Listed]:
             yield _unreadable(path, error)
             continue
         if reason := _reason_to_pass_over(entry.name, status, options):
-            yield Skipped(_storable(path), reason)
+            yield Skipped.of(_storable(path), reason)
         elif stat.S_ISDIR(status.st_mode):
             yield from _walk(path, options)
         else:
             yield _input_file(path, status)
 
 
-def _reason_to_pass_over(name: str, status: os.stat_result, options: ReadOptions) -> str | None:
+def _reason_to_pass_over(name: str, status: os.stat_result, options: ReadOptions) -> Message | None:
     if stat.S_ISDIR(status.st_mode):
         return reason_to_skip_folder(name)
     if stat.S_ISREG(status.st_mode):
         return reason_to_skip(name, options)
-    # Whoever can write to a watched folder must not be able to import files from outside it.
-    return "a link, which is followed only when it is named" if stat.S_ISLNK(status.st_mode) else "not a regular file"
+    if stat.S_ISLNK(status.st_mode):
+        # Whoever can write to a watched folder must not be able to import files from outside it.
+        return message("a link, which is followed only when it is named")
+    return message("not a regular file")
 
 
 def _input_file(path: Path, status: os.stat_result) -> InputFile:
@@ -113,7 +118,7 @@ def _input_file(path: Path, status: os.stat_result) -> InputFile:
 
 
 def _unreadable(path: Path, error: Exception) -> Rejection:
-    return Rejection(_storable(path), f"{getattr(error, 'strerror', None) or error}.")
+    return Rejection.of(_storable(path), message("%(reason)s.", reason=getattr(error, "strerror", None) or error))
 
 
 def _storable(path: Path) -> str:

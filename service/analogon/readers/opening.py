@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from analogon.errors import InvalidInputError
+from analogon.messages import Message, message
 from analogon.readers.catalogue import FORMATS, HEAD_BYTES, Format, format_of
 from analogon.readers.failures import explained
 from analogon.readers.items import InputFile, ReadOptions
@@ -47,7 +48,7 @@ class Opener(ExitStack):
         return self._scratch / str(next(self._numbers))
 
     def format_of(self, file: InputFile) -> Format:
-        with explained("a file"), file.path.open("rb") as stream:
+        with explained(message("a file")), file.path.open("rb") as stream:
             head = stream.read(HEAD_BYTES)
         if not head:
             raise InvalidInputError("The file is empty.")
@@ -55,7 +56,7 @@ class Opener(ExitStack):
         if format_ is FORMATS["txt"] and not self.options.format:
             from analogon.readers.formats.delimited import is_table
 
-            with explained("text"):
+            with explained(format_.label):
                 return FORMATS["csv"] if is_table(file, head, self.options) else format_
         return format_
 
@@ -92,5 +93,8 @@ def _spooled(spool: Path, start: int, count: int) -> Iterator[Record]:
             yield pickle.load(stream)
 
 
-def unpacks_too_large(settings: Settings) -> str:
-    return f"It unpacks to more than {settings.max_unpacked_mb:,} MB. Split it, or raise ANALOGON_MAX_UNPACKED_MB."
+def unpacks_too_large(settings: Settings) -> Message:
+    return message(
+        "It unpacks to more than %(megabytes)s MB. Split it, or raise ANALOGON_MAX_UNPACKED_MB.",
+        megabytes=f"{settings.max_unpacked_mb:,}",
+    )

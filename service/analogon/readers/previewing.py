@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from analogon.documents import Rejection
 from analogon.errors import InvalidInputError
+from analogon.messages import Message, message
 from analogon.readers.catalogue import FORMATS
 from analogon.readers.columns import Columns, find_column, require_columns
 from analogon.readers.failures import explained
@@ -19,6 +19,7 @@ from analogon.readers.unpacking import Allowance, unpack
 from analogon.readers.values import as_text
 from analogon.settings import Settings
 
+_LABEL = message("a table")
 _SHOWN_ROWS = 5
 _SHOWN_CHARACTERS = 300
 
@@ -32,20 +33,22 @@ class Preview:
     text_columns: tuple[str, ...]
     problem: str | None
     """Why the table cannot be imported with these options."""
+    message: Message | None = None
+    """The problem as data."""
 
 
 def preview(file: InputFile, options: ReadOptions, settings: Settings) -> Preview | None:
     """The file's first table that has text, or else its first. None for a file that is no table."""
     first = None
-    with Opener(options, settings) as opener, explained("a table"):
+    with Opener(options, settings) as opener, explained(_LABEL):
         for table in _tables(file, opener, Allowance(settings)):
             rows = rows_of(take_sample(table.records()))
             try:
                 return _preview(rows, columns_of(table, rows, options), None)
             except NoTextError as error:
-                first = first or _preview(rows, Columns(()), str(error))
+                first = first or _preview(rows, Columns(()), error.message)
             except InvalidInputError as error:
-                return _preview(rows, Columns(()), str(error))
+                return _preview(rows, Columns(()), error.message)
     return first
 
 
@@ -59,18 +62,19 @@ def table_rows(
     options = ReadOptions(text_columns=tuple(columns))
     listed = file if isinstance(file, InputFile) else next(list_files([file], options))
     if not isinstance(listed, InputFile):
-        raise InvalidInputError(str(listed))
+        raise InvalidInputError("%(place)s: %(reason)s", place=listed.source, reason=listed.message)
     line = None
     try:
-        with Opener(options, settings) as opener, explained("a table"):
+        with Opener(options, settings) as opener, explained(_LABEL):
             table, names = _table_with(columns, _tables(listed, opener, Allowance(settings)))
             own_names = {wanted: find_column(wanted, names) or wanted for wanted in columns}
             for line, fields in table.records():
-                if isinstance(fields, str):
+                if isinstance(fields, Message):
                     raise InvalidInputError(fields)
                 yield line, fields | {wanted: as_text(fields.pop(own, "")).strip() for wanted, own in own_names.items()}
     except InvalidInputError as error:
-        raise InvalidInputError(str(Rejection(listed.name, str(error), line))) from error
+        place = f"{listed.name}:{line}" if line else listed.name
+        raise InvalidInputError("%(place)s: %(reason)s", place=place, reason=error.message) from error
 
 
 def _table_with(columns: Sequence[str], tables: Iterator[Table]) -> tuple[Table, list[str]]:
@@ -96,7 +100,9 @@ def _tables(file: InputFile, opener: Opener, allowance: Allowance, depth: int = 
                 yield from _tables(member, opener, allowance, depth + 1)
 
 
-def _preview(rows: list[dict[str, Any]], columns: Columns, problem: str | None) -> Preview:
+def _preview(rows: list[dict[str, Any]], columns: Columns, problem: Message | None) -> Preview:
     names = names_in(rows)
     shown = [[as_text(row.get(name))[:_SHOWN_CHARACTERS] for name in names] for row in rows[:_SHOWN_ROWS]]
-    return Preview(names, shown, columns.id, columns.title, columns.text, problem)
+    return Preview(
+        names, shown, columns.id, columns.title, columns.text, problem.worded("program") if problem else None, problem
+    )

@@ -75,7 +75,7 @@ def _plan(file: InputFile, opener: Opener, allowance: Allowance, depth: int) -> 
             task = partial(_read_document, file, format_, opener.options, opener.settings)
             yield partial(_guarded, file, _isolated(task, file, opener) if format_.isolated else task)
     except InvalidInputError as error:
-        yield partial(list, [Rejection(file.name, str(error))])
+        yield partial(list, [Rejection.of(file.name, error.message)])
 
 
 def _isolated(task: Callable[[], list[Item]], file: InputFile, opener: Opener) -> _Later:
@@ -87,7 +87,7 @@ def _guarded(file: InputFile, items: _Later) -> Iterator[Item]:
     try:
         yield from items()
     except InvalidInputError as error:
-        yield Rejection(file.name, str(error))
+        yield Rejection.of(file.name, error.message)
 
 
 def _discard(scratch_file: Path) -> list[Item]:
@@ -103,8 +103,8 @@ def _read_tables(file: InputFile, format_: Format, opener: Opener) -> Iterator[I
 def _read_document(file: InputFile, format_: Format, options: ReadOptions, settings: Settings) -> list[Item]:
     if file.size > settings.max_file_mb * 1e6:
         raise InvalidInputError(
-            "The file is larger than %(max_file_mb)s MB. Split it, or raise ANALOGON_MAX_FILE_MB.",
-            max_file_mb=format(settings.max_file_mb, ","),
+            "The file is larger than %(megabytes)s MB. Split it, or raise ANALOGON_MAX_FILE_MB.",
+            megabytes=f"{settings.max_file_mb:,}",
         )
     with explained(format_.label):
         return items_of(format_.load()(file.path, options, settings), file, options, settings)

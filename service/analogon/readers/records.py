@@ -5,6 +5,7 @@ from typing import Any
 
 from analogon.documents import MAX_ID_BYTES, Document
 from analogon.errors import InvalidInputError
+from analogon.messages import Message, message
 from analogon.readers.columns import Columns, choose_columns
 from analogon.readers.items import ReadOptions
 from analogon.readers.language_names import language_code
@@ -15,7 +16,12 @@ from analogon.writers.layout import DERIVED_FIELDS, is_export
 __all__ = ["build_document", "check_id", "check_length", "checked_metadata", "document_from", "language_code"]
 
 MAX_METADATA_FIELDS = 1000
-NOT_AN_OBJECT = 'A record must be a JSON object, such as {"text": "..."}.'
+NOT_AN_OBJECT = message('A record must be a JSON object, such as {"text": "..."}.')
+_NOT_A_SCALAR = {
+    "id": message("The id must be a string or a number."),
+    "title": message("The title must be a string or a number."),
+    "text": message("The text must be a string or a number."),
+}
 
 
 def document_from(record: object, source: str, fallback_id: str, settings: Settings, id_prefix: str = "") -> Document:
@@ -36,7 +42,9 @@ def build_document(
     else:
         text = _joined(fields.pop(name, None) for name in columns.text)
     if not isinstance(text, str):
-        raise InvalidInputError("The record has no text." if text is None else "The text must be a string.")
+        raise InvalidInputError(
+            message("The record has no text.") if text is None else message("The text must be a string.")
+        )
     title = _scalar(fields.pop(columns.title, ""), "title") if columns.title else ""
     if (not text or text.isspace()) and not title.strip():
         raise InvalidInputError("The text is empty.")
@@ -66,10 +74,10 @@ def check_length(characters: int, settings: Settings) -> None:
         raise InvalidInputError(too_long(settings))
 
 
-def too_long(settings: Settings) -> str:
-    return (
-        f"The document is longer than {settings.max_document_characters:,} characters."
-        " Split it, or raise ANALOGON_MAX_DOCUMENT_CHARACTERS."
+def too_long(settings: Settings) -> Message:
+    return message(
+        "The document is longer than %(limit)s characters. Split it, or raise ANALOGON_MAX_DOCUMENT_CHARACTERS.",
+        limit=f"{settings.max_document_characters:,}",
     )
 
 
@@ -99,7 +107,7 @@ def _scalar(value: Any, role: str) -> str:
     if isinstance(value, str):
         return value
     if isinstance(value, dict | list | bool):
-        raise InvalidInputError("The %(role)s must be a string or a number.", role=role)
+        raise InvalidInputError(_NOT_A_SCALAR[role])
     return as_text(storable(value))
 
 

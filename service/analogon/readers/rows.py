@@ -8,6 +8,7 @@ from typing import Any
 
 from analogon.documents import Rejection
 from analogon.errors import InvalidInputError
+from analogon.messages import Message, Remedy, message
 from analogon.readers.cells import Conversion
 from analogon.readers.columns import Columns, choose_columns, names_text, prose_columns, quoted, require_columns
 from analogon.readers.items import Found, InputFile, Item, Note, ReadOptions, Skipped
@@ -37,15 +38,15 @@ def items_of_tables(
         try:
             yield from _items(table, place, file.source, options, settings)
         except NoTextError as error:
-            without_text.append(Rejection(place, str(error)))
+            without_text.append((place, error.message))
             continue
         except InvalidInputError as error:
-            yield Rejection(place, str(error))
+            yield Rejection.of(place, error.message)
         others += 1
-    yield from (Skipped(place, "a hidden sheet; show it to have it read") for place in hidden)
+    yield from (Skipped.of(place, message("a hidden sheet; show it to have it read")) for place in hidden)
     if not others and not without_text:
         raise InvalidInputError("The table has no rows.")
-    yield from (Skipped(sheet.source, sheet.reason) if others else sheet for sheet in without_text)
+    yield from (Skipped.of(*sheet) if others else Rejection.of(*sheet) for sheet in without_text)
 
 
 def columns_of(table: Table, rows: list[dict[str, Any]], options: ReadOptions) -> Columns:
@@ -53,15 +54,19 @@ def columns_of(table: Table, rows: list[dict[str, Any]], options: ReadOptions) -
     names = names_in(rows)
     if options.text_columns and not names_text(names, options):
         raise NoTextError(
-            "There is no column %(text_columns)s. The columns are %(names)s.",
-            text_columns=quoted(options.text_columns),
-            names=quoted(names),
+            message(
+                "There is no column %(wanted)s. The columns are %(columns)s.",
+                wanted=quoted(options.text_columns),
+                columns=quoted(names),
+            )
         )
     require_columns((options.id_column, options.title_column, *options.text_columns), names)
     # JSON records that name their text are taken at their word: their other keys are metadata.
     columns = choose_columns(names, options, rows if table.is_grid or not names_text(names, options) else ())
     if not columns.text:
-        raise NoTextError("None of the columns %(names)s holds text. Name one with --text-column.", names=quoted(names))
+        raise NoTextError(
+            message("None of the columns %(columns)s holds text.", Remedy.NAME_TEXT_COLUMN, columns=quoted(names))
+        )
     return columns
 
 
@@ -69,7 +74,7 @@ def _items(table: Table, place: str, source: str, options: ReadOptions, settings
     records = table.records()
     sample = take_sample(records)
     if not sample:
-        raise NoTextError("The table has no rows.")
+        raise NoTextError(message("The table has no rows."))
     rows = rows_of(sample)
     names = names_in(rows)
     columns = columns_of(table, rows, options) if rows else Columns(("text",))
@@ -85,8 +90,8 @@ def _items(table: Table, place: str, source: str, options: ReadOptions, settings
 
     is_grid, prefix, only_titled = table.is_grid, options.id_prefix, []
     for position, (line, fields) in enumerate(chain(sample, records), 1):
-        if isinstance(fields, str):
-            yield Rejection(place, fields, line)
+        if isinstance(fields, Message):
+            yield Rejection.of(place, fields, line)
             continue
         try:
             if is_grid:
@@ -96,15 +101,18 @@ def _items(table: Table, place: str, source: str, options: ReadOptions, settings
             fallback_id = f"{place}#{position}"
             document = build_document(fields, own, source, fallback_id, prefix, settings)
         except InvalidInputError as error:
-            yield Rejection(place, str(error), line)
+            yield Rejection.of(place, error.message, line)
             continue
         if not document.text:
             only_titled.append(line)
         yield Found(document, place, line, position if document.id == prefix + fallback_id else None)
     if only_titled:
-        yield Note(
-            place, f"Rows with a title and no text were kept: {len(only_titled):,}, first in line {only_titled[0]}."
+        kept = message(
+            "Rows with a title and no text were kept: %(count)s, first in line %(line)s.",
+            count=f"{len(only_titled):,}",
+            line=only_titled[0],
         )
+        yield Note(place, kept)
     yield from (Note(place, note) for note in conversion.notes())
 
 
@@ -119,10 +127,12 @@ def _spell_out(fields: dict[str, Any], columns: Columns) -> None:
         fields[columns.title] = as_text(fields[columns.title]).strip()
 
 
-def _notes_on(columns: Columns, table: Table, rows: list[dict[str, Any]]) -> Iterator[str]:
+def _notes_on(columns: Columns, table: Table, rows: list[dict[str, Any]]) -> Iterator[Message]:
     if rows and is_export(rows[0]):
         return
     if table.is_grid or not columns.taken <= {"id", "title", "text"}:
-        yield f"Took {columns}."
+        yield columns.describe()
     if unused := prose_columns([name for name in names_in(rows) if name not in columns.taken], rows, _LONG_PROSE):
-        yield f"The long texts in {quoted(unused)} are kept as metadata. To search them, repeat --text-column."
+        yield message(
+            "The long texts in %(columns)s are kept as metadata.", Remedy.ADD_TEXT_COLUMNS, columns=quoted(unused)
+        )

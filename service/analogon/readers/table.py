@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-Record = tuple[int, dict[str, Any] | str]
+from analogon.messages import Message
+
+Record = tuple[int, dict[str, Any] | Message]
 """A line or row number, with the fields that stand there or the reason why they cannot be read."""
 
 _SAMPLE_ROWS = 200
@@ -22,7 +24,7 @@ class Table:
     """Its name, in a file of several tables."""
     point_is_decimal: bool = True
     """False where the file may come from a country that writes a thousand as 1.000."""
-    notes: tuple[str, ...] = ()
+    notes: tuple[Message, ...] = ()
     is_hidden: bool = False
 
 

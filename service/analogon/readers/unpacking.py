@@ -9,6 +9,7 @@ from typing import Any
 
 from analogon.documents import Rejection
 from analogon.errors import InvalidInputError
+from analogon.messages import Message
 from analogon.readers.catalogue import FORMATS, Format, reason_to_skip, reason_to_skip_folder
 from analogon.readers.failures import explained
 from analogon.readers.items import InputFile, ReadOptions, Skipped
@@ -56,8 +57,8 @@ def unpack(file: InputFile, format_: Format, opener: Opener, allowance: Allowanc
     """The caller removes each member's scratch file."""
     if depth >= opener.settings.max_archive_depth and format_ is not FORMATS["mbox"]:
         raise InvalidInputError(
-            "Archives are nested more than %(max_archive_depth)s deep. Unpack it, or raise ANALOGON_MAX_ARCHIVE_DEPTH.",
-            max_archive_depth=opener.settings.max_archive_depth,
+            "Archives are nested more than %(depth)s deep. Unpack it, or raise ANALOGON_MAX_ARCHIVE_DEPTH.",
+            depth=opener.settings.max_archive_depth,
         )
     seen: Counter[str] = Counter()
     with explained(format_.label):
@@ -65,7 +66,7 @@ def unpack(file: InputFile, format_: Format, opener: Opener, allowance: Allowanc
             allowance.spend(_LEAST_BYTES)
             name = _name_of(member, file.name, seen)
             if reason := _reason_to_skip(member.name, opener.options):
-                yield Skipped(name, reason)
+                yield Skipped.of(name, reason)
                 continue
             path = opener.scratch_file()
             try:
@@ -75,7 +76,7 @@ def unpack(file: InputFile, format_: Format, opener: Opener, allowance: Allowanc
                 path.unlink(missing_ok=True)
                 if not member.name or allowance.used_up:
                     raise
-                yield Rejection(name, str(error))
+                yield Rejection.of(name, error.message)
             else:
                 yield InputFile(path, file.source, name, size=size)
     if not seen:
@@ -89,7 +90,7 @@ def _name_of(member: Member, container: str, seen: Counter[str]) -> str:
     return storable_text(f"{container}/{inner}" if seen[inner] == 1 else f"{container}/({seen[inner]})/{inner}")
 
 
-def _reason_to_skip(name: str, options: ReadOptions) -> str | None:
+def _reason_to_skip(name: str, options: ReadOptions) -> Message | None:
     *folders, file_name = name.split("/")
     reasons = (reason_to_skip_folder(folder) for folder in folders if folder not in (".", ".."))
     return next(filter(None, reasons), None) or reason_to_skip(file_name, options)

@@ -7,9 +7,10 @@ from decimal import Decimal
 from typing import Any
 
 from analogon.errors import InvalidInputError
+from analogon.messages import message
 
 MAX_NESTING = 32
-TOO_DEEP = f"The record is nested more than {MAX_NESTING} levels deep."
+TOO_DEEP = message("The record is nested more than %(limit)s levels deep.", limit=MAX_NESTING)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 

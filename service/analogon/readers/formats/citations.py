@@ -11,6 +11,7 @@ from bibtexparser.entrypoint import parse_string
 from bibtexparser.model import DuplicateBlockKeyBlock, Entry
 from pylatexenc.latex2text import LatexNodes2Text
 
+from analogon.messages import message
 from analogon.readers.dates import parse_date
 from analogon.readers.decoding import decode
 from analogon.readers.items import ReadOptions
@@ -53,7 +54,7 @@ def _ris_records(source: str) -> Iterator[Record]:
         if entries:
             yield line, _record({_RIS_NAMES.get(name, name): value for name, value in entries[0].items()})
         else:
-            yield line, "The reference is cut short: it has no ER line."
+            yield line, message("The reference is cut short: it has no ER line.")
         line += 1 + reference.count("\n")
 
 
@@ -68,9 +69,9 @@ def _bibtex_records(source: str) -> Iterator[Record]:
                 fields["author"] = fields["author"].split(" and ")
             yield line, _record(fields | {"id": block.key, "type": block.entry_type})
         elif isinstance(block, DuplicateBlockKeyBlock):
-            yield line, f"An earlier entry has the key “{block.key}” too."
+            yield line, message("An earlier entry has the key “%(key)s” too.", key=block.key)
         elif id(block) in failed:
-            yield line, "The entry is not valid BibTeX. Look for an unclosed brace or a repeated field."
+            yield line, message("The entry is not valid BibTeX. Look for an unclosed brace or a repeated field.")
 
 
 def _plain(name: str, value: str) -> str:

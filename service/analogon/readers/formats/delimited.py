@@ -11,6 +11,7 @@ from itertools import islice
 from pathlib import Path
 from typing import IO
 
+from analogon.messages import Message, message
 from analogon.readers.catalogue import suffix_of
 from analogon.readers.columns import is_usual_name, names_text
 from analogon.readers.decoding import encoding_of
@@ -37,7 +38,11 @@ def tables(path: Path, options: ReadOptions, settings: Settings) -> Iterator[Tab
     csv.field_size_limit(_LARGEST_FIELD)
     lines = partial(_lines, path, encoding, delimiter, bool(hint), settings)
     if table := grid_table(lines, options, delimiter=delimiter):
-        guessed = () if options.encoding or encoding.startswith("utf") else (f"Read as {encoding}.",)
+        guessed = (
+            ()
+            if options.encoding or encoding.startswith("utf")
+            else (message("Read as %(encoding)s.", encoding=encoding),)
+        )
         yield replace(table, notes=(*guessed, *table.notes))
 
 
@@ -156,12 +161,14 @@ def _pass_over_row(stream: IO[str], row: list[str]) -> int:
     return lines
 
 
-def _badly_quoted(line: str, delimiter: str) -> list[str] | str:
+def _badly_quoted(line: str, delimiter: str) -> list[str] | Message:
     """A writer that never quotes leaves `"Up" and away` as it is, and then quotes are ordinary characters."""
     cells = line.rstrip("\r\n").split(delimiter)
     if delimiter == "\t" or not any(cell.count('"') % 2 for cell in cells):
         return [_unquoted(cell.strip()) for cell in cells]
-    return "A quote opens in this row and does not close where the cell ends. Write a quote within a cell as two."
+    return message(
+        "A quote opens in this row and does not close where the cell ends. Write a quote within a cell as two."
+    )
 
 
 def _unquoted(cell: str) -> str:

@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 from analogon.errors import InvalidInputError
+from analogon.messages import Remedy
 from analogon.readers.catalogue import ZIP_SIGNATURE
 from analogon.readers.extract import Extract
 from analogon.readers.formats import html, odt
@@ -72,4 +73,4 @@ def _misnamed(path: Path, options: ReadOptions, settings: Settings) -> Extract:
         return docx.extract(path, options, settings)
     if b"<html" in head.lower():
         return html.extract(path, options, settings)
-    raise InvalidInputError("This is not a Word file. If it is in a known format, give --format.")
+    raise InvalidInputError("This is not a Word file.", Remedy.STATE_FORMAT)

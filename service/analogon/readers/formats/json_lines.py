@@ -11,6 +11,7 @@ from typing import IO, Any
 import msgspec
 
 from analogon.errors import InvalidInputError
+from analogon.messages import Message, Remedy, message
 from analogon.readers.formats import json_list
 from analogon.readers.items import ReadOptions
 from analogon.readers.records import NOT_AN_OBJECT, too_long
@@ -56,7 +57,7 @@ def _records(path: Path, encoding: str | None, settings: Settings) -> Iterator[R
                 yield number, too_long(settings)
                 continue
             try:
-                record: dict[str, Any] | str = decode(line)
+                record: dict[str, Any] | Message = decode(line)
             except (ValueError, RecursionError):
                 if line.isspace():
                     continue
@@ -64,17 +65,21 @@ def _records(path: Path, encoding: str | None, settings: Settings) -> Iterator[R
             yield number, record
 
 
-def _leniently(line: bytes | str) -> dict[str, Any] | str:
+def _leniently(line: bytes | str) -> dict[str, Any] | Message:
     """Python's own parser takes what Python's own writer gives: NaN, and halves of surrogate pairs."""
     try:
         text = line if isinstance(line, str) else line.decode()
         record = storable(json.loads(text.lstrip("\ufeff"), strict=False))
     except UnicodeDecodeError:
-        return "The line is not valid UTF-8. Give --encoding, or save the file as UTF-8."
+        return message("The line is not valid UTF-8.", Remedy.STATE_ENCODING)
     except json.JSONDecodeError as error:
-        return f"The line is not valid JSON: {error.msg.removesuffix(' at')} at column {error.pos + 1}."
+        return message(
+            "The line is not valid JSON: %(detail)s at column %(column)s.",
+            detail=error.msg.removesuffix(" at"),
+            column=error.pos + 1,
+        )
     except (RecursionError, InvalidInputError):
         return TOO_DEEP
     except ValueError:
-        return "The line holds a number with thousands of digits."
+        return message("The line holds a number with thousands of digits.")
     return record if isinstance(record, dict) else NOT_AN_OBJECT

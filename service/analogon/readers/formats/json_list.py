@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from analogon.errors import InvalidInputError
+from analogon.messages import Remedy, message
 from analogon.readers.columns import names_text, quoted
 from analogon.readers.items import ReadOptions
 from analogon.readers.records import NOT_AN_OBJECT, too_long
@@ -53,7 +54,7 @@ class _Cursor:
                     continue
                 self._advance(error.pos)
                 raise InvalidInputError(
-                    "This is not valid JSON: %(value)s.", value=error.msg.removesuffix(" at")
+                    "This is not valid JSON: %(detail)s.", detail=error.msg.removesuffix(" at")
                 ) from error
             except RecursionError as error:
                 raise InvalidInputError(TOO_DEEP) from error
@@ -68,7 +69,7 @@ class _Cursor:
         while not self.take(closing):
             yield
             if not self.take(",") and self.peek() != closing:
-                raise InvalidInputError("This is not valid JSON: a comma or %(closing)s is missing.", closing=closing)
+                raise InvalidInputError("This is not valid JSON: a comma or %(bracket)s is missing.", bracket=closing)
 
     def names(self) -> Iterator[str]:
         for _ in self.members("}"):
@@ -101,7 +102,7 @@ def records(path: Path, encoding: str, options: ReadOptions, settings: Settings)
             cursor = _Cursor(stream, settings)
             yield from _top_level(cursor) if wrapper is None else _wrapped(cursor, wrapper)
         except InvalidInputError as error:
-            yield cursor.line, f"{error} The rest of the file was not read."
+            yield cursor.line, message("%(reason)s The rest of the file was not read.", reason=error.message)
 
 
 def _key_of_records(cursor: _Cursor, options: ReadOptions) -> str | None:
@@ -120,7 +121,7 @@ def _key_of_records(cursor: _Cursor, options: ReadOptions) -> str | None:
                     lists.append(key)
     if len(lists) > 1:
         raise InvalidInputError(
-            "The records could be in any of %(lists)s. Name their text with --text-column.", lists=quoted(lists)
+            "The records could be in any of %(lists)s.", Remedy.NAME_TEXT_COLUMN, lists=quoted(lists)
         )
     return lists[0] if lists else None
 

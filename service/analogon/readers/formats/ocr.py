@@ -43,7 +43,7 @@ def read_page(page: Any) -> list[str]:
     result = _run(*source, "-l", "+".join(languages), "--psm", "1" if turned else "3", image=image)
     if result.returncode:
         raise InvalidInputError(
-            "Tesseract failed: %(stderr)s", stderr=result.stderr.decode(errors="replace").strip()[-200:]
+            "Tesseract failed: %(detail)s", detail=result.stderr.decode(errors="replace").strip()[-200:]
         )
     text = _SPACE_IN_CHINESE.sub("", result.stdout.decode())
     return [line for line in map(str.strip, text.splitlines()) if line]

@@ -4,11 +4,12 @@ import zipfile
 from pathlib import Path
 
 from analogon.errors import InvalidInputError
+from analogon.messages import message
 from analogon.readers.catalogue import OLE_SIGNATURE
 from analogon.readers.opening import unpacks_too_large
 from analogon.settings import Settings
 
-LOCKED = "The file is locked with a password. Save a copy without one."
+LOCKED = message("The file is locked with a password. Save a copy without one.")
 _ENCRYPTED_STREAM = "EncryptedPackage".encode("utf-16-le")
 
 

@@ -10,6 +10,7 @@ from typing import Any
 import pypdfium2 as pdfium
 
 from analogon.errors import InvalidInputError
+from analogon.messages import message
 from analogon.readers.extract import Extract, paged
 from analogon.readers.formats import ocr
 from analogon.readers.formats.package import LOCKED
@@ -57,10 +58,13 @@ def extract(path: Path, options: ReadOptions, settings: Settings) -> Extract:
         about = {key: pdf.get_metadata_value(key).strip() for key in ("Title", "Author", "CreationDate")}
     text, starts = paged(unwrap(_without_running_lines(pages)))
     unread = [str(number) for number, page in enumerate(pages, 1) if page.is_unread_scan]
-    advice = "OCR found none." if unread and ocr.program() else "Install Tesseract to read scanned pages."
+    advice = (
+        message("OCR found none.") if unread and ocr.program() else message("Install Tesseract to read scanned pages.")
+    )
     if unread and not text:
         raise InvalidInputError("The PDF has no text, only pictures of pages. %(advice)s", advice=advice)
-    notes = (f"These scanned pages have no text: {', '.join(unread)}. {advice}",) if unread else ()
+    note = message("These scanned pages have no text: %(pages)s. %(advice)s", pages=", ".join(unread), advice=advice)
+    notes = (note,) if unread else ()
     title, author = ("" if _PLACEHOLDER.fullmatch(about[key]) else about[key] for key in ("Title", "Author"))
     date = _DATE.match(about["CreationDate"])
     return Extract(text, title, {"author": author, "date": date and "-".join(date.groups())}, starts, notes)

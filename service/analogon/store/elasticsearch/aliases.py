@@ -9,6 +9,7 @@ from importlib.resources import files
 from typing import Any, TypeVar
 
 from analogon.chunks import chunks
+from analogon.messages import message
 from analogon.retrying import pauses
 from analogon.store.elasticsearch.connection import (
     BUSY_SECONDS,
@@ -67,7 +68,7 @@ class Alias:
         with unless_missing():
             for index, body in self.connection.call("GET", path(self.name, "_mapping")).items():
                 meta = body["mappings"].get("_meta", {})
-                refuse_newer(meta.get("format", FORMAT_VERSION), f"The index {index}")
+                refuse_newer(meta.get("format", FORMAT_VERSION), message("The index %(index)s", index=index))
                 if meta.get("format", FORMAT_VERSION) < FORMAT_VERSION:
                     # From now on an older release refuses the index, whose documents it would misread.
                     self.connection.call("PUT", path(index, "_mapping"), {"_meta": meta | {"format": FORMAT_VERSION}})

@@ -12,6 +12,7 @@ from elastic_transport import ConnectionError as UnreachableError
 from elastic_transport import ConnectionTimeout, TlsError, TransportError
 
 from analogon.errors import AnalogonError, InvalidInputError, StoreFullError, UnavailableError
+from analogon.messages import Message, message
 from analogon.retrying import pauses
 from analogon.settings import Settings
 from analogon.store.elasticsearch.background import in_background
@@ -42,8 +43,8 @@ _GREETING = Request("GET", "/")
 class RefusedError(UnavailableError):
     """The engine answered with an error, which some callers expect and handle by its status or kind."""
 
-    def __init__(self, message: str, status: int = 0, kind: str = "") -> None:
-        super().__init__(message)
+    def __init__(self, cause: Message, status: int = 0, kind: str = "") -> None:
+        super().__init__(cause)
         self.status = status
         self.kind = kind
 
@@ -84,19 +85,29 @@ class Connection:
 
     def refusal(self, status: int, error: object) -> AnalogonError:
         kind, reason = _explanation(error)
+        address = self.address
         if status == 401:
             # The engine's own reason would name the user.
-            advice = "Check ANALOGON_ELASTICSEARCH_API_KEY, or the user name and password."
-            return RefusedError(f"The search engine at {self.address} did not accept the credentials. {advice}", status)
-        if kind == INDEX_BLOCKED and "disk usage exceeded" in reason:
+            cause = message(
+                "The search engine at %(address)s did not accept the credentials. "
+                "Check ANALOGON_ELASTICSEARCH_API_KEY, or the user name and password.",
+                address=address,
+            )
+            return RefusedError(cause, status)
+        if kind == INDEX_BLOCKED and "disk usage exceeded" in str(reason):
             return StoreFullError(
-                "The disk of the search engine at %(address)s is full: %(reason)s", address=self.address, reason=reason
+                "The disk of the search engine at %(address)s is full: %(reason)s", address=address, reason=reason
             )
         if status == 413:
-            return RefusedError(f"A request was too large for the search engine at {self.address}.", status)
-        if "maxClauseCount" in reason or kind.endswith("_clauses"):
+            cause = message("A request was too large for the search engine at %(address)s.", address=address)
+            return RefusedError(cause, status)
+        if "maxClauseCount" in str(reason) or kind.endswith("_clauses"):
             return InvalidInputError("The query has too many words for the search engine. Shorten it.")
-        return RefusedError(f"The search engine at {self.address} answered {status}: {kind} {reason}", status, kind)
+        answer = {"status": status, "kind": kind, "reason": reason}
+        cause = message(
+            "The search engine at %(address)s answered %(status)s: %(kind)s %(reason)s", address=address, **answer
+        )
+        return RefusedError(cause, status, kind)
 
     def not_ready(self, index: str) -> UnavailableError:
         return UnavailableError(
@@ -128,9 +139,7 @@ class Connection:
             try:
                 reply = self._watched(client, request)
             except TransportError as error:
-                failure = UnavailableError(
-                    "The search engine at %(address)s %(error)s", address=self.address, error=self._cause(error)
-                )
+                failure = UnavailableError(self._explain_failure(error))
                 may_pass = isinstance(error, UnreachableError) and not isinstance(error, TlsError)
             else:
                 if reply.status in accept or (200 <= reply.status < 300 and isinstance(reply.body, dict)):
@@ -154,21 +163,39 @@ class Connection:
                 probe.result()
         return answer.result()
 
-    def _cause(self, error: TransportError) -> str:
+    def _explain_failure(self, error: TransportError) -> Message:
         detail: BaseException = error
         while detail.__cause__:
             detail = detail.__cause__
         if isinstance(error, TlsError):
-            return f"could not be reached over TLS: {detail}. Check the URL and ANALOGON_ELASTICSEARCH_CA_FILE."
+            return message(
+                "The search engine at %(address)s could not be reached over TLS: %(detail)s. "
+                "Check the URL and ANALOGON_ELASTICSEARCH_CA_FILE.",
+                address=self.address,
+                detail=detail,
+            )
         if isinstance(error, ConnectionTimeout):
-            return f"took more than {self.timeout:g} s (ANALOGON_ELASTICSEARCH_TIMEOUT) over a request."
+            return message(
+                "The search engine at %(address)s took more than %(seconds)s s (ANALOGON_ELASTICSEARCH_TIMEOUT) "
+                "over a request.",
+                address=self.address,
+                seconds=f"{self.timeout:g}",
+            )
         if isinstance(error, UnreachableError):
-            return f"cannot be reached: {detail}. Check that it is running, and ANALOGON_ELASTICSEARCH_URL."
-        return "did not answer in JSON. Check ANALOGON_ELASTICSEARCH_URL."
+            return message(
+                "The search engine at %(address)s cannot be reached: %(detail)s. "
+                "Check that it is running, and ANALOGON_ELASTICSEARCH_URL.",
+                address=self.address,
+                detail=detail,
+            )
+        return message(
+            "The search engine at %(address)s did not answer in JSON. Check ANALOGON_ELASTICSEARCH_URL.",
+            address=self.address,
+        )
 
 
-def _explanation(error: object) -> tuple[str, str]:
+def _explanation(error: object) -> tuple[str, str | Message]:
     if not isinstance(error, dict):
-        return "", "(not an answer of Elasticsearch or OpenSearch; check ANALOGON_ELASTICSEARCH_URL)"
+        return "", message("(not an answer of Elasticsearch or OpenSearch; check ANALOGON_ELASTICSEARCH_URL)")
     cause = next(iter(error.get("root_cause", ())), error)
     return str(cause.get("type", "")), str(cause.get("reason") or error.get("reason"))[:500]

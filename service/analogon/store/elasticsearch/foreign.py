@@ -52,8 +52,8 @@ class ForeignIndex:
         # A scroll moves on even when its answer is lost.
         if left:
             raise UnavailableError(
-                "The search engine left out %(left)s documents of %(name)s. Run this again.",
-                left=format(left, ","),
+                "The search engine left out %(count)s documents of %(name)s. Run this again.",
+                count=f"{left:,}",
                 name=repr(self._name),
             )
 

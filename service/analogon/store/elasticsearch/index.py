@@ -174,8 +174,8 @@ class ElasticsearchIndex:
 def _too_large(body: bytes) -> InvalidInputError:
     id = msgspec.json.decode(body).get("id")
     return InvalidInputError(
-        "The search engine refused a request as too large; its largest document, %(id)s, takes %(value)s MB with "
+        "The search engine refused a request as too large; its largest document, %(id)s, takes %(megabytes)s MB with "
         "its terms. Split it, or raise the engine's http.max_content_length.",
         id=repr(id),
-        value=format(len(body) / 1000000.0, ".0f"),
+        megabytes=f"{len(body) / 1e6:.0f}",
     )
