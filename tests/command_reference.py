@@ -9,9 +9,11 @@ from analogon.cli import program
 PAGE = Path(__file__).parents[1] / "docs" / "commands.md"
 OPENING = """# Commands
 
-Results go to standard output, and progress and messages to standard error. The exit status is 0 when done, 1 when a
-command failed or some input was rejected, and 2 for wrong usage. `--json` prints the body that the API returns, and
-`--collection NAME` chooses the collection. `analogon COMMAND --help` explains the options.
+This page lists every command, and `analogon COMMAND --help` explains its options. `--collection NAME` chooses the
+collection, and `--json` prints the body that the [API](api.md) returns.
+
+Results go to standard output, and progress and messages to standard error. The exit status is 0 when a command
+succeeded, 1 when it failed or some input was rejected, and 2 for wrong usage.
 
 | Command | Does |
 |---|---|
