@@ -22,7 +22,7 @@ def keys(*documents):
     return np.array([document.key for document in documents], np.int64)
 
 
-def edited(view, *entries):
+def apply_edits(view, *entries):
     return view.edited(Edits(tuple(Edit(number, kind, **how) for number, (kind, how) in enumerate(entries))))
 
 
@@ -91,36 +91,36 @@ class TestEdits:
         return [cluster_of(base(), subject) for subject in range(3)]
 
     def test_a_merged_cluster_becomes_a_part_of_the_other(self, ids):
-        view = edited(base(), ("merge", {"cluster": ids[0], "into": ids[1]}))
+        view = apply_edits(base(), ("merge", {"cluster": ids[0], "into": ids[1]}))
         assert [(cluster.id, cluster.size) for cluster in view.clusters()] == [(ids[1], 140), (ids[2], 70)]
         assert [cluster.id for cluster in view.ancestors(ids[0])] == [ids[1]]
 
     def test_the_address_of_a_dissolved_cluster_leads_to_its_heir(self, ids):
         one, other = base().cluster(ids[0]).children[:2]
-        view = edited(base(), ("merge", {"cluster": one.id, "into": other.id}))
+        view = apply_edits(base(), ("merge", {"cluster": one.id, "into": other.id}))
         assert (view.cluster(one.id).id, view.cluster(one.id).size) == (other.id, one.size + other.size)
 
     def test_a_split_clusters_parts_take_its_place(self, ids):
-        view = edited(base(), ("split", {"cluster": ids[0]}))
+        view = apply_edits(base(), ("split", {"cluster": ids[0]}))
         parts = {child.id for child in base().cluster(ids[0]).children}
         assert {cluster.id for cluster in view.clusters()} == parts | set(ids[1:])
         with pytest.raises(NotFoundError):
             view.cluster(ids[0])
 
     def test_a_hidden_cluster_leaves_the_lists_but_keeps_its_address(self, ids):
-        view = edited(base(), ("hide", {"cluster": ids[0]}))
+        view = apply_edits(base(), ("hide", {"cluster": ids[0]}))
         assert {cluster.id for cluster in view.clusters()} == set(ids[1:])
         assert (cluster_of(view, 0), view.hidden(), view.cluster(ids[0]).size) == (-1, [ids[0]], 70)
 
     def test_a_moved_document_takes_its_duplicates_along(self, ids):
         copy = profile(0, 0, name="copy")
-        view = edited(base().updated([copy], NO_KEYS), ("move", {"document": "copy", "into": ids[2]}))
+        view = apply_edits(base().updated([copy], NO_KEYS), ("move", {"document": "copy", "into": ids[2]}))
         assert tops(view, [copy, DOCUMENTS[0], DOCUMENTS[1]]) == [ids[2], ids[2], ids[0]]
 
     @given(st.lists(st.tuples(st.sampled_from(["merge", "split", "move"]), st.integers(0, 12), st.integers(0, 12))))
     def test_no_edits_lose_a_document(self, steps):
         known = [cluster.id for cluster in everything(base().clusters())]
         entries = [(kind, {"cluster": known[a], "into": known[b], "document": f"1-{a}"}) for kind, a, b in steps]
-        view = edited(base(), *entries)
+        view = apply_edits(base(), *entries)
         assert sum(cluster.size for cluster in view.clusters()) == len(DOCUMENTS)
         assert_adds_up(view)

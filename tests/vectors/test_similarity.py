@@ -4,8 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from analogon.vectors import similarity
-from analogon.vectors.similarity import most_similar, shared_terms
-from analogon.vectors.stack import Stack
+from analogon.vectors.similarity import rank_similar, shared_terms
 from tests.vectors.subjects import bag, collection, on_subject, space_of
 
 any_bags = st.lists(st.lists(st.integers(0, 15), max_size=5).map(lambda terms: bag(*terms)), max_size=7)
@@ -21,9 +20,8 @@ def hits_for(space, seeds, unlike=(), later=(), allowed=None, groups=None, limit
     size = len(space) + len(later)
     allowed = np.ones(size, bool) if allowed is None else np.array(allowed, bool)
     groups = np.arange(size) if groups is None else np.array(groups)
-    return most_similar(
-        Stack(space, later=(space.embed(later),) if later else ()), seeds, unlike, allowed, groups, limit
-    )
+    blocks = (space, space.transform(later)) if later else (space,)
+    return rank_similar(blocks, seeds, unlike, allowed, groups, limit, len(space) if later else None)
 
 
 def rows_for(*arguments, **options):
@@ -57,7 +55,7 @@ def test_a_row_as_a_seed_finds_what_its_text_does(sorted_space):
 @pytest.fixture
 def short_shortlist(monkeypatch):
     monkeypatch.setattr(similarity, "SHORTLIST", 40)
-    monkeypatch.setattr(similarity, "_SHORTLIST_PER_HIT", 4)
+    monkeypatch.setattr(similarity, "SHORTLIST_PER_HIT", 4)
 
 
 def test_the_shortlist_keeps_the_best_of_each_seed_and_of_what_a_filter_allows(sorted_space, request):

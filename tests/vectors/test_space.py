@@ -25,7 +25,7 @@ def purity(space, subjects):
 @given(bags=any_bags, later=any_bags)
 def test_any_few_documents_give_sound_vectors_and_links(recipe, bags, later):
     space = unpack(pack(space_of(bags, recipe=recipe)), Space)
-    for vectors, own in ((space, bags), (space.embed(later), later)):
+    for vectors, own in ((space, bags), (space.transform(later), later)):
         lengths = np.linalg.norm(vectors.dense, axis=1)
         assert np.all(np.isclose(lengths, 1, atol=1e-4) | (lengths == 0))
         assert not any(length for length, one in zip(lengths, own, strict=True) if not len(one.terms))
@@ -84,7 +84,7 @@ def test_the_number_of_cores_changes_nothing(recipe, monkeypatch):
 def test_copies_change_nothing_for_the_others_and_share_their_originals_results():
     bags, _ = collection(3, 20)
     plain, copied = space_of(bags), space_of(bags + [bags[7]] * 80, [*range(60), *[7] * 80])
-    assert np.array_equal(copied.rarities, plain.rarities)
+    assert np.array_equal(copied.weights.rarities, plain.weights.rarities)
     assert np.array_equal(copied.neighbours[:60], plain.neighbours)
     assert np.array_equal(copied.dense, plain.dense[[*range(60), *[7] * 80]])
     assert not copied.graph()[60:].nnz
@@ -94,7 +94,7 @@ def test_copies_change_nothing_for_the_others_and_share_their_originals_results(
 def test_a_small_language_beside_a_large_one_keeps_its_weights_and_subjects():
     large, (small, subjects) = collection(30, 40)[0], collection(3, 10, language=1)
     alone, mixed = space_of(small), space_of(large + small, languages=["en"] * 1200 + ["ru"] * 30)
-    assert np.allclose(mixed.rarities[np.isin(mixed.terms, alone.terms)], alone.rarities)
+    assert np.allclose(mixed.weights.rarities[np.isin(mixed.terms, alone.terms)], alone.weights.rarities)
     assert not np.isin(mixed.neighbours[1200:], np.arange(1200)).any()
     cosines, same = mixed.dense[1200:] @ mixed.dense[1200:].T, subjects[:, None] == subjects
     assert cosines[same].mean() > cosines[~same].mean() + 0.3
@@ -104,13 +104,13 @@ def test_a_small_language_beside_a_large_one_keeps_its_weights_and_subjects():
 def test_a_later_document_lands_in_its_subject_whatever_its_batch(recipe):
     bags, subjects = collection(4, 50)
     space, (later, expected) = space_of(bags, recipe=recipe), collection(4, 3, seed=1)
-    together = space.embed(later)
+    together = space.transform(later)
     assert np.array_equal(subjects[(together.dense @ space.dense.T).argmax(axis=1)], expected)
-    assert pack(Vectors.joined([space.embed([one]) for one in later])) == pack(together)
-    assert pack(together.take(np.arange(1, 12, 2))) == pack(space.embed(later[1::2]))
+    assert pack(Vectors.concatenate([space.transform([one]) for one in later])) == pack(together)
+    assert pack(together.take(np.arange(1, 12, 2))) == pack(space.transform(later[1::2]))
 
 
 def test_an_unseen_word_counts_as_the_rarest():
     space = space_of([*on_subject(0, 30), bag(5000)])
-    weights = space.embed([bag(5000, 6000)]).by_term.weights.values
+    weights = space.transform([bag(5000, 6000)]).by_term.weights.values
     assert weights[0] == weights[1] == pytest.approx(0.5**0.5)

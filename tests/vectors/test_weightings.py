@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from analogon.terms.counting import TermCounts
-from analogon.vectors.counts import Counts
-from analogon.vectors.k_mixture import transform
+from analogon.vectors.selection import transform
+from analogon.vectors.tfidf import Counts
 from analogon.vectors.weightings import WEIGHTINGS
 
 
@@ -20,12 +20,12 @@ def counts_of(table, words=1, entropies=1):
     return Counts.of(documents, np.zeros(len(table), np.int32))
 
 
-def weighed(name, counts, share=None):
+def weigh(name, counts, share=None):
     return counts.matrix(WEIGHTINGS[name].weigh(counts, share)).toarray()
 
 
 def kept_terms(name, counts, share=None):
-    return np.flatnonzero(weighed(name, counts, share).any(axis=0)).tolist()
+    return np.flatnonzero(weigh(name, counts, share).any(axis=0)).tolist()
 
 
 def test_the_k_mixture_transform_adds_up_katzs_probabilities():
@@ -40,7 +40,7 @@ def test_a_term_that_never_repeats_has_a_k_mixture_too():
 def test_k_mixture_selects_terms_strictly_between_two_and_ten_percent_of_the_documents():
     counts = counts_of(np.arange(200)[:, None] < [1, 4, 5, 19, 20, 200])
     assert kept_terms("k-mixture", counts) == [2, 3]
-    assert weighed("k-mixture", counts)[0, 2] == pytest.approx(1 - 5 / 200)
+    assert weigh("k-mixture", counts)[0, 2] == pytest.approx(1 - 5 / 200)
 
 
 def test_k_mixture_selects_nothing_among_ten_documents():
@@ -56,10 +56,10 @@ def test_each_baseline_selects_by_its_own_score(name, best):
 
 def test_fusion_is_the_product_of_its_factors():
     counts = counts_of([[1, 3, 2], [2, 0, 1]], words=[2, 4, 3], entropies=[0.7, 1.5, 2])
-    assert weighed("length", counts)[0] == pytest.approx([2**0.5, 2, 3**0.5])
-    assert weighed("entropy", counts)[1] == pytest.approx([0.7, 0, 2])
-    product = weighed("entropy", counts) * weighed("tfidf", counts) * weighed("length", counts)
-    assert weighed("fusion", counts) == pytest.approx(product)
+    assert weigh("length", counts)[0] == pytest.approx([2**0.5, 2, 3**0.5])
+    assert weigh("entropy", counts)[1] == pytest.approx([0.7, 0, 2])
+    product = weigh("entropy", counts) * weigh("tfidf", counts) * weigh("length", counts)
+    assert weigh("fusion", counts) == pytest.approx(product)
 
 
 @given(st.integers(0, 1000), st.sampled_from([0.1, 0.25, 0.5, 1]))
@@ -67,6 +67,6 @@ def test_a_share_keeps_each_documents_heaviest_terms(seed, share):
     table = np.random.default_rng(seed).integers(0, 4, (5, 8))
     table[0] = 1
     counts = counts_of(table)
-    for whole, part in zip(weighed("tfidf", counts), weighed("tfidf", counts, share), strict=True):
+    for whole, part in zip(weigh("tfidf", counts), weigh("tfidf", counts, share), strict=True):
         assert np.count_nonzero(part) == np.ceil(share * np.count_nonzero(whole))
         assert (part[part > 0] >= whole[part == 0].max(initial=0)).all()

@@ -1,4 +1,4 @@
-"""One run's result. It is never changed once built."""
+"""The result of one clustering run. It is never changed once built."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -37,14 +37,14 @@ class Placed:
 
 @dataclass(frozen=True, slots=True)
 class Model:
-    """Its rows are documents in order of key. `signatures` and `space` hold the first, and `rest` any others."""
+    """Rows are documents in order of key. `signatures` and `space` cover the fitted sample, and `rest` the others."""
 
     options: ClusterOptions
     keys: Keys
     revisions: Longs
     dates: Dates
     embedded: Mask
-    """Whether its encoder has been through the document."""
+    """Whether each document has been embedded by `encoder`."""
     originals: Ints
     """The first row among each row's duplicates."""
     signatures: SignatureIndex
@@ -55,13 +55,13 @@ class Model:
     """The cluster id of each node."""
     next_id: int
     names: dict[int, Name]
-    """By id, also of the former clusters in `changes`. This is the only text in a model."""
+    """By cluster id, including the former clusters in `changes`. This is the only text in a model."""
     changes: list[Change]
     unchanged: float = 1
-    """The share of the collection that is as it was when the top level was last chosen freely."""
+    """The share of the documents that are the same as when the top level was last clustered from scratch."""
     rest: tuple[Placed, ...] = ()
     encoder: str | None = None
-    """The id of the sentence model whose vectors it takes."""
+    """The id of the sentence model whose embeddings it uses."""
     text_hashes: Hashes = field(default_factory=lambda: text_hashes_of([]))
 
 
@@ -78,7 +78,7 @@ def embedded_of(profiles: Sequence[Profile], encoder: str | None) -> Mask:
 
 
 def empty_model() -> Model:
-    """What stands in for a model until a collection has one."""
+    """The placeholder for a collection that has no model yet."""
     none, no_nodes = np.empty(0, np.int64), np.empty(0, np.int32)
     space, tree = build_space([], no_nodes, []), Tree(no_nodes, no_nodes)
     return Model(

@@ -1,11 +1,11 @@
 """How a collection is clustered."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from analogon.clustering.methods import AUTO, GREEDY, METHODS
 from analogon.errors import InvalidInputError
+from analogon.messages import message
 from analogon.vectors.kinds import COMPOSITE_TERMS, METADATA, SEMANTIC_STRINGS, WORDS, mixture_of
 from analogon.vectors.representation import COSINE, SCALES, SIMILARITIES
 from analogon.vectors.weightings import WEIGHTINGS, Weighting
@@ -13,7 +13,7 @@ from analogon.vectors.weightings import WEIGHTINGS, Weighting
 LEAST_GRAIN, MOST_GRAIN = 0.1, 10
 MOST_CLUSTERS = 500
 MOST_COMPARED = 50_000
-"""Documents, where one process holds all their terms or compares every pair."""
+"""The most documents for options under which one process holds all terms or compares every pair."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,25 +41,33 @@ class ClusterOptions:
     def __post_init__(self) -> None:
         if not LEAST_GRAIN <= self.grain <= MOST_GRAIN:
             raise InvalidInputError(
-                "The grain must be from %(least_grain)s (coarser) to %(limit)s (finer).",
-                least_grain=LEAST_GRAIN,
-                limit=MOST_GRAIN,
+                "The grain must be from %(least)s (coarser) to %(most)s (finer).", least=LEAST_GRAIN, most=MOST_GRAIN
             )
-        _check_name("clustering method", self.method, METHODS)
-        _check_name("weighting", self.weighting, [AUTO, *WEIGHTINGS])
-        _check_name("similarity", self.similarity, SIMILARITIES)
+        for name, choices, what in (
+            (self.method, [*METHODS], message("clustering method")),
+            (self.weighting, [AUTO, *WEIGHTINGS], message("weighting")),
+            (self.similarity, [*SIMILARITIES], message("similarity")),
+        ):
+            if name not in choices:
+                raise InvalidInputError(
+                    "There is no %(option)s %(name)s. Choose from %(choices)s.",
+                    option=what,
+                    name=repr(name),
+                    choices=", ".join(choices),
+                )
         if self.features != AUTO:
             mixture_of(self.features)
         if self.clusters is not None and not 1 <= self.clusters <= MOST_CLUSTERS:
             raise InvalidInputError(
                 "The number of clusters must be from 1 to %(limit)s, or left out.", limit=MOST_CLUSTERS
             )
-        for name, value in (("threshold", self.threshold), ("share of terms to keep", self.keep)):
-            if value is not None and not 0 < value <= 1:
-                raise InvalidInputError("The %(name)s must be above 0 and at most 1, or left out.", name=name)
+        if self.threshold is not None and not 0 < self.threshold <= 1:
+            raise InvalidInputError("The threshold must be above 0 and at most 1, or left out.")
+        if self.keep is not None and not 0 < self.keep <= 1:
+            raise InvalidInputError("The share of terms to keep must be above 0 and at most 1, or left out.")
 
     def overridden(self, **changes: Any) -> Self:
-        """With these changes, and without a threshold or a share that belonged to the method or weighting replaced."""
+        """Apply the changes. A new method drops the old threshold, and a new weighting the old share to keep."""
         for owner, setting in (("method", "threshold"), ("weighting", "keep")):
             if changes.get(owner, getattr(self, owner)) != getattr(self, owner):
                 changes.setdefault(setting, None)
@@ -72,7 +80,7 @@ class ClusterOptions:
 
     @property
     def mixture(self) -> dict[str, float]:
-        """The share of each kind of terms; none for the default vectors. Left out, they suit the other options."""
+        """Each kind of terms with its share; empty for the default vectors. `auto` follows the other options."""
         if self.features != AUTO:
             return mixture_of(self.features)
         if self.weighting != AUTO and WEIGHTINGS[self.weighting].for_strings:
@@ -82,7 +90,7 @@ class ClusterOptions:
         return mixture_of(WORDS) if self.weighting != AUTO or self.keep else {}
 
     def weighting_of(self, kind: str) -> Weighting | None:
-        """None for metadata, of which every value counts. Left out, it is that of the kind's paper."""
+        """Metadata has none, as all its values count. `auto` gives the weighting from the kind's own paper."""
         if kind.startswith(METADATA):
             return None
         if self.weighting != AUTO:
@@ -95,23 +103,20 @@ class ClusterOptions:
     def check(self) -> None:
         """Raise unless the options go together."""
         if self.threshold and self.method != GREEDY:
-            raise InvalidInputError(
-                "Only the method %(greedy)s takes a threshold. Choose it, or leave the threshold out.", greedy=GREEDY
-            )
+            raise InvalidInputError("Only the method greedy takes a threshold. Choose it, or leave the threshold out.")
         if self.similarity != COSINE and METHODS[self.method].needs_vectors:
-            able = " or ".join(name for name, method in METHODS.items() if not method.needs_vectors)
+            able = [name for name, method in METHODS.items() if not method.needs_vectors]
             raise InvalidInputError(
-                "The method %(method)s works by cosine. For the similarity %(similarity)s, choose %(able)s.",
+                "The method %(method)s works by cosine. For the similarity %(similarity)s, choose %(methods)s.",
                 method=self.method,
                 similarity=self.similarity,
-                able=able,
+                methods=message("%(first)s or %(last)s", first=", ".join(able[:-1]), last=able[-1]),
             )
         weighting = WEIGHTINGS.get(self.weighting)
         if weighting and weighting.for_strings and SEMANTIC_STRINGS not in self.mixture:
             raise InvalidInputError(
-                "The weighting %(weighting)s is for %(semantic_strings)s. Add them to the features, or choose tfidf.",
+                "The weighting %(weighting)s is for semantic-strings. Add them to the features, or choose tfidf.",
                 weighting=self.weighting,
-                semantic_strings=SEMANTIC_STRINGS,
             )
         if weighting and self.keep and not weighting.takes_share:
             raise InvalidInputError(
@@ -119,40 +124,33 @@ class ClusterOptions:
                 weighting=self.weighting,
             )
 
-    def check_size(self, documents: int, which: str = "") -> None:
-        """Raise unless the options suit so many documents. The usual ones suit any number."""
-        needs = {f"The method {self.method}": 0 if self.is_usual else 2}
-        if self.weighting != AUTO:
-            needs[f"The weighting {self.weighting}"] = WEIGHTINGS[self.weighting].fewest_documents
+    def check_size(self, documents: int, *, distinct: bool = False) -> None:
+        """Raise unless the options suit this many documents. `distinct` says that duplicates were counted once."""
+        noun = message("different documents") if distinct else message("documents")
+        needs = [(message("The method %(name)s", name=self.method), 0 if self.is_usual else 2)]
+        if weighting := WEIGHTINGS.get(self.weighting):
+            needs.append((message("The weighting %(name)s", name=self.weighting), weighting.fewest_documents))
         if self.clusters and documents < self.clusters:
             raise InvalidInputError(
-                "%(clusters)s clusters cannot be made of %(documents)s %(which)sdocuments. Ask for fewer.",
+                "%(clusters)s clusters cannot be made of %(count)s %(documents)s. Ask for fewer.",
                 clusters=self.clusters,
-                documents=documents,
-                which=which,
+                count=documents,
+                documents=noun,
             )
-        for what, fewest in needs.items():
+        for option, fewest in needs:
             if documents < fewest:
                 raise InvalidInputError(
-                    "%(what)s needs at least %(fewest)s %(which)sdocuments here, not %(documents)s. Add documents, "
+                    "%(option)s needs at least %(fewest)s %(documents)s here, not %(count)s. Add documents, "
                     "or use the default options.",
-                    what=what,
+                    option=option,
                     fewest=fewest,
-                    which=which,
-                    documents=documents,
+                    documents=noun,
+                    count=documents,
                 )
         if documents > MOST_COMPARED and (self.mixture or self.method == GREEDY):
             raise InvalidInputError(
-                "Chosen features and the method %(greedy)s take at most %(limit)s documents, not %(documents)s. Use"
+                "Chosen features and the method greedy take at most %(limit)s documents, not %(count)s. Use"
                 " another method on the default vectors, or try these on a smaller collection.",
-                greedy=GREEDY,
                 limit=format(MOST_COMPARED, ","),
-                documents=format(documents, ","),
+                count=format(documents, ","),
             )
-
-
-def _check_name(what: str, name: str, names: Iterable[str]) -> None:
-    if name not in names:
-        raise InvalidInputError(
-            "There is no %(what)s %(name)s. Choose from %(names)s.", what=what, name=repr(name), names=", ".join(names)
-        )

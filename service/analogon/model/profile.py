@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from analogon.arrays import Hashes
 from analogon.embeddings.embedding import Embedding
 from analogon.terms.description import KeyPhrase
-from analogon.vectors.bag import Bag, Meaning
+from analogon.vectors.bag import Bag, DocumentEmbedding
 from analogon.vectors.sparse import unit_rows
 
 
@@ -16,7 +16,7 @@ class Profile:
     language: str
     bag: Bag
     signature: Hashes
-    """Near-duplicates share most of it."""
+    """Near-duplicates share most of these hashes."""
     keyphrases: tuple[KeyPhrase, ...]
     date: float | None
     """Seconds since 1970, where the metadata has a date."""
@@ -28,9 +28,9 @@ class Profile:
         return self.embedding if self.embedding and self.embedding.encoder == encoder else None
 
     def bag_for(self, encoder: str | None) -> Bag:
-        """With the mean of its passages, if this encoder has read them."""
+        """Return the bag, with the mean of the passages' embeddings if this encoder made them."""
         embedding = self.embedding_by(encoder)
         if embedding is None or not len(embedding.spans) or not len(self.bag.terms):
             return self.bag
         (vector,) = unit_rows(embedding.passages.sum(axis=0, keepdims=True))
-        return replace(self.bag, meaning=Meaning(self.language, vector))
+        return replace(self.bag, meaning=DocumentEmbedding(self.language, vector))

@@ -1,4 +1,4 @@
-"""A collection's present documents as rows: the model's, then the later ones."""
+"""A collection's documents as numbered rows: first the model's, then those written since."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,28 +8,31 @@ import numpy as np
 
 from analogon.arrays import Floats, Hashes, Ints, Keys, Longs, Mask
 from analogon.clustering.phrases import PhraseTable
-from analogon.model.later import Later
 from analogon.model.model import Dates, Model
+from analogon.model.placing import Later
 from analogon.model.profile import Profile
 from analogon.terms.grouping import components, heads, positions_of, rows_in
-from analogon.vectors.stack import Stack
+from analogon.vectors.space import Blocks, gather_rows
+from analogon.vectors.stack import Stack  # TEMPORARY
 
 UNFAMILIAR_SHARE = 0.05
 
 
 @dataclass(frozen=True)
 class Rows:
-    """Immutable. What is derived is worked out at first use; threads that race only do the same work twice."""
+    """Immutable. Derived arrays are computed at first use; threads that race only do the same work twice."""
 
     model: Model
     later: Later
     live: Mask
+    """False for a row whose document has been replaced or deleted."""
 
     @classmethod
     def of(cls, model: Model) -> "Rows":
-        return cls(model, Later(), np.ones(len(model.keys), np.bool_))
+        return cls(model, Later((), np.empty((2, 0), np.int64)), np.ones(len(model.keys), np.bool_))
 
     def updated(self, profiles: Sequence[Profile], deleted: Keys) -> "Rows":
+        """Add or replace these documents and remove the deleted. One whose revision is unchanged is skipped."""
         newest = {profile.key: profile for profile in profiles}
         present = self.find(list(newest))
         known = np.append(self.revisions, -1)[present].tolist()
@@ -41,7 +44,7 @@ class Rows:
             return self
         live = np.append(self.live, np.ones(len(fresh), np.bool_))
         live[gone] = False
-        return Rows(self.model, self.later.extended(self.model, fresh) if fresh else self.later, live)
+        return Rows(self.model, self.later.with_documents(self.model, fresh) if fresh else self.later, live)
 
     @cached_property
     def keys(self) -> Keys:
@@ -49,20 +52,26 @@ class Rows:
 
     @cached_property
     def revisions(self) -> Longs:
-        return np.concatenate([self.model.revisions, *(part.revisions for part in self.later.parts)])
+        return np.concatenate([self.model.revisions, *(block.revisions for block in self.later.blocks)])
 
     @cached_property
     def dates(self) -> Dates:
-        return np.concatenate([self.model.dates, *(part.dates for part in self.later.parts)])
+        return np.concatenate([self.model.dates, *(block.dates for block in self.later.blocks)])
 
     @cached_property
     def embedded(self) -> Mask:
-        return np.concatenate([self.model.embedded, *(part.embedded for part in self.later.parts)])
+        return np.concatenate([self.model.embedded, *(block.embedded for block in self.later.blocks)])
 
     @cached_property
+    def blocks(self) -> Blocks:
+        return self.model.space, *(block.vectors for block in (*self.model.rest, *self.later.blocks))
+
+    # TEMPORARY
+    @property
     def stack(self) -> Stack:
-        rest, later = (tuple(part.vectors for part in parts) for parts in (self.model.rest, self.later.parts))
-        return Stack(self.model.space, rest, later)
+        return Stack(self.model.space, self.blocks[1:])
+
+    # END TEMPORARY
 
     @cached_property
     def order(self) -> Ints:
@@ -91,7 +100,7 @@ class Rows:
 
     @cached_property
     def originals(self) -> Ints:
-        """The live row that stands for each row's duplicates: of those in the model, if any, the one of least key."""
+        """The live row that represents each row's duplicates. The model's rows are preferred, then the lowest key."""
         live_later = self.order[self.order >= len(self.model.keys)]
         ranked = np.concatenate([np.flatnonzero(self.live[: len(self.model.keys)]), live_later, [-1]])
         best = np.full(len(self.live), len(ranked) - 1)
@@ -105,10 +114,10 @@ class Rows:
 
     @cached_property
     def same_text(self) -> Ints:
-        """The live row that stands for each row's exact copies. It is their group's original, if that is one."""
+        """The live row that represents each row's exact copies. The group's original is preferred."""
         firsts = np.arange(len(self.live), dtype=np.int32)
         rows = np.flatnonzero(self.live & (self.group_sizes[self.groups] > 1))
-        hashes = np.concatenate([self.model.text_hashes, *(part.text_hashes for part in self.later.parts)])
+        hashes = np.concatenate([self.model.text_hashes, *(block.text_hashes for block in self.later.blocks)])
         rows = rows[np.lexsort((self.keys[rows], self.originals[rows] != rows, hashes[rows], self.groups[rows]))]
         is_first = heads(self.groups[rows], hashes[rows])
         firsts[rows] = rows[is_first][np.cumsum(is_first) - 1]
@@ -125,25 +134,25 @@ class Rows:
     @cached_property
     def leaves(self) -> Ints:
         """Each row's node in the model's own tree. Duplicates share one."""
-        leaves = np.concatenate([self.model.tree.leaves, *(part.leaves for part in self.later.parts)])
+        leaves = np.concatenate([self.model.tree.leaves, *(block.leaves for block in self.later.blocks)])
         deciding = np.where(self.groups < len(self.model.keys), self.groups, self.originals)
         return np.where(self.live, leaves[deciding], -1)
 
     @cached_property
     def distinct(self) -> Ints:
-        """The live rows that stand for their duplicates or have none, rising."""
+        """One live row for each group of duplicates, ascending."""
         return np.flatnonzero(self.originals == np.arange(len(self.live))).astype(np.int32)
 
     @cached_property
     def unfamiliar(self) -> Mask:
-        """The later rows that are less like their neighbours than nearly all of the model's own are."""
+        """Marks the outliers among the later rows: their local scale is below that of nearly all fitted rows."""
         own, size = self.model.space.crowding, len(self.model.keys)
-        later = self.stack.gathered(lambda block: block.crowding, np.arange(size, len(self.live)))
+        later = gather_rows(self.blocks, lambda block: block.crowding, np.arange(size, len(self.live)))
         least = np.quantile(own, UNFAMILIAR_SHARE) if len(own) else np.inf
         return np.append(np.zeros(size, np.bool_), (later < least) | (later == 0))
 
     def phrases(self, rows: Ints) -> PhraseTable:
-        """Of these rows, which must be rising."""
+        """The key phrases of these rows, which must be ascending."""
         size = len(self.model.keys)
         return (
             self.model.phrases.lists(rows[rows < size])
@@ -154,33 +163,33 @@ class Rows:
     def uses(self, terms: Hashes) -> Longs:
         """How many present documents have each of these key phrases."""
         terms, places = np.unique(terms, return_inverse=True)
-        counts, dead, later = self._uses
+        counts, dead, later = self._phrase_usage
         gained, lost = (np.bincount(positions_of(terms, used)[1], minlength=len(terms)) for used in (later, dead))
         columns = rows_in(self.model.phrases.terms, terms)
         gained[columns >= 0] += counts[columns[columns >= 0]]
         return (gained - lost)[places]
 
     def unused(self, terms: Hashes) -> set[int]:
-        """Those of these key phrases that no present document has."""
+        """Select the key phrases that no present document has."""
         return set(terms[self.uses(terms) == 0].tolist())
 
     @cached_property
     def lost_phrases(self) -> set[int]:
         """The model's key phrases that no present document has."""
-        return set() if self.live[: len(self.model.keys)].all() else self.unused(self._uses[1])
+        return set() if self.live[: len(self.model.keys)].all() else self.unused(self._phrase_usage[1])
 
     @cached_property
-    def _uses(self) -> tuple[Longs, Hashes, Hashes]:
+    def _phrase_usage(self) -> tuple[Longs, Hashes, Hashes]:
         """The counts of the model's phrases, the phrases of its dead rows, and those of the live later ones."""
         size, later = len(self.model.keys), self.later.phrases
         dead = self.model.phrases.lists(np.flatnonzero(~self.live[:size]).astype(np.int32))
         return self.model.phrases.counts(), dead.terms, later.terms[np.repeat(self.live[size:], np.diff(later.bounds))]
 
     def dense(self, rows: Ints) -> Floats:
-        return self.stack.gathered(lambda block: block.dense, rows)
+        return gather_rows(self.blocks, lambda block: block.dense, rows)
 
     def typical_first(self, rows: Ints) -> Ints:
-        """By closeness to their centre, ties by key; copies come after all originals."""
+        """Sort rows by closeness to their centroid, then by key. Duplicates come after all originals."""
         dense, is_copy = self.dense(rows), self.originals[rows] != rows
         closeness = np.einsum("ij,j->i", dense, dense[~is_copy].sum(axis=0))
         return rows[np.lexsort((self.keys[rows], -closeness, is_copy))]

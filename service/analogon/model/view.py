@@ -9,13 +9,16 @@ import numpy as np
 from analogon.arrays import Hashes, Ints, Keys, Longs, Mask
 from analogon.clustering.labels import NAMELESS, Name
 from analogon.clustering.tree import UNSORTED
-from analogon.model.edits import Edits
+from analogon.model.edits import Edits, Outline, no_cluster
 from analogon.model.model import Model, empty_model
-from analogon.model.outline import Outline, no_cluster
 from analogon.model.profile import Profile
 from analogon.model.rows import Rows
 from analogon.terms.signatures import resemblance
-from analogon.vectors.similarity import most_similar, shared_terms
+from analogon.vectors.similarity import (
+    rank_similar,
+    shared_terms,  # TEMPORARY
+)
+from analogon.vectors.space import gather_rows
 
 UNSORTED_LABEL = "Unsorted"
 
@@ -29,7 +32,7 @@ class Cluster:
     children: tuple["Cluster", ...]
     """Largest first; ties by id."""
     labels: dict[str, str]
-    """In each language that it holds, where a sentence model lets clusters cross languages."""
+    """A label for each of its languages, if a sentence model lets clusters cross languages."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,12 +61,12 @@ class View:
         return cls(rows, Edits(), Outline(rows.model.tree.parents, rows.model.ids, Edits()))
 
     def updated(self, profiles: Sequence[Profile], deleted: Keys) -> "View":
-        """With these documents added or replaced, and those removed. Naming an unchanged one does no harm."""
+        """Add or replace these documents and remove the deleted. Unchanged ones are skipped."""
         rows = self.rows.updated(profiles, deleted)
         return self if rows is self.rows else View(rows, self.edits, self.outline)
 
     def edited(self, edits: Edits) -> "View":
-        """With these edits in place of any earlier ones."""
+        """Apply these edits in place of any earlier ones."""
         if edits == self.edits:
             return self
         return View(self.rows, edits, Outline(self.model.tree.parents, self.model.ids, edits))
@@ -74,7 +77,7 @@ class View:
 
     @property
     def keys(self) -> Keys:
-        """Of the present documents, rising."""
+        """The keys of the present documents, ascending."""
         return self.rows.live_keys
 
     @cached_property
@@ -89,21 +92,21 @@ class View:
 
     def clusters(self) -> list[Cluster]:
         """The top level, largest first, with the unsorted documents last."""
-        return list(self._listed(-1))
+        return list(self._child_clusters(-1))
 
     def cluster(self, cluster: int) -> Cluster:
-        """Also a hidden one. The id of a cluster that was merged away leads to the one that took it."""
+        """Finds hidden clusters too. The id of a cluster that was merged away leads to the one that took it."""
         node = self.outline.node(cluster)
         if not self._sizes[node]:
             raise no_cluster(cluster)
         return self._cluster(node)
 
     def members(self, cluster: int) -> Keys:
-        """Most typical first."""
+        """The keys of a cluster's documents, most typical first."""
         return self.rows.keys[self.rows.typical_first(self.member_rows(cluster))]
 
     def member_rows(self, cluster: int) -> Ints:
-        """In order of key."""
+        """The rows of a cluster's documents, in order of key."""
         within = np.asarray((self.outline.paths == self.outline.node(cluster)).any(axis=1), np.bool_)
         return self.rows.order[within[self.leaves[self.rows.order]]]
 
@@ -129,7 +132,7 @@ class View:
         return path
 
     def ancestors(self, cluster: int) -> list[Cluster]:
-        """From the top down."""
+        """The clusters above this one, from the top down."""
         path = self.outline.paths[self.outline.node(cluster)]
         return [self._cluster(node) for node in path[path >= 0][:-1].tolist()]
 
@@ -138,7 +141,7 @@ class View:
         return [int(self.model.ids[node]) for node in np.flatnonzero(self.outline.hidden) if self._sizes[node]]
 
     def label(self, cluster: int) -> str:
-        """Quicker than `cluster`."""
+        """Quicker than `cluster(...).label`, which counts the documents."""
         if cluster in self.outline.labels:
             return self.outline.labels[cluster]
         if cluster in self.model.ids[UNSORTED : UNSORTED + 1]:
@@ -150,22 +153,22 @@ class View:
         return self.model.names.get(cluster, NAMELESS).without(self.rows.lost_phrases)
 
     def originals(self, keys: Keys | Sequence[int]) -> Keys:
-        """The document that stands for each one's near-duplicates; itself, if it has none."""
+        """The document that represents each one's near-duplicates; itself, if it has none."""
         return self.folded(keys, versions=True)
 
     def folded(self, keys: Keys | Sequence[int], *, versions: bool = False) -> Keys:
-        """The document under which each is listed; see `Rows.folded`."""
+        """The document under which each is listed: copies always fold, and near-duplicates with `versions`."""
         rows, firsts = self.rows.find(keys), np.array(keys, np.int64)
         firsts[rows >= 0] = self.rows.keys[self.rows.folded(versions=versions)[rows[rows >= 0]]]
         return firsts
 
     def copies(self, keys: Keys | Sequence[int]) -> Longs:
         """How many other documents have the same text as each."""
-        return self._others(keys, self.rows.same_text, self.rows.same_text_sizes)
+        return self._count_others(keys, self.rows.same_text, self.rows.same_text_sizes)
 
     def versions(self, keys: Keys | Sequence[int]) -> Longs:
         """How many near-duplicates of each have another text."""
-        return self._others(keys, self.rows.groups, self.rows.group_sizes) - self.copies(keys)
+        return self._count_others(keys, self.rows.groups, self.rows.group_sizes) - self.copies(keys)
 
     def is_fitted(self, keys: Sequence[int]) -> list[bool]:
         """Whether the model was fitted on each document as it is now."""
@@ -180,7 +183,7 @@ class View:
         *,
         fold_versions: bool = False,
     ) -> list[Neighbour]:
-        """One of the documents that fold together, and none that folds with a seed.
+        """Rank documents against the seeds. Those that fold together give one hit, or none if a seed is among them.
 
         A fitted document may be given by its key. Pasted text is a profile with key -1.
         """
@@ -194,7 +197,8 @@ class View:
             allowed &= chosen[:-1]
         pairs = zip(every, given.tolist(), strict=True)
         taken = [row if isinstance(one, int) else one.bag_for(self.model.encoder) for one, row in pairs]
-        hits = most_similar(rows.stack, taken[: len(seeds)], taken[len(seeds) :], allowed, folded, limit)
+        first_later = len(self.model.keys) if rows.later.blocks else None
+        hits = rank_similar(rows.blocks, taken[: len(seeds)], taken[len(seeds) :], allowed, folded, limit, first_later)
 
         fitted = self.model.signatures.signatures
         pairs = zip(seeds, given.tolist(), strict=False)
@@ -203,10 +207,11 @@ class View:
         sizes = (rows.group_sizes[rows.groups[found]] if fold_versions else rows.same_text_sizes[folded[found]]) - 1
         return list(map(Neighbour, rows.keys[found].tolist(), [hit.score for hit in hits], sizes.tolist()))
 
+    # TEMPORARY
     def shared_terms(self, seeds: Sequence[Profile], others: Sequence[Profile]) -> list[tuple[int, ...]]:
-        """Of each of the others, heaviest first."""
         return shared_terms(self.model.space, [seed.bag for seed in seeds], [other.bag for other in others])
 
+    # END TEMPORARY
     @cached_property
     def leaves(self) -> Ints:
         """Each row's deepest node after the edits. An extra last item serves row -1."""
@@ -220,14 +225,14 @@ class View:
             leaves[:-1] = np.where(rows.live & (moved[rows.groups] >= 0), moved[rows.groups], leaves[:-1])
         return homes[leaves]
 
-    def _others(self, keys: Keys | Sequence[int], groups: Ints, sizes: Longs) -> Longs:
+    def _count_others(self, keys: Keys | Sequence[int], groups: Ints, sizes: Longs) -> Longs:
         rows = self.rows.find(keys)
         others = np.zeros(len(rows), np.int64)
         others[rows >= 0] = sizes[groups[rows[rows >= 0]]] - 1
         return others
 
     def _closest_versions(self, hits: Longs, seeds: Sequence[Hashes], allowed: Mask, folded: Ints) -> Longs:
-        """The Space scores all versions of a text alike, so their places go to those worded most like a seed."""
+        """Swap each hit for its version that is worded most like a seed, since the Space scores all versions alike."""
         rows, originals, hits = self.rows, self.model.space.originals, hits.copy()
         is_open = (hits < len(originals)) & (self.versions(rows.keys[hits]) > 0)
         for original in np.unique(originals[hits[is_open]]).tolist():
@@ -240,8 +245,8 @@ class View:
         return hits
 
     def _closest_leaf(self, row: int, choices: Ints) -> int:
-        """The first of these leaves to hold one of the row's neighbours, nearest first, or else the first of all."""
-        (neighbours,) = self.rows.stack.gathered(lambda block: block.neighbours, np.array([row]))
+        """Choose the leaf that holds the row's nearest neighbour among these leaves, or else the first leaf."""
+        (neighbours,) = gather_rows(self.rows.blocks, lambda block: block.neighbours, np.array([row]))
         theirs = self.model.tree.leaves[neighbours[neighbours >= 0]].tolist()
         return next((leaf for leaf in theirs if leaf in choices), int(choices[0]))
 
@@ -261,7 +266,7 @@ class View:
             children.setdefault(parents[node], []).append(node)
         return children
 
-    def _listed(self, parent: int) -> tuple[Cluster, ...]:
+    def _child_clusters(self, parent: int) -> tuple[Cluster, ...]:
         return tuple(map(self._cluster, self._children.get(parent, ())))
 
     def _cluster(self, node: int) -> Cluster:
@@ -270,5 +275,5 @@ class View:
             name, size = self.name(cluster), self._sizes[node]
             labels = {code: own.label for code, own in name.by_language.items() if own.terms and node != UNSORTED}
             label, terms = self.label(cluster), tuple(name.texts)
-            self._clusters[node] = Cluster(cluster, label, size, terms, self._listed(node), labels)
+            self._clusters[node] = Cluster(cluster, label, size, terms, self._child_clusters(node), labels)
         return self._clusters[node]

@@ -13,27 +13,27 @@ import numpy as np
 from analogon.arrays import Floats
 from analogon.terms.grouping import best_first, heads, places_in_runs
 from analogon.terms.semantic_strings import fusion_weights
-from analogon.vectors.counts import Counts
+from analogon.vectors.tfidf import Counts
 
 
 def by_fusion(counts: Counts, share: float | None) -> Floats:
-    return _heaviest(counts, fusion_weights(counts.entropies, counts.tfidf, counts.words), share)
+    return _keep_heaviest(counts, fusion_weights(counts.entropies, counts.tfidf, counts.words), share)
 
 
 def by_entropy(counts: Counts, share: float | None) -> Floats:
-    return _heaviest(counts, counts.entropies, share)
+    return _keep_heaviest(counts, counts.entropies, share)
 
 
 def by_tfidf(counts: Counts, share: float | None) -> Floats:
-    return _heaviest(counts, counts.tfidf, share)
+    return _keep_heaviest(counts, counts.tfidf, share)
 
 
 def by_length(counts: Counts, share: float | None) -> Floats:
-    return _heaviest(counts, np.sqrt(counts.words), share)
+    return _keep_heaviest(counts, np.sqrt(counts.words), share)
 
 
-def _heaviest(counts: Counts, weights: Floats, share: float | None) -> Floats:
-    """The share is rounded up. Ties by term."""
+def _keep_heaviest(counts: Counts, weights: Floats, share: float | None) -> Floats:
+    """Keep this share of each document's terms, rounded up. Ties go to the lower term."""
     if share is None:
         return weights
     order = best_first(counts.owners, weights)

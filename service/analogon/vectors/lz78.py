@@ -1,7 +1,7 @@
 """A text as the dictionary that LZ78 builds while compressing it.
 
 After A. V. Mordvinov, "Методика автоматической категоризации текстов", 2010. Departures: `spectrum` folds case
-and white space, reads at most `MAX_CHARACTERS`, and joins the spectra of several lengths, so that one setting serves
+and white space, takes at most `MAX_CHARACTERS`, and joins the spectra of several lengths, so that one setting serves
 alphabets and Chinese characters alike.
 """
 

@@ -1,4 +1,4 @@
-"""The ingredients of the vectors. `benchmarks/vectors.py` varies each in turn to show what it adds."""
+"""The hyperparameters of the vectors. `benchmarks/vectors.py` varies each in turn to show what it adds."""
 
 from dataclasses import dataclass
 
@@ -13,9 +13,9 @@ class Recipe:
     """What a proper noun counts for."""
     dimensions: int = 96
     neighbours: int = 20
-    """A language with few documents has small subjects, and takes fewer: the square root of their number."""
+    """At most. A small language has small subjects, so it takes the square root of its number of documents."""
     hub_correction: float = 0.5
-    """A link is divided by this power of the crowding at each of its ends."""
+    """A neighbour's cosine is divided by this power of the local scale at each end."""
     smoothing_rounds: int = 4
     smoothing: float = 0.8
     """The share of a dense vector that comes from its neighbours'."""
@@ -24,15 +24,15 @@ class Recipe:
     exact_work: int = 500_000_000
     """Neighbours are exact while that takes no more multiplications than this."""
     meanings: int = 128
-    """The dimensions that are kept of a sentence model's vectors."""
+    """How many principal components of the encoder's embeddings are kept."""
     dense_meanings: int = 32
-    """Those of them that join the dense vectors."""
+    """How many of those are appended to the dense vectors."""
     enough_terms: float = 40
-    """With so many distinct terms, a document among its own language is placed better by them than by the model."""
+    """From this many distinct terms, they place a document within its language better than its embedding does."""
     least_meaning: float = 0.3
-    """What the model counts for at the least in a find-similar score."""
+    """The least weight of the embedding in a find-similar score."""
     agreement: float = 1.5
-    """How steeply, in find-similar, shared terms count for more as the meanings agree."""
+    """In find-similar, how steeply the term cosine is boosted as the embedding cosine rises."""
 
 
 RECIPE = Recipe()

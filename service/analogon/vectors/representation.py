@@ -8,13 +8,20 @@ import numpy as np
 import scipy
 
 from analogon.arrays import Floats, Ints, Longs
-from analogon.vectors.comparing import Compare, Scale, cosine, holders_of, nearest_of, side_by_side
-from analogon.vectors.links import Linker, candidates
+from analogon.vectors.neighbours import LocalScaling, count_candidates
+from analogon.vectors.pairwise import (
+    Compare,
+    Scale,
+    combine_features,
+    cosine,
+    document_frequencies,
+    nearest_of,
+    weighted_scales,
+)
 from analogon.vectors.projection import fit_projection
 from analogon.vectors.recipe import RECIPE
-from analogon.vectors.space import Space, smoothed, symmetric
+from analogon.vectors.space import Space, smooth_vectors, symmetric_graph
 from analogon.vectors.sparse import Matrix
-from analogon.vectors.weighted_scales import weighted_scales
 
 COSINE, SCALES = "cosine", "scales"
 SIMILARITIES: dict[str, Callable[[Sequence[Scale]], Compare]] = {COSINE: cosine, SCALES: weighted_scales}
@@ -23,7 +30,7 @@ SIMILARITIES: dict[str, Callable[[Sequence[Scale]], Compare]] = {COSINE: cosine,
 class Representation(Protocol):
     @property
     def rows(self) -> Longs:
-        """The Space's rows that it covers. All else has one row for each of them."""
+        """The rows of the Space that it covers. The other members have one row for each of these."""
 
     @property
     def matrix(self) -> Matrix:
@@ -31,17 +38,17 @@ class Representation(Protocol):
 
     @property
     def projected(self) -> Floats:
-        """The same in a few dimensions."""
+        """The same vectors, reduced to a few dimensions."""
 
     @property
     def compare(self) -> Compare: ...
 
     def linked(self) -> tuple[Matrix, Floats]:
-        """The graph of neighbours, and dense vectors that are smoothed over it."""
+        """Build the neighbour graph, and the dense vectors smoothed over it."""
 
 
 class DefaultVectors:
-    """Of the documents that have any term, without their copies."""
+    """The Space's own dense vectors. Duplicates and documents without terms are left out."""
 
     def __init__(self, space: Space) -> None:
         self._space = space
@@ -60,15 +67,15 @@ class DefaultVectors:
 
 
 class ChosenTerms:
-    """Of the documents that share one of the terms with another."""
+    """Vectors of the features that the user chose. A document that shares none with another is left out."""
 
-    def __init__(self, rows: Longs, languages: Ints, scales: Sequence[Scale], similarity: str) -> None:
-        self.terms = sum(np.count_nonzero(holders_of(scale.matrix)) for scale in scales)
-        matrix = side_by_side(scales)
+    def __init__(self, rows: Longs, languages: Ints, kinds: Sequence[Scale], similarity: str) -> None:
+        self.terms = sum(np.count_nonzero(document_frequencies(kind.matrix)) for kind in kinds)
+        matrix = combine_features(kinds)
         covered = np.flatnonzero(np.diff(matrix.indptr))
         self.rows, self.matrix = rows[covered], matrix[covered]
         self._languages = np.unique(languages[covered], return_inverse=True)[1].astype(np.int32)
-        self._scales = [Scale(scale.matrix[covered], scale.share) for scale in scales]
+        self._kinds = [Scale(kind.matrix[covered], kind.share) for kind in kinds]
         self._similarity = similarity
 
     @cached_property
@@ -77,10 +84,10 @@ class ChosenTerms:
 
     @cached_property
     def compare(self) -> Compare:
-        return SIMILARITIES[self._similarity](self._scales)
+        return SIMILARITIES[self._similarity](self._kinds)
 
     def linked(self) -> tuple[Matrix, Floats]:
         every = np.arange(len(self.rows))
-        found = nearest_of(self.compare, every, candidates(RECIPE))
-        graph = symmetric(*Linker.of(found, self._languages, every, RECIPE).links(found, RECIPE))
-        return graph, smoothed(self.projected, graph)
+        found = nearest_of(self.compare, every, count_candidates(RECIPE))
+        graph = symmetric_graph(*LocalScaling.of(found, self._languages, every, RECIPE).rescale(found, RECIPE))
+        return graph, smooth_vectors(self.projected, graph)

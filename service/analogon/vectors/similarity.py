@@ -1,4 +1,4 @@
-"""Find-similar: the rows of a Stack ranked against seeds."""
+"""Find-similar: ranking documents against seeds."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -8,17 +8,17 @@ import numpy as np
 
 from analogon.arrays import Floats, Hashes, Ints, Longs, Mask
 from analogon.terms.grouping import by_owner, heads, numbered, rows_in, top_rows
+from analogon.vectors.alignment import Embeddings
 from analogon.vectors.bag import Bag
-from analogon.vectors.links import candidates
-from analogon.vectors.meanings import Meanings
-from analogon.vectors.space import Space
-from analogon.vectors.stack import Stack
+from analogon.vectors.neighbours import count_candidates
+from analogon.vectors.space import Blocks, Space, embedding_cosines, gather_rows
+from analogon.vectors.stack import Stack  # TEMPORARY
 
 _UNLIKE_WEIGHT = 0.5
 _CHANCE_DEVIATIONS = 1.5
 _NOVELTY_GAIN = 2
 SHORTLIST = 5000
-_SHORTLIST_PER_HIT = 50
+SHORTLIST_PER_HIT = 50
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,40 +29,65 @@ class Hit:
 
 
 Seed = Bag | int
-"""Any document, or one of the Space's own rows, which need not be read or placed again."""
+"""Any document, or one of the Space's own rows, which need not be loaded or placed again."""
 
 
 @dataclass(frozen=True, slots=True)
-class _Located:
+class _Query:
     cosines: Floats
-    """With every row."""
+    """The seed's similarity to every row, by terms and any embedding."""
     dense: Floats
     firmness: Floats
 
 
-def most_similar(
-    stack: Stack, seeds: Sequence[Seed], unlike: Sequence[Seed], allowed: Mask, groups: Ints, limit: int
+def rank_similar(
+    blocks: Blocks,
+    seeds: Sequence[Seed],
+    unlike: Sequence[Seed],
+    allowed: Mask,
+    groups: Ints,
+    limit: int,
+    first_later: int | None = None,
 ) -> list[Hit]:
-    """The best allowed row of each group, among those that share a term or some meaning with a seed. Ties by row.
+    """Find the best allowed row of each group, among those with a positive cosine to a seed. Ties go to the lower row.
 
-    Seeds take turns to choose, so that each one's subject is among the first hits. A row that is closer to an unlike
-    seed than to the seed is dropped, and any other is held back by its closeness.
+    The seeds' rankings are interleaved, so that each seed's subject is among the first hits. A row that is closer to an
+    unlike seed than to the seed is dropped, and any other is penalised. Later documents begin at row `first_later`.
     """
     if not seeds or not len(allowed):
         return []
-    liked, unliked = ([_located(stack, seed) for seed in side] for side in (seeds, unlike))
-    size = max(SHORTLIST, _SHORTLIST_PER_HIT * limit)
-    rows = np.flatnonzero(reduce(np.logical_or, (_shortlist(seed.cosines * allowed, groups, size) for seed in liked)))
-    dense = stack.gathered(lambda block: block.dense, rows)
-    scores = _pooled(liked, [_scores(stack, seed, rows, dense, allowed) for seed in liked])
+    liked, unliked = ([_make_query(blocks, seed) for seed in side] for side in (seeds, unlike))
+    size = max(SHORTLIST, SHORTLIST_PER_HIT * limit)
+    shortlists = (_select_shortlist(seed.cosines * allowed, groups, size) for seed in liked)
+    rows = np.flatnonzero(reduce(np.logical_or, shortlists))
+    dense = gather_rows(blocks, lambda block: block.dense, rows)
+    recipe = blocks[0].recipe
+
+    def score(seed: _Query) -> Floats:
+        cosines, subject = seed.cosines[rows], np.einsum("ij,j->i", dense, seed.dense) * seed.firmness
+        if first_later is not None:
+            novelty, least = _estimate_novelty(seed.cosines * allowed, allowed, first_later, recipe.neighbours)
+            subject = (1 - novelty) * subject + novelty * np.minimum(cosines / least, 1) * (rows >= first_later)
+        blend = recipe.sparse_share * cosines + (1 - recipe.sparse_share) * np.maximum(subject, cosines)
+        return np.asarray(np.minimum(blend, 1) * (cosines > 0), np.float32)
+
+    scores = _pool_scores(liked, list(map(score, liked)))
     if unliked:
-        against = np.max([_scores(stack, seed, rows, dense, allowed) for seed in unliked], axis=0)
+        against = np.max(list(map(score, unliked)), axis=0)
         scores = np.where(scores >= against, scores - _UNLIKE_WEIGHT * against, 0)
-    return _in_turns(scores, rows, groups, limit)
+    return _interleave_hits(scores, rows, groups, limit)
 
 
+# TEMPORARY
+def most_similar(
+    stack: Stack, seeds: Sequence[Seed], unlike: Sequence[Seed], allowed: Mask, groups: Ints, limit: int
+) -> list[Hit]:
+    return rank_similar(stack.blocks, seeds, unlike, allowed, groups, limit, stack.first_later)
+
+
+# END TEMPORARY
 def shared_terms(space: Space, seeds: Sequence[Bag], bags: Sequence[Bag], limit: int = 8) -> list[tuple[int, ...]]:
-    """For each document, the terms that add most to its cosine with the seeds, heaviest first. Ties by term."""
+    """For each bag, the terms that add most to its cosine with the seeds, heaviest first. Ties go to the lower term."""
     theirs = space.weights.weigh(seeds)
     terms, places = numbered(theirs.terms)
     ours = space.weights.weigh(bags, among=terms)
@@ -72,69 +97,59 @@ def shared_terms(space: Space, seeds: Sequence[Bag], bags: Sequence[Bag], limit:
 
 
 def highest(scores: Floats, count: int) -> Longs:
-    """The places of the highest positive scores, best first. Ties by place."""
-    places = np.flatnonzero(_leading(scores, count))
+    """The indices of the highest positive scores, best first. Ties go to the lower index."""
+    places = np.flatnonzero(_top_mask(scores, count))
     return places[np.argsort(-scores[places], kind="stable")[:count]]
 
 
-def _leading(scores: Floats, count: int) -> Mask:
-    """So many of the highest positive scores, and any that tie with them."""
+def _top_mask(scores: Floats, count: int) -> Mask:
+    """Mark the `count` highest positive scores, and any that tie with them."""
     floor = np.partition(scores, -count)[-count] if 0 < count < len(scores) else 0
     return scores >= floor if floor > 0 else scores > 0
 
 
-def _shortlist(cosines: Floats, groups: Ints, size: int) -> Mask:
-    """Dense vectors reorder only the nearest by cosine, unless those are mostly copies of a few."""
-    leading = _leading(cosines, size)
+def _select_shortlist(cosines: Floats, groups: Ints, size: int) -> Mask:
+    """Choose the rows to rescore: the nearest by cosine, or all that match if the nearest are mostly duplicates."""
+    leading = _top_mask(cosines, size)
     return leading if 2 * np.count_nonzero(heads(np.sort(groups[leading]))) >= size else cosines > 0
 
 
-def _located(stack: Stack, seed: Seed) -> _Located:
-    space = stack.space
+def _make_query(blocks: Blocks, seed: Seed) -> _Query:
+    space = blocks[0]
     if isinstance(seed, int):
         row, entries = slice(seed, seed + 1), slice(*space.sparse.bounds[seed : seed + 2])
         terms, weights = space.terms[space.sparse.columns[entries]], space.sparse.values[entries]
-        cosines = _cosines(stack, terms, weights, space.meanings and space.meanings.take(row))
-        return _Located(cosines, space.dense[seed], space.firmness(space.crowding[row]))
+        cosines = _compare_with_rows(blocks, terms, weights, space.meanings and space.meanings.take(row))
+        return _Query(cosines, space.dense[seed], space.firmness(space.crowding[row]))
 
-    weighted, meanings = space.weights.weigh([seed]), space.frame.read([seed], space.recipe) if space.frame else None
-    cosines = _cosines(stack, weighted.terms, weighted.weights, meanings)
-    nearest = highest(cosines[: len(space)] * space.is_original, candidates(space.recipe))
-    padding = 0, candidates(space.recipe) - len(nearest)
+    weighted = space.weights.weigh([seed])
+    meanings = space.frame.transform([seed], space.recipe) if space.frame else None
+    cosines = _compare_with_rows(blocks, weighted.terms, weighted.weights, meanings)
+    nearest = highest(cosines[: len(space)] * space.is_original, count_candidates(space.recipe))
+    padding = 0, count_candidates(space.recipe) - len(nearest)
     found = np.pad(nearest.astype(np.int32), padding, constant_values=-1)[None], np.pad(cosines[nearest], padding)[None]
     placed = space.place(weighted, meanings, found)
-    return _Located(cosines, placed.dense[0], space.firmness(placed.crowding))
+    return _Query(cosines, placed.dense[0], space.firmness(placed.crowding))
 
 
-def _cosines(stack: Stack, terms: Hashes, weights: Floats, meanings: Meanings | None) -> Floats:
-    """Of one document with every row."""
-    space = stack.space
-    own, *others = (weights @ block.postings(terms) for block in stack.blocks)
+def _compare_with_rows(blocks: Blocks, terms: Hashes, weights: Floats, meanings: Embeddings | None) -> Floats:
+    """Compare one document with every row."""
+    space = blocks[0]
+    own, *others = (weights @ block.postings(terms) for block in blocks)
     cosines: Floats = np.concatenate([own.take(space.originals), *others])
     if space.frame and meanings:
-        return space.frame.to_seed(meanings, cosines, *stack.by_meaning(meanings.vectors[0]), space.recipe)
+        products, languages = embedding_cosines(blocks, meanings.vectors[0])
+        return space.frame.combine_for_ranking(meanings, cosines, products, languages, space.recipe)
     return cosines
 
 
-def _scores(stack: Stack, seed: _Located, rows: Longs, dense: Floats, allowed: Mask) -> Floats:
-    """Of these rows, whose dense vectors are given."""
-    cosines, subject = seed.cosines[rows], np.einsum("ij,j->i", dense, seed.dense) * seed.firmness
-    if stack.later:
-        novelty, least = _novelty(seed.cosines * allowed, allowed, stack)
-        subject = (1 - novelty) * subject + novelty * np.minimum(cosines / least, 1) * (rows >= stack.first_later)
-    share = stack.space.recipe.sparse_share
-    scores = np.minimum(share * cosines + (1 - share) * np.maximum(subject, cosines), 1) * (cosines > 0)
-    return np.asarray(scores, np.float32)
+def _estimate_novelty(cosines: Floats, allowed: Mask, first: int, count: int) -> tuple[float, float]:
+    """Return how new a seed's subject is, from 0 to 1, and the least cosine among its nearest neighbours.
 
-
-def _novelty(cosines: Floats, allowed: Mask, stack: Stack) -> tuple[float, float]:
-    """How new a seed's subject is, from 0 to 1, and the least cosine of its nearest.
-
-    Dense vectors cannot show a subject that came after the Space, and put its documents among the wrong ones. Its sign
-    is that more of the seed's nearest are later documents than chance explains. By so much, being a later document that
-    is near takes the dense cosine's place.
+    Dense vectors misplace the documents of a subject that the Space was not fitted on. The sign of such a subject is
+    that more of the seed's neighbours are later documents, from row `first` on, than chance explains.
     """
-    nearest, first = highest(cosines, stack.space.recipe.neighbours), stack.first_later
+    nearest = highest(cosines, count)
     expected = int(np.count_nonzero(allowed[first:])) / max(int(np.count_nonzero(allowed)), 1)
     if not len(nearest) or expected == 1:
         return 0, 1
@@ -143,17 +158,17 @@ def _novelty(cosines: Floats, allowed: Mask, stack: Stack) -> tuple[float, float
     return float(min(1, _NOVELTY_GAIN * excess / (1 - chance)) if excess > 0 else 0), float(cosines[nearest[-1]])
 
 
-def _pooled(seeds: Sequence[_Located], scores: Sequence[Floats]) -> Floats:
-    """Each seed's scores, averaged with those of the seeds on its own subject."""
+def _pool_scores(seeds: Sequence[_Query], scores: Sequence[Floats]) -> Floats:
+    """Average each seed's scores with those of the other seeds on the same subject."""
     dense = np.stack([seed.dense for seed in seeds])
-    kinship = np.clip(np.einsum("ij,kj->ik", dense, dense), 0, 1) ** 4
-    np.fill_diagonal(kinship, 1)
-    shares = kinship / kinship.sum(axis=1, keepdims=True)
+    affinity = np.clip(np.einsum("ij,kj->ik", dense, dense), 0, 1) ** 4
+    np.fill_diagonal(affinity, 1)
+    shares = affinity / affinity.sum(axis=1, keepdims=True)
     return np.asarray(np.einsum("ij,jk->ik", shares, np.stack(scores)), np.float32)
 
 
-def _in_turns(scores: Floats, rows: Longs, groups: Ints, limit: int) -> list[Hit]:
-    queues = [_ranked(line, rows, limit) for line in scores]
+def _interleave_hits(scores: Floats, rows: Longs, groups: Ints, limit: int) -> list[Hit]:
+    queues = [_rank_hits(line, rows, limit) for line in scores]
     hits: list[Hit] = []
     taken: set[int] = set()
     while queues and len(hits) < limit:
@@ -168,8 +183,8 @@ def _in_turns(scores: Floats, rows: Longs, groups: Ints, limit: int) -> list[Hit
     return hits[:limit]
 
 
-def _ranked(scores: Floats, rows: Longs, expected: int) -> Iterator[Hit]:
-    """Every positive score, best first, sorting little more than is read."""
+def _rank_hits(scores: Floats, rows: Longs, expected: int) -> Iterator[Hit]:
+    """Yield every positive score, best first. It sorts in growing steps, as the caller seldom needs many."""
     done, count = 0, 2 * expected
     while len(places := highest(scores, count)[done:]):
         yield from (Hit(int(rows[place]), min(float(scores[place]), 1.0)) for place in places.tolist())

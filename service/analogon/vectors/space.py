@@ -1,55 +1,58 @@
-"""The vectors of a collection, and of documents that come after it was built."""
+"""The vector space that is fitted on a collection, and the vectors of documents that are placed in it afterwards."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from analogon.arrays import Floats, Hashes, Ints, Longs, Mask
+from analogon.vectors.alignment import Alignment, Candidates, Embeddings, fit_alignment
 from analogon.vectors.bag import Bag
-from analogon.vectors.joint_neighbours import Candidates
-from analogon.vectors.links import Linker, candidates
-from analogon.vectors.meanings import Frame, Meanings, fit_frame
-from analogon.vectors.neighbours import Finder, Table, best_of
-from analogon.vectors.postings import ByTerm
+from analogon.vectors.neighbours import LocalScaling, NeighbourIndex, NeighbourTable, count_candidates, select_best
 from analogon.vectors.projection import Projection, fit_projection
 from analogon.vectors.recipe import RECIPE, Recipe
-from analogon.vectors.sparse import Matrix, Sparse, edges, owners_of, unit_rows
-from analogon.vectors.weighting import Weighted, Weights, fit_weights
+from analogon.vectors.sparse import InvertedIndex, Matrix, Sparse, edges, owners_of, unit_rows
+from analogon.vectors.tfidf import Tfidf, TfidfVectors, fit_tfidf
 
-_FIRM_CROWDING = 0.6
+Array = TypeVar("Array", bound=NDArray[Any])
+
+_RELIABLE_SCALE = 0.6
+"""A dense vector is fully trusted from this share of the mean local scale."""
 
 
 @dataclass(frozen=True, slots=True)
 class Vectors:
-    """Documents embedded in a Space. Their neighbours are rows of that Space."""
+    """Documents placed in a Space. Their neighbours are rows of that Space."""
 
     dense: Floats
     neighbours: Ints
     similarities: Floats
     crowding: Floats
-    by_term: ByTerm
-    meanings: Meanings | None
+    by_term: InvertedIndex
+    meanings: Embeddings | None
 
     def __len__(self) -> int:
         return len(self.dense)
 
     @classmethod
-    def joined(cls, parts: Sequence["Vectors"]) -> "Vectors":
-        meanings = [part.meanings for part in parts if part.meanings]
+    def concatenate(cls, blocks: Sequence["Vectors"]) -> "Vectors":
+        meanings = [block.meanings for block in blocks if block.meanings]
         return cls(
-            np.concatenate([part.dense for part in parts]),
-            np.concatenate([part.neighbours for part in parts]),
-            np.concatenate([part.similarities for part in parts]),
-            np.concatenate([part.crowding for part in parts]),
-            ByTerm.joined([part.by_term for part in parts]),
-            Meanings.joined(meanings) if meanings else None,
+            np.concatenate([block.dense for block in blocks]),
+            np.concatenate([block.neighbours for block in blocks]),
+            np.concatenate([block.similarities for block in blocks]),
+            np.concatenate([block.crowding for block in blocks]),
+            InvertedIndex.concatenate([block.by_term for block in blocks]),
+            Embeddings.concatenate(meanings) if meanings else None,
         )
 
     def take(self, rows: Ints | Longs) -> "Vectors":
-        """Each row may be named once."""
+        """`rows` must not repeat."""
         links = self.neighbours[rows], self.similarities[rows], self.crowding[rows]
-        return Vectors(self.dense[rows], *links, self.by_term.take(rows), self.meanings and self.meanings.take(rows))
+        meanings = self.meanings and self.meanings.take(rows)
+        return Vectors(self.dense[rows], *links, self.by_term.take(rows), meanings)
 
     def postings(self, terms: Hashes) -> Matrix:
         return self.by_term.postings(terms)
@@ -57,23 +60,23 @@ class Vectors:
 
 @dataclass(frozen=True, slots=True)
 class Space:
-    """Only the first of a group of duplicates counts in statistics and is a neighbour. Its copies take its results."""
+    """Only the first of a group of duplicates is fitted on or can be a neighbour. The others copy its results."""
 
     recipe: Recipe
     originals: Ints
     """The first row of each row's group."""
-    weights: Weights
-    finder: Finder
+    weights: Tfidf
+    finder: NeighbourIndex
     projection: Projection
-    linker: Linker
+    linker: LocalScaling
     dense: Floats
-    """Projected, and smoothed over neighbours. Of unit length, or zero when nothing is known of a document."""
+    """LSA vectors smoothed over the neighbour graph. Of unit length, or zero when nothing is known of a document."""
     neighbours: Ints
     """Nearest first; -1 where too few documents have a term in common with the row."""
     similarities: Floats
-    frame: Frame | None
-    meanings: Meanings | None
-    """Both are None unless some of its documents had a sentence model's vector."""
+    frame: Alignment | None
+    meanings: Embeddings | None
+    """This and the alignment are None if no document had an embedding."""
 
     def __len__(self) -> int:
         return len(self.originals)
@@ -81,10 +84,6 @@ class Space:
     @property
     def terms(self) -> Hashes:
         return self.weights.terms
-
-    @property
-    def rarities(self) -> Floats:
-        return self.weights.rarities
 
     @property
     def sparse(self) -> Sparse:
@@ -100,89 +99,141 @@ class Space:
         return np.asarray(self.originals == np.arange(len(self)), np.bool_)
 
     def graph(self) -> Matrix:
-        """Symmetric. Copies have no links."""
-        return symmetric(np.where(self.is_original[:, None], self.neighbours, -1), self.similarities)
+        """The symmetric neighbour graph, in which copies have no edges."""
+        return symmetric_graph(np.where(self.is_original[:, None], self.neighbours, -1), self.similarities)
 
-    def embed(self, bags: Sequence[Bag]) -> Vectors:
-        """Each result depends on its bag and this Space alone."""
+    def transform(self, bags: Sequence[Bag]) -> Vectors:
+        """Place new documents. Each result depends only on its bag and this Space, not on the batch."""
         weighted = self.weights.weigh(bags)
-        matrix, count = weighted.matrix(), candidates(self.recipe)
+        matrix, count = weighted.matrix(), count_candidates(self.recipe)
         found, meanings = self.finder.nearest(matrix, count), None
         if self.frame and self.meanings:
-            meanings = self.frame.read(bags, self.recipe)
+            meanings = self.frame.transform(bags, self.recipe)
             near = Candidates.of(matrix, meanings, found[0], self.finder, self.meanings, self.is_original)
-            found = near.best(self.frame, count)
+            found = near.select(self.frame, count)
         return self.place(weighted, meanings, found)
 
-    def place(self, weighted: Weighted, meanings: Meanings | None, found: Table) -> Vectors:
-        """Embed documents whose nearest are known."""
-        links = self.linker.links(found, self.recipe)
-        surroundings = edges(*links, len(self)) @ self.dense
+    embed = transform  # TEMPORARY
+
+    def place(self, weighted: TfidfVectors, meanings: Embeddings | None, found: NeighbourTable) -> Vectors:
+        """Place documents whose nearest neighbours have been found already."""
+        links = self.linker.rescale(found, self.recipe)
+        neighbour_sums = edges(*links, len(self)) @ self.dense
         projected = self.projection.project(weighted.matrix())
-        dense = _drawn(meanings.beside(projected, self.recipe) if meanings else projected, surroundings, self.recipe)
-        by_term = ByTerm.of(weighted.terms, weighted.owners, weighted.weights, weighted.size)
-        return Vectors(dense, *links, self.linker.crowding_of(found), by_term, meanings)
+        projected = meanings.append_to(projected, self.recipe) if meanings else projected
+        dense = _blend_vectors(projected, neighbour_sums, self.recipe)
+        by_term = InvertedIndex.of(weighted.terms, weighted.owners, weighted.weights, weighted.size)
+        return Vectors(dense, *links, self.linker.estimate_scales(found), by_term, meanings)
 
     def take(self, rows: Ints | Longs) -> Vectors:
-        """Its own documents in the form of embedded ones."""
+        """Return some of its own rows in the same form as placed documents."""
         sparse = Sparse.of(self.sparse.matrix[rows])
-        by_term = ByTerm.of(self.terms[sparse.columns], owners_of(sparse.bounds), sparse.values, len(rows))
+        by_term = InvertedIndex.of(self.terms[sparse.columns], owners_of(sparse.bounds), sparse.values, len(rows))
         links = self.neighbours[rows], self.similarities[rows], self.crowding[rows]
         return Vectors(self.dense[rows], *links, by_term, self.meanings and self.meanings.take(rows))
 
     def postings(self, terms: Hashes) -> Matrix:
         """The weights of these terms (rows) in the documents (columns). A copy's column is empty."""
-        return ByTerm(self.terms, self.finder.by_term).postings(terms)
+        return InvertedIndex(self.terms, self.finder.by_term).postings(terms)
 
-    def firmness(self, crowding: Floats) -> Floats:
-        """From 0 to 1: how far a dense vector can be believed. That of a document with nothing near is an accident."""
-        return np.asarray(np.minimum(crowding / (_FIRM_CROWDING * (self.linker.typical or 1)), 1), np.float32)
+    def firmness(self, scales: Floats) -> Floats:
+        """How far to trust a dense vector, from 0 to 1. With no close neighbours, its direction is mostly noise."""
+        return np.asarray(np.minimum(scales / (_RELIABLE_SCALE * (self.linker.typical or 1)), 1), np.float32)
+
+
+Blocks = tuple[Space, *tuple[Vectors, ...]]
+"""A Space and the documents placed in it, numbered as one run of rows. Joined, they might not fit in memory."""
 
 
 def build_space(bags: Sequence[Bag], groups: Ints, languages: Sequence[str], recipe: Recipe = RECIPE) -> Space:
     """Rows are in the order given. Those with the same number in `groups` are duplicates."""
     _, earliest, group_of = np.unique(groups, return_index=True, return_inverse=True)
     originals, firsts = earliest[group_of].astype(np.int32), np.sort(earliest).astype(np.int32)
-    spoken = np.unique(np.array(languages, str)[firsts], return_inverse=True)[1].astype(np.int32)
-    weights = fit_weights([bags[row] for row in firsts], spoken)
+    language_numbers = np.unique(np.array(languages, str)[firsts], return_inverse=True)[1].astype(np.int32)
+    weights = fit_tfidf([bags[row] for row in firsts], language_numbers)
     matrix = weights.weigh(bags).matrix()
     distinct, among_firsts = matrix[firsts], np.searchsorted(firsts, originals)
 
-    finder = Finder.of(matrix, firsts, recipe.exact_work)
-    rows, cosines = finder.nearest(distinct, candidates(recipe) + 1)
-    found = best_of(rows, cosines * (rows != firsts[:, None]), candidates(recipe))
-    projection = fit_projection(distinct, spoken, recipe.dimensions)
+    finder = NeighbourIndex.of(matrix, firsts, recipe.exact_work)
+    rows, cosines = finder.nearest(distinct, count_candidates(recipe) + 1)
+    found = select_best(rows, cosines * (rows != firsts[:, None]), count_candidates(recipe))
+    projection = fit_projection(distinct, language_numbers, recipe.dimensions)
     projected = projection.project(distinct)
 
-    frame, meanings = fit_frame([bags[row] for row in firsts], recipe), None
+    frame, meanings = fit_alignment([bags[row] for row in firsts], recipe), None
     if frame:
-        meanings = frame.read(bags, recipe)
-        own = meanings.take(firsts)
-        near = Candidates.of(distinct, own, rows, finder, meanings, originals == np.arange(len(bags))).without(firsts)
-        frame = near.taught(frame)
-        found, projected = near.best(frame, candidates(recipe)), own.beside(projected, recipe)
+        meanings = frame.transform(bags, recipe)
+        own, is_original = meanings.take(firsts), originals == np.arange(len(bags))
+        near = Candidates.of(distinct, own, rows, finder, meanings, is_original).exclude_self(firsts)
+        frame = near.calibrate(frame)
+        found, projected = near.select(frame, count_candidates(recipe)), own.append_to(projected, recipe)
 
-    linker = Linker.of(found, spoken, among_firsts, recipe)
-    neighbours, similarities = linker.links(found, recipe)
-    graph = symmetric(np.append(among_firsts, -1).astype(np.int32)[neighbours], similarities)
-    dense = smoothed(projected, graph, recipe)
+    linker = LocalScaling.of(found, language_numbers, among_firsts, recipe)
+    neighbours, similarities = linker.rescale(found, recipe)
+    graph = symmetric_graph(np.append(among_firsts, -1).astype(np.int32)[neighbours], similarities)
+    dense = smooth_vectors(projected, graph, recipe)
     results = dense[among_firsts], neighbours[among_firsts], similarities[among_firsts]
     return Space(recipe, originals, weights, finder, projection, linker, *results, frame, meanings)
 
 
-def symmetric(neighbours: Ints, similarities: Floats) -> Matrix:
-    """A table of neighbours as a graph, in which a link counts twice where each is the other's neighbour."""
+def symmetric_graph(neighbours: Ints, similarities: Floats) -> Matrix:
+    """Make a graph of a table of neighbours. An edge between mutual neighbours has the sum of both weights."""
     directed = edges(neighbours, similarities, len(neighbours))
     return (directed + directed.T).tocsr()
 
 
-def smoothed(projected: Floats, graph: Matrix, recipe: Recipe = RECIPE) -> Floats:
-    """Each vector drawn toward its neighbours', in rounds that never forget where it began."""
+def smooth_vectors(projected: Floats, graph: Matrix, recipe: Recipe = RECIPE) -> Floats:
+    """Move each vector toward its neighbours'. Every round mixes the original back in, so they do not all converge."""
     dense = projected
     for _ in range(recipe.smoothing_rounds):
-        dense = _drawn(projected, graph @ dense, recipe)
+        dense = _blend_vectors(projected, graph @ dense, recipe)
     return dense
 
 
-def _drawn(projected: Floats, surroundings: Floats, recipe: Recipe) -> Floats:
-    return unit_rows((1 - recipe.smoothing) * projected + recipe.smoothing * unit_rows(surroundings))
+def gather_rows(blocks: Blocks, field: Callable[[Space | Vectors], Array], rows: Ints | Longs) -> Array:
+    """Take these rows of an array that every block has."""
+    first = field(blocks[0])
+    if len(blocks) == 1:
+        return first.take(rows, axis=0)  # type: ignore[return-value]
+    gathered: Any = np.empty((len(rows), *first.shape[1:]), first.dtype)
+    for block, places, own in _locate_rows(blocks, rows):
+        gathered[places] = field(block).take(own, axis=0)
+    return gathered  # type: ignore[no-any-return]
+
+
+def gather_vectors(blocks: Blocks, rows: Ints | Longs) -> Vectors:
+    """`rows` must not repeat."""
+    located = list(_locate_rows(blocks, rows))
+    if not located:
+        return blocks[0].transform([])
+    together = Vectors.concatenate([block.take(own) for block, _, own in located])
+    return together.take(np.argsort(np.concatenate([places for _, places, _ in located])))
+
+
+def sum_term_weights(blocks: Blocks, terms: Hashes, row_weights: Floats) -> Floats:
+    """For each of these terms, the weighted sum of its TF-IDF over all rows."""
+    sums, start = [], 0
+    for block in blocks:
+        sums.append(block.postings(terms) @ row_weights[start : start + len(block)])
+        start += len(block)
+    return np.asarray(np.sum(sums, axis=0), np.float32)
+
+
+def embedding_cosines(blocks: Blocks, vector: Floats) -> tuple[Floats, Ints]:
+    """Every row's cosine with an aligned embedding, and every row's language number."""
+    aligned = [block.meanings for block in blocks if block.meanings]
+    products = np.concatenate([np.einsum("ij,j->i", block.vectors, vector) for block in aligned])
+    return products, np.concatenate([block.languages for block in aligned])
+
+
+def _locate_rows(blocks: Blocks, rows: Ints | Longs) -> Iterator[tuple[Space | Vectors, Longs, Longs]]:
+    """Yield each block that has some of the rows, with their positions in `rows` and their numbers in the block."""
+    start = 0
+    for block in blocks:
+        if len(places := np.flatnonzero((rows >= start) & (rows < start + len(block)))):
+            yield block, places, rows[places].astype(np.int64) - start
+        start += len(block)
+
+
+def _blend_vectors(projected: Floats, neighbour_sums: Floats, recipe: Recipe) -> Floats:
+    return unit_rows((1 - recipe.smoothing) * projected + recipe.smoothing * unit_rows(neighbour_sums))

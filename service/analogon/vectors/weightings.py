@@ -4,14 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from analogon.arrays import Floats
-from analogon.vectors import fusion, k_mixture, selection
-from analogon.vectors.counts import Counts
+from analogon.vectors import fusion, selection
+from analogon.vectors.tfidf import Counts
 
 
 @dataclass(frozen=True, slots=True)
 class Weighting:
     weigh: Callable[[Counts, float | None], Floats]
-    """Given the share of terms to keep, if one was asked for."""
+    """Its second argument is the share of terms to keep, if the user gave one."""
     takes_share: bool = True
     for_strings: bool = False
     """It weighs only semantic strings; other kinds in a mixture get TF-IDF."""
@@ -21,9 +21,7 @@ class Weighting:
 WEIGHTINGS = {
     "tfidf": Weighting(fusion.by_tfidf),
     "zipf": Weighting(lambda counts, _: counts.tfidf * counts.frequent, takes_share=False),
-    "k-mixture": Weighting(
-        lambda counts, _: k_mixture.k_mixture(counts), takes_share=False, fewest_documents=k_mixture.FEWEST_DOCUMENTS
-    ),
+    "k-mixture": Weighting(selection.by_k_mixture, takes_share=False, fewest_documents=selection.FEWEST_DOCUMENTS),
     "df": Weighting(selection.by_document_frequency),
     "mean-tfidf": Weighting(selection.by_mean_tfidf),
     "variance": Weighting(selection.by_variance),

@@ -3,7 +3,7 @@ import pytest
 from analogon.documents import Document
 from analogon.languages.analysis import analyse
 from analogon.terms.vocabulary import WordRules, build_vocabulary
-from analogon.vectors.features import bags
+from analogon.vectors.bag import bags
 
 
 def counts_of(*documents, stop_words=()):
