@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Hashes = NDArray[np.uint64]
-"""Terms: 64-bit hashes of lemmas or of their sequences, the same in every batch and process."""
+"""Term ids: 64-bit hashes of a lemma or a sequence of lemmas, so every batch and process agrees on them."""
 Keys = NDArray[np.int64]
 """Document keys; see `documents.key_of`."""
 Ints = NDArray[np.int32]
@@ -31,7 +31,7 @@ _HEADER_SIZE = struct.Struct("<Q")
 
 
 def ranges(starts: Whole, sizes: Whole) -> Longs:
-    """`start, start + 1, ...` for each start and size, end to end."""
+    """The concatenation of `arange(start, start + size)` for each start and size."""
     ends = np.cumsum(sizes, dtype=np.int64)
     items: Longs = np.arange(ends[-1] if len(ends) else 0) + np.repeat(starts - (ends - sizes), sizes)
     return items
@@ -42,7 +42,7 @@ def pack(value: object) -> bytes:
     pieces: list[bytes | memoryview] = []
     size = 0
 
-    def set_aside(array: object) -> tuple[str, tuple[int, ...], int]:
+    def store_array(array: object) -> tuple[str, tuple[int, ...], int]:
         nonlocal size
         if not isinstance(array, np.ndarray):
             raise NotImplementedError(f"{type(array).__name__} cannot be packed")
@@ -51,25 +51,25 @@ def pack(value: object) -> bytes:
         size += array.nbytes + padding
         return array.dtype.str, array.shape, start
 
-    header = msgspec.msgpack.encode(value, enc_hook=set_aside)
+    header = msgspec.msgpack.encode(value, enc_hook=store_array)
     return b"".join([_HEADER_SIZE.pack(len(header)), header, bytes(-len(header) % _ALIGNMENT), *pieces])
 
 
 def unpack(data: bytes | mmap.mmap, kind: type[T]) -> T:
-    """The value that `pack` was given. Its arrays are read-only views of `data`."""
+    """Deserialise what `pack` wrote. The arrays are read-only views of `data`."""
     (header_size,) = _HEADER_SIZE.unpack_from(data)
     header_end = _HEADER_SIZE.size + header_size
     arrays_start = header_end + -header_size % _ALIGNMENT
 
     def view(_: type, place: Any) -> NDArray[Any]:
         dtype, shape, start = place
-        return np.ndarray(shape, _numeric(dtype), buffer=data, offset=arrays_start + start)
+        return np.ndarray(shape, _numeric_dtype(dtype), buffer=data, offset=arrays_start + start)
 
     return msgspec.msgpack.decode(data[_HEADER_SIZE.size : header_end], type=kind, dec_hook=view)
 
 
 @cache
-def _numeric(name: str) -> np.dtype[Any]:
+def _numeric_dtype(name: str) -> np.dtype[Any]:
     dtype = np.dtype(name)
     if dtype.kind not in "biuf":
         raise ValueError(f"stored arrays hold numbers, not {dtype}")

@@ -3,10 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from analogon.categories.advice import doubts, most_telling
+from analogon.categories.active_learning import doubts, most_telling
 from analogon.categories.labels import SURE, Labels
-from analogon.categories.mixture import learn_mixture
-from analogon.categories.wording import deciding_terms
+from analogon.categories.mixture import deciding_terms, learn_mixture
 from analogon.vectors.stack import Stack
 from tests.vectors.subjects import bag, collection, on_subject, space_of
 
@@ -28,15 +27,15 @@ def examples_of(subject, names, count=3):
     return dict.fromkeys(range(subject * EACH, subject * EACH + count), names)
 
 
-def shares_by_subject(verdicts):
+def shares_by_subject(predictions):
     """Subjects by categories: the share of the subject's documents that have the category."""
-    return (verdicts.confidences > SURE).reshape(-1, EACH, verdicts.confidences.shape[1]).mean(axis=1)
+    return (predictions.confidences > SURE).reshape(-1, EACH, predictions.confidences.shape[1]).mean(axis=1)
 
 
 def test_three_examples_sort_their_subjects_and_leave_the_others_alone(space):
-    verdicts = learnt(space, examples_of(0, "a") | examples_of(1, "b")).judge(space)
-    assert shares_by_subject(verdicts) == pytest.approx(np.eye(6, 2), abs=0.06)
-    assert verdicts.guesses[: 2 * EACH].tolist() == [0] * EACH + [1] * EACH
+    predictions = learnt(space, examples_of(0, "a") | examples_of(1, "b")).judge(space)
+    assert shares_by_subject(predictions) == pytest.approx(np.eye(6, 2), abs=0.06)
+    assert predictions.guesses[: 2 * EACH].tolist() == [0] * EACH + [1] * EACH
 
 
 def test_one_example_of_one_category_is_enough(space):
@@ -44,13 +43,13 @@ def test_one_example_of_one_category_is_enough(space):
 
 
 def test_a_category_may_span_subjects(space):
-    verdicts = learnt(space, examples_of(0, "a", 6) | examples_of(1, "a", 2) | examples_of(2, "b")).judge(space)
-    assert shares_by_subject(verdicts)[:4] == pytest.approx(np.array([[1, 0], [1, 0], [0, 1], [0, 0]]), abs=0.1)
+    predictions = learnt(space, examples_of(0, "a", 6) | examples_of(1, "a", 2) | examples_of(2, "b")).judge(space)
+    assert shares_by_subject(predictions)[:4] == pytest.approx(np.array([[1, 0], [1, 0], [0, 1], [0, 0]]), abs=0.1)
 
 
 def test_results_have_several_categories_where_the_examples_do(space):
-    verdicts = learnt(space, examples_of(0, "ab") | examples_of(1, "a") | examples_of(2, "b")).judge(space)
-    assert shares_by_subject(verdicts)[:4] == pytest.approx(np.array([[1, 1], [1, 0], [0, 1], [0, 0]]), abs=0.06)
+    predictions = learnt(space, examples_of(0, "ab") | examples_of(1, "a") | examples_of(2, "b")).judge(space)
+    assert shares_by_subject(predictions)[:4] == pytest.approx(np.array([[1, 1], [1, 0], [0, 1], [0, 0]]), abs=0.06)
 
 
 def test_later_documents_are_sorted_unless_they_are_unrelated(space):
@@ -64,9 +63,9 @@ def test_later_documents_are_sorted_unless_they_are_unrelated(space):
 def test_words_alone_serve_until_there_is_a_model():
     empty, (bags, subjects) = space_of([]), collection(3, EACH)
     later, examples = empty.embed(bags), np.array([*examples_of(0, "", 5), *examples_of(1, "", 5)])
-    verdicts = learn_mixture(empty, later.take(examples), Labels.of([["a"]] * 5 + [["b"]] * 5)).judge(later)
-    assert (verdicts.guesses == subjects)[: 2 * EACH].mean() > 0.9
-    assert shares_by_subject(verdicts) == pytest.approx(np.eye(3, 2), abs=0.35)
+    predictions = learn_mixture(empty, later.take(examples), Labels.of([["a"]] * 5 + [["b"]] * 5)).judge(later)
+    assert (predictions.guesses == subjects)[: 2 * EACH].mean() > 0.9
+    assert shares_by_subject(predictions) == pytest.approx(np.eye(3, 2), abs=0.35)
 
 
 @given(any_bags, any_bags.filter(len), st.data())
@@ -88,8 +87,8 @@ def test_the_deciding_terms_are_the_subjects_own(space):
 
 
 def test_advice_goes_to_each_subject_without_examples_in_turn(space):
-    verdicts = learnt(space, examples_of(0, "a") | examples_of(1, "b")).judge(space)
-    assert sorted(most_telling(space.dense, doubts(verdicts.confidences), 4) // EACH) == [2, 3, 4, 5]
+    predictions = learnt(space, examples_of(0, "a") | examples_of(1, "b")).judge(space)
+    assert sorted(most_telling(space.dense, doubts(predictions.confidences), 4) // EACH) == [2, 3, 4, 5]
 
 
 def test_a_correction_corrects_the_documents_around_it(space):

@@ -8,9 +8,9 @@ from scipy.sparse import csr_array
 
 from analogon.clustering.greedy import greedy, greedy_into
 from analogon.clustering.kmeans import kmeans
-from analogon.clustering.leiden import by_size
 from analogon.clustering.max_margin import best_sides, max_margin
 from analogon.clustering.methods import METHODS, Aim
+from analogon.clustering.partitions import by_size
 from analogon.vectors.comparing import Scale
 from analogon.vectors.representation import ChosenTerms
 from analogon.vectors.sparse import unit_rows
@@ -18,13 +18,13 @@ from analogon.vectors.sparse import unit_rows
 
 def by_the_paper(table, threshold):
     """With the whole table, whose rows and columns are struck out."""
-    parts, free = np.zeros(len(table), np.int32), list(range(len(table)))
+    clusters, free = np.zeros(len(table), np.int32), list(range(len(table)))
     while free:
         centre = max(free, key=lambda row: table[row, free].sum())
         members = [row for row in free if table[centre, row] >= threshold]
-        parts[members] = centre
+        clusters[members] = centre
         free = [row for row in free if row not in members]
-    return by_size(parts)
+    return by_size(clusters)
 
 
 def similarities(seed, size):
@@ -52,12 +52,12 @@ def test_greedy_gives_the_papers_clusters_without_its_table(seed, size, threshol
 def test_there_are_as_many_clusters_as_were_asked_for_even_of_identical_vectors(seed, count, spare, distinct):
     chance, size = np.random.default_rng(seed), count + spare
     dense = unit_rows(chance.random((distinct, 4), np.float32))[chance.integers(0, distinct, size)]
-    for parts in (
+    for clusters in (
         kmeans(csr_array(dense), dense, count),
         max_margin(csr_array(dense), dense, count),
         greedy_into(lambda rows: dense[rows] @ dense.T, size, 0.5, count),
     ):
-        assert sorted(set(parts.tolist())) == list(range(count))
+        assert sorted(set(clusters.tolist())) == list(range(count))
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -97,8 +97,8 @@ def test_maximum_margin_parts_two_long_bands_that_two_means_cuts_across():
     along = chance.uniform(-1, 1, 300) + truth - 0.5
     dense = unit_rows(np.stack([along, 0.7 * (truth - 0.5), np.ones(300)], axis=1).astype(np.float32))
 
-    def agreement(parts):
-        return max(np.mean(parts == truth), np.mean(parts != truth))
+    def agreement(clusters):
+        return max(np.mean(clusters == truth), np.mean(clusters != truth))
 
     assert agreement(kmeans(csr_array(dense), dense, 2)) < 0.9
     assert agreement(max_margin(csr_array(dense), dense, 2)) == 1

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
-from analogon.clustering.leiden import communities
+from analogon.clustering.partitions import communities
 from analogon.clustering.top_level import Start, top_level, top_level_of_vectors
 from analogon.clustering.tree import UNSORTED, grow_tree, paths_of, voted
 from analogon.vectors.sparse import unit_rows
@@ -39,6 +39,6 @@ def test_on_any_graph_every_linked_vertex_ends_in_a_leaf(size, density, dimensio
 @given(st.integers(2, 12), st.lists(st.sampled_from([0, 0.1, 1 / 3, 1]), min_size=1, max_size=7), st.integers(1, 4))
 def test_leiden_ends_on_small_graphs_with_tied_weights(size, weights, resolution):
     upper = np.triu(np.resize(np.array(weights, np.float32), (size, size)), 1)
-    parts = communities(csr_array(upper + upper.T), resolution)
-    assert len(parts) == size
-    assert (np.diff(np.bincount(parts)) <= 0).all()
+    clusters = communities(csr_array(upper + upper.T), resolution)
+    assert len(clusters) == size
+    assert (np.diff(np.bincount(clusters)) <= 0).all()

@@ -4,7 +4,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from analogon.evaluation.matching import matching_form
 from analogon.evaluation.measures import (
     Agreement,
     accuracy,
@@ -12,6 +11,7 @@ from analogon.evaluation.measures import (
     ami,
     best_match_f,
     macro_f1,
+    matching_form,
     pair_measures,
     precision_at,
 )

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from analogon.terms.composite_terms import FLOOR, kept_phrases, kept_words
+from analogon.terms.composite_terms import FLOOR, keep_frequent_phrases, kept_words
 from tests.terms.texts import alone, everything, keyphrases
 
 TABLE_1 = [93, 92, 76, 53, 50, 41, 32, 30, 30, 28, 27, 26, 23, 23, 23, 21, 20, 19, 19]
@@ -13,7 +13,7 @@ def kept(cut, counts):
 
 
 def test_the_phrase_cut_ends_at_the_last_row_of_the_papers_table():
-    assert kept(kept_phrases, [*TABLE_1, 18, 17]) == TABLE_1
+    assert kept(keep_frequent_phrases, [*TABLE_1, 18, 17]) == TABLE_1
 
 
 def test_the_word_cut_keeps_a_fifteenth_of_the_highest_count():
@@ -21,7 +21,7 @@ def test_the_word_cut_keeps_a_fifteenth_of_the_highest_count():
 
 
 def test_one_very_frequent_phrase_does_not_cut_all_others():
-    assert kept(kept_phrases, [1000, *range(20, 0, -1)]) == [1000, *range(20, 21 - FLOOR, -1)]
+    assert kept(keep_frequent_phrases, [1000, *range(20, 0, -1)]) == [1000, *range(20, 21 - FLOOR, -1)]
 
 
 @pytest.mark.parametrize("method", ["auto", "composite-terms"])

@@ -7,12 +7,11 @@ from hypothesis import strategies as st
 
 from analogon.documents import Document
 from analogon.errors import InvalidInputError
-from analogon.terms.auto import fitted_weights, kinds_of_text
+from analogon.terms.auto import features, fitted_weights, kinds_of_text
 from analogon.terms.describing import describe
 from analogon.terms.evidence import Evidence
-from analogon.terms.features import features
-from analogon.terms.marking import occurrences, spellings_in
 from analogon.terms.methods import METHODS
+from analogon.terms.spelling import occurrences, spellings_in
 from analogon.terms.vocabulary import build_vocabulary
 from tests.languages.texts import TEXTS
 from tests.terms.texts import NOUNS, alone, corpus_of, described, everything, keyphrases, prose

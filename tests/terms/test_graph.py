@@ -4,7 +4,7 @@ import pytest
 
 from analogon.terms import graph
 from analogon.terms.evidence import Evidence
-from analogon.terms.textrank import textrank
+from analogon.terms.graph import textrank
 from analogon.terms.vocabulary import build_vocabulary
 from tests.terms.texts import alone, corpus_of, keyphrases, prose
 
@@ -34,7 +34,7 @@ def test_the_three_graphs_agree_with_networkx(seed):
     between = counts / counts.sum(axis=0) * isf
     walk = np.block([[by_row(cosines(counts * isf)), by_row(between)], [by_row(between.T), by_row(cosines(counts.T))]])
     expected = nx.pagerank(nx.from_numpy_array(walk, create_using=nx.DiGraph), alpha=1, tol=1e-12, max_iter=1000)
-    ranks = graph.rank(nodes, tolerance=1e-12)
+    ranks = graph.rank_jointly(nodes, tolerance=1e-12)
     assert np.append(ranks.sentences, ranks.words) / 2 == pytest.approx(list(expected.values()), abs=1e-6)
 
 
@@ -49,8 +49,8 @@ def test_textrank_agrees_with_networkx(seed):
 
 
 def test_a_document_ranks_alike_beside_one_that_settles_later():
-    own = graph.rank(nodes_of("Frost kills buds. Frost cracks pipes."))
-    beside = graph.rank(nodes_of("Frost kills buds. Frost cracks pipes.", "", prose(1, 30)))
+    own = graph.rank_jointly(nodes_of("Frost kills buds. Frost cracks pipes."))
+    beside = graph.rank_jointly(nodes_of("Frost kills buds. Frost cracks pipes.", "", prose(1, 30)))
     assert beside.words[: len(own.words)].tolist() == own.words.tolist()
 
 
@@ -63,4 +63,4 @@ def test_a_minor_topic_is_covered():
 
 def test_topics_take_turns_and_outliers_come_last():
     topics, scores = np.array([0, 0, 0, 1, graph.OUTLIER]), np.array([0.9, 0.8, 0.7, 0.1, 1], np.float32)
-    assert np.argsort(-graph.in_turns(np.zeros(5, np.int32), topics, scores)).tolist() == [0, 3, 1, 2, 4]
+    assert np.argsort(-graph.interleave_topics(np.zeros(5, np.int32), topics, scores)).tolist() == [0, 3, 1, 2, 4]

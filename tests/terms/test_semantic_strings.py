@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from analogon.terms.counting import count_terms
+from analogon.terms.composite_terms import count_terms
 from analogon.terms.vocabulary import build_vocabulary
 from tests.terms.texts import NOUNS, alone, corpus_of, described
 

@@ -5,7 +5,6 @@ import pytest
 
 from analogon.arrays import pack, unpack
 from analogon.errors import InvalidInputError
-from analogon.terms import tallies
 from analogon.terms.rules import PhraseList
 from analogon.terms.vocabulary import Vocabulary, WordRules, build_vocabulary
 from tests.terms.texts import FOOTER, corpus_of, described, everything, keyphrases, prose
@@ -36,7 +35,7 @@ def test_the_vocabulary_does_not_depend_on_order_or_batches(monkeypatch):
     texts += [prose(3).upper(), prose(3), "Ремонт железной дороги.", "Железная дорога закрыта.", "图书馆开放", ""]
     whole = build_vocabulary([corpus_of(*texts)])
     random.Random(0).shuffle(texts)
-    monkeypatch.setattr(tallies, "_ROWS_AT_ONCE", 100)
+    monkeypatch.setattr("analogon.terms.vocabulary.ROWS_AT_ONCE", 100)
     assert pack(build_vocabulary([corpus_of(*texts[start::5]) for start in range(5)])) == pack(whole)
 
 

@@ -1,4 +1,4 @@
-"""What every method learns from, and what it answers."""
+"""The labels that every category method is trained on, and the predictions that it returns."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,7 +7,6 @@ from typing import Self
 import numpy as np
 
 from analogon.arrays import Floats, Ints, Longs, Mask
-from analogon.vectors.sparse import Matrix, edges
 
 SURE = 0.5
 """A document has each category in which the confidence is above this."""
@@ -16,17 +15,17 @@ _BLOCK = 2000
 
 @dataclass(frozen=True, slots=True)
 class Labels:
-    """The examples' categories.
+    """The examples' categories, encoded as a label powerset.
 
-    Each distinct set of categories is a class, so a method that picks one class gives several categories exactly where
-    the examples do. The empty set, of examples that belong nowhere, is a class too.
+    Each distinct set of categories is one class, so a method that picks one class predicts only combinations that the
+    examples have. The empty set, for examples that belong nowhere, is a class too.
     """
 
     names: tuple[str, ...]
-    """Of the categories, in rising order."""
+    """The categories' names, sorted."""
     classes: Ints
-    """Of each example."""
-    meanings: Floats
+    """Each example's class."""
+    class_categories: Floats
     """Classes by categories: 1 where the class has the category."""
 
     @classmethod
@@ -34,20 +33,20 @@ class Labels:
         given = [tuple(sorted(set(names))) for names in categories]
         sets = {names: number for number, names in enumerate(sorted(set(given)))}
         columns = {name: column for column, name in enumerate(sorted({name for names in sets for name in names}))}
-        meanings = np.zeros((len(sets), len(columns)), np.float32)
+        class_categories = np.zeros((len(sets), len(columns)), np.float32)
         for names, number in sets.items():
-            meanings[number, [columns[name] for name in names]] = 1
-        return cls(tuple(columns), np.array([sets[names] for names in given], np.int32), meanings)
+            class_categories[number, [columns[name] for name in names]] = 1
+        return cls(tuple(columns), np.array([sets[names] for names in given], np.int32), class_categories)
 
     @property
     def truths(self) -> Floats:
-        """Examples by categories."""
-        return self.meanings[self.classes]
+        """The binary matrix of examples by categories."""
+        return self.class_categories[self.classes]
 
     @property
     def sizes(self) -> Longs:
         """The number of examples in each class."""
-        return np.bincount(self.classes, minlength=len(self.meanings))
+        return np.bincount(self.classes, minlength=len(self.class_categories))
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +54,7 @@ class Verdicts:
     confidences: Floats
     """Documents by categories, from 0 to 1."""
     guesses: Ints
-    """Each document's likeliest category, sure or not."""
+    """Each document's likeliest category, even if its confidence is below the threshold."""
 
     @classmethod
     def of(cls, confidences: Floats, odds: Floats) -> "Verdicts":
@@ -65,28 +64,26 @@ class Verdicts:
         return cls(confidences, np.where(is_sure, confidences, odds).argmax(axis=1).astype(np.int32))
 
     @classmethod
-    def joined(cls, parts: Sequence["Verdicts"]) -> "Verdicts":
-        return cls(np.concatenate([part.confidences for part in parts]), np.concatenate([p.guesses for p in parts]))
+    def joined(cls, batches: Sequence["Verdicts"]) -> "Verdicts":
+        return cls(
+            np.concatenate([one.confidences for one in batches]), np.concatenate([one.guesses for one in batches])
+        )
 
     def take(self, rows: Ints | Longs | Mask) -> "Verdicts":
         return Verdicts(self.confidences[rows], self.guesses[rows])
 
 
-def membership(classes: Ints) -> Matrix:
-    """Examples by classes."""
-    return edges(classes[:, None], np.ones((len(classes), 1), np.float32), int(classes.max()) + 1)
-
-
-def blocks(size: int) -> list[slice]:
-    """Stretches of documents short enough to compare with every example at once. There is always one."""
+def slice_blocks(size: int) -> list[slice]:
+    """Slices of documents that are short enough to compare with every example at once. There is at least one."""
     return [slice(start, start + _BLOCK) for start in range(0, max(size, 1), _BLOCK)]
 
 
 def softmax(scores: Floats) -> Floats:
+    """SciPy's gives the same bits, but would add 0.05 s of imports to a cold command."""
     powers = np.exp(scores - scores.max(axis=1, keepdims=True))
     return np.asarray(powers / powers.sum(axis=1, keepdims=True), np.float32)
 
 
 def ramp(values: Floats, low: float, high: float) -> Floats:
-    """0 up to `low`, 1 from `high`, and straight between them."""
+    """0 up to `low`, 1 from `high`, and linear between them."""
     return np.clip((values - low) / (high - low), 0, 1).astype(np.float32)

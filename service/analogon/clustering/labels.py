@@ -19,8 +19,8 @@ TERMS = 10
 CANDIDATES = 20
 LABEL_TERMS = 3
 LABEL_WIDTH = 48
-TOLD = 0.8
-"""How much less a child counts once the label has a phrase that is most its own."""
+COVERAGE_DISCOUNT = 0.8
+"""How much a child cluster's weight drops once the label has a phrase that is typical of it."""
 
 _WIDE = re.compile(r"[\u3400-\u9fff]")
 _STEM_LETTERS = 5
@@ -37,7 +37,7 @@ class Name:
     texts: list[str]
     label_size: int
     by_language: dict[str, "Name"] = field(default_factory=dict)
-    """From its documents in each language alone, where clusters cross languages."""
+    """Names made from the cluster's documents in each language alone, for clusters that span languages."""
 
     @property
     def label(self) -> str:
@@ -67,7 +67,7 @@ def terms_of(names: Iterable[Name]) -> Hashes:
 
 def name_clusters(tree: Tree, table: PhraseTable, spell: Speller, earlier: Mapping[int, Name]) -> list[Name]:
     """A node keeps its `earlier` label while every phrase of it is still among its candidates."""
-    candidates = _candidates(tree, table, spell)
+    candidates = _rank_candidates(tree, table, spell)
     labels = {
         node: [found.terms.index(term) for term in label]
         for node, name in earlier.items()
@@ -75,9 +75,9 @@ def name_clusters(tree: Tree, table: PhraseTable, spell: Speller, earlier: Mappi
     }
     parents = tree.parents.tolist()
     taken: dict[int, set[int]] = {parent: set() for parent in parents}
-    # The labels that are kept go first, so that no new one repeats them.
+    # Kept labels go first, so that no new label repeats their phrases.
     for node in sorted(range(len(parents)), key=lambda node: node not in labels):
-        labels[node] = labels.get(node) or _label(candidates[node], taken[parents[node]])
+        labels[node] = labels.get(node) or _choose_label(candidates[node], taken[parents[node]])
         taken[parents[node]].update(candidates[node].terms[place] for place in labels[node])
     return [found.name(labels[node]) for node, found in enumerate(candidates)]
 
@@ -85,10 +85,10 @@ def name_clusters(tree: Tree, table: PhraseTable, spell: Speller, earlier: Mappi
 def in_each_language(
     names: Sequence[Name], tree: Tree, table: PhraseTable, spell: Speller, languages: Sequence[str]
 ) -> list[Name]:
-    """The nodes' names, each with one for every language that the node holds. `languages` are the documents'."""
-    spoken = np.array(languages)
+    """Add to each node's name one for every language in the node. `languages` has each document's."""
+    codes = np.array(languages)
     own = {
-        language: name_clusters(Tree(tree.parents, np.where(spoken == language, tree.leaves, -1)), table, spell, {})
+        language: name_clusters(Tree(tree.parents, np.where(codes == language, tree.leaves, -1)), table, spell, {})
         for language in sorted(set(languages))
     }
     return [
@@ -98,7 +98,7 @@ def in_each_language(
 
 
 def distinction(counts: ArrayLike, size: ArrayLike, whole_counts: ArrayLike, whole_size: ArrayLike) -> Floats:
-    """How well phrases that so many documents of a part have, and so many of the whole, tell the part from the rest."""
+    """Score how well phrases set a subset of documents apart from the rest, from their document frequencies."""
     inside = np.divide(counts, size)
     outside = (np.subtract(whole_counts, counts).clip(0) + 0.5) / (np.subtract(whole_size, size) + 1)
     return np.asarray(inside * np.log1p(inside / outside), np.float32)
@@ -119,7 +119,7 @@ class _Candidates:
         return Name([self.terms[place] for place in places], [self.texts[place] for place in places], len(label))
 
 
-def _candidates(tree: Tree, table: PhraseTable, spell: Speller) -> list[_Candidates]:
+def _rank_candidates(tree: Tree, table: PhraseTable, spell: Speller) -> list[_Candidates]:
     # An extra last node, number -1, holds every document.
     members = scipy.sparse.vstack(
         [tree.members(), scipy.sparse.csr_array((tree.leaves >= 0)[None, :], dtype=np.float32)], format="csr"
@@ -145,57 +145,57 @@ def _candidates(tree: Tree, table: PhraseTable, spell: Speller) -> list[_Candida
         children = np.flatnonzero(tree.parents == node).astype(np.int32)
         below = count(children[:, None], columns[entries]) if len(children) else counts.data[None, entries]
         own = [texts[column] for column in columns[entries].tolist()]
-        merits = scores[entries] * np.array(list(map(_wording, own)), np.float32)
+        adjusted = scores[entries] * np.array(list(map(_length_bonus, own)), np.float32)
         if len(children) and own:
-            merits *= _spread(below, sizes[children])
-        kept = np.argsort(-merits, kind="stable")[: np.count_nonzero(merits)]
+            adjusted *= _evenness(below, sizes[children])
+        kept = np.argsort(-adjusted, kind="stable")[: np.count_nonzero(adjusted)]
         terms = table.terms[columns[entries[kept]]].tolist()
-        found.append(_Candidates(terms, [own[place] for place in kept.tolist()], merits[kept], below[:, kept]))
+        found.append(_Candidates(terms, [own[place] for place in kept.tolist()], adjusted[kept], below[:, kept]))
     return found
 
 
-def _spread(counts: Floats, sizes: Floats) -> Floats:
-    """1 for a phrase that all children use alike. One that is only a single thread's headline scores far less."""
+def _evenness(counts: Floats, sizes: Floats) -> Floats:
+    """1 for a phrase that all children use equally, and far less for one that is confined to a single child."""
     return np.asarray(np.sqrt(counts / counts.sum(axis=0) * (sizes / sizes.sum())[:, None]).sum(axis=0), np.float32)
 
 
-def _wording(text: str) -> float:
-    """How much a phrase tells a reader: two or three words most, a lone character little."""
+def _length_bonus(text: str) -> float:
+    """Favour phrases of two or three words, which tell a reader most, and penalise a lone character."""
     words = len(text) / 2 if _WIDE.search(text) else text.count(" ") + 1
     if len(text) < 2:
         return 0.2 * len(text)
     return 1.3 if 2 <= words <= 3 else 1
 
 
-def _label(found: _Candidates, taken: Set[int]) -> list[int]:
-    """The best phrase, then the best for the children that it says least about, and so on."""
+def _choose_label(found: _Candidates, taken: Set[int]) -> list[int]:
+    """Choose phrases greedily: the best one, then the best for the children that are least covered so far."""
     free = [place for place, term in enumerate(found.terms) if term not in taken] or list(range(len(found.terms)))
     label: list[int] = []
-    room, scores, untold = LABEL_WIDTH, found.scores, np.ones(len(found.counts), np.float32)
+    room, scores, uncovered = LABEL_WIDTH, found.scores, np.ones(len(found.counts), np.float32)
     while free and len(label) < LABEL_TERMS:
         best = free[int(scores[free].argmax())]
         label.append(best)
-        said, room = _stems(found.texts[best]), room - _width(found.texts[best])
+        stems, room = _stems(found.texts[best]), room - _display_width(found.texts[best])
         free = [
             place
             for place in free
-            if said.isdisjoint(_stems(found.texts[place])) and _width(found.texts[place]) <= room
+            if stems.isdisjoint(_stems(found.texts[place])) and _display_width(found.texts[place]) <= room
         ]
-        if len(untold) > 1:
+        if len(uncovered) > 1:
             shares = found.counts[:, best] / found.counts.sum(axis=1).clip(1)
-            untold *= 1 - TOLD * shares / shares.max()
-            scores = found.scores * (untold @ found.counts) / found.counts.sum(axis=0)
+            uncovered *= 1 - COVERAGE_DISCOUNT * shares / shares.max()
+            scores = found.scores * (uncovered @ found.counts) / found.counts.sum(axis=0)
     return label
 
 
 @lru_cache(4096)
-def _width(text: str) -> int:
+def _display_width(text: str) -> int:
     return len(text) + len(_WIDE.findall(text)) + len(", ")
 
 
 @lru_cache(4096)
 def _stems(text: str) -> frozenset[str]:
-    """Pieces that two phrases share when one would only repeat the other. A phrase always shares some with itself."""
+    """Word prefixes, or Chinese character pairs. Two phrases that share one are too alike for the same label."""
     if _WIDE.search(text):
         return frozenset(text[place : place + 2] for place in range(max(len(text) - 1, 1)))
     return frozenset(word[:_STEM_LETTERS] for word in re.split("[ -]", text.casefold()))

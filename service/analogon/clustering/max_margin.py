@@ -16,7 +16,7 @@ import warnings
 import numpy as np
 
 from analogon.arrays import Floats, Ints, Mask
-from analogon.clustering.kmeans import bisected, kmeans
+from analogon.clustering.kmeans import bisect_clusters, kmeans
 from analogon.vectors.sparse import Matrix, Sparse
 
 PENALTY = 1.0
@@ -31,14 +31,14 @@ _EPOCHS = 30
 def max_margin(matrix: Matrix, projected: Floats, count: int) -> Ints:
     """There must be at least `count` rows."""
     whole = np.zeros(len(projected), np.int32)
-    return bisected(matrix, whole, count, lambda rows: _halved(matrix[rows], projected[rows]))
+    return bisect_clusters(matrix, whole, count, lambda rows: _split_in_two(matrix[rows], projected[rows]))
 
 
-def _halved(matrix: Matrix, projected: Floats) -> Mask:
+def _split_in_two(matrix: Matrix, projected: Floats) -> Mask:
     sides: Mask = kmeans(matrix, projected, 2) > 0
     least = max(min(int(sides.sum()), int((~sides).sum()), int(LEAST_SIDE * len(sides))), 1)
     for _ in range(ROUNDS):
-        moved = best_sides(_fitted(matrix, sides), least)
+        moved = best_sides(_regress_on_sides(matrix, sides), least)
         if (moved == sides).all():
             break
         sides = moved
@@ -46,14 +46,14 @@ def _halved(matrix: Matrix, projected: Floats) -> Mask:
 
 
 def best_sides(scores: Floats, least: int) -> Mask:
-    """The rows above the threshold that leaves scores nearest to 1 and -1, with at least `least` rows on each side."""
+    """Split at the threshold with the least absolute loss against 1 and -1 that leaves `least` rows on each side."""
     order = np.argsort(scores, kind="stable")
     rising, size = scores[order].astype(np.float64), len(scores)
     cuts, sums = np.arange(least, size - least + 1), np.append(0, np.cumsum(rising))
     thresholds, losses = (rising[cuts - 1] + rising[cuts]) / 2, np.zeros(len(cuts))
     lower, upper = (np.zeros_like(cuts), cuts, thresholds - 1), (cuts, np.full_like(cuts, size), thresholds + 1)
     for starts, ends, targets in (lower, upper):
-        # A side's distances from its target, by running sums: first of the scores below it, then of those above.
+        # Sum a side's distances from its target by prefix sums: first the scores below the target, then those above.
         middles = np.searchsorted(rising, targets).clip(starts, ends)
         losses += targets * (middles - starts) - (sums[middles] - sums[starts])
         losses += sums[ends] - sums[middles] - targets * (ends - middles)
@@ -62,7 +62,7 @@ def best_sides(scores: Floats, least: int) -> Mask:
     return sides
 
 
-def _fitted(matrix: Matrix, sides: Mask) -> Floats:
+def _regress_on_sides(matrix: Matrix, sides: Mask) -> Floats:
     # scikit-learn takes a second to import.
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.svm import LinearSVR

@@ -1,4 +1,4 @@
-"""Which documents have which key phrases, as numbers alone, so that a model holds none of their text."""
+"""Each document's key phrases as hashes, so that a model holds none of their text."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -41,7 +41,7 @@ class PhraseTable:
     """The same lists with each phrase as a column, for counting."""
 
     terms: Hashes
-    """Rising; one for each column."""
+    """Sorted; one for each column."""
     bounds: Ints
     columns: Ints
 
@@ -50,11 +50,11 @@ class PhraseTable:
         return PhraseLists(self.terms[self.columns[ranges(self.bounds[rows], sizes)]], _bounds(sizes))
 
     def matrix(self) -> Matrix:
-        """Documents by phrases, of ones."""
+        """The binary matrix of documents by phrases."""
         return Sparse(self.bounds, self.columns, np.ones(len(self.columns), np.float32), len(self.terms)).matrix
 
     def counts(self) -> Longs:
-        """How many documents have each phrase."""
+        """Each phrase's document frequency."""
         return np.bincount(self.columns, minlength=len(self.terms))
 
     def first_holders(self, columns: Ints) -> Longs:
@@ -65,7 +65,7 @@ class PhraseTable:
 
 
 def text_of(term: int, phrases: Sequence[KeyPhrase]) -> str:
-    """Empty if the document has been described anew and has lost the phrase."""
+    """The term's text, or "" if the document has been indexed again and no longer has the phrase."""
     return next((phrase.text for phrase in phrases if phrase.term == term), "")
 
 

@@ -1,11 +1,11 @@
 """The top level of the tree, with no count given.
 
-Modularity alone cuts a few broad subjects too finely and lumps many small ones, because its yardstick is the size of
-the whole graph. So Leiden only finds pieces, finer than any subject. Pieces are joined while they are alike, which is
-judged mostly by their vectors and so does not depend on how many other subjects there are. Last, each document goes to
-the nearest centre.
+Modularity alone splits a few broad subjects too finely and merges many small ones, because its resolution depends on
+the size of the whole graph. So Leiden only finds pieces that are finer than any subject. Pieces are then merged while
+they are similar. That depends mostly on their vectors, and so not on how many other subjects there are. Last, each
+document goes to the nearest centre.
 
-A run that follows another leans toward it at both steps, by margins that clear evidence outweighs.
+For stability, both steps are biased toward the previous run, by margins that clear evidence outweighs.
 """
 
 from dataclasses import dataclass
@@ -14,21 +14,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analogon.arrays import Floats, Ints, Mask
-from analogon.clustering.leiden import absorbed, between, by_size, communities, indicator
+from analogon.clustering.partitions import by_size, communities, merge_small_clusters, one_hot, weights_between
 from analogon.vectors.sparse import Matrix, Sparse, edges, owners_of, unit_rows
 
 MOST_CLUSTERS = 36
 MOST_PIECES = 150
 PIECE_RESOLUTION = 2
-ALIKE = 0.21
+MIN_AFFINITY = 0.21
 """The least affinity at which two pieces are one subject."""
-SETTLING_ROUNDS = 10
-PIECE_LOYALTY = 1.8
-"""The factor by which having been together raises two pieces' affinity, and having been apart lowers it."""
-DOCUMENT_LOYALTY = 0.1
-"""By how much of a cosine another centre must be nearer than a document's last one."""
-HEIRS_SHARE = 0.2
-"""A splinter with less of a cluster than this gets no loyalty, or it would grow into half of that cluster."""
+KMEANS_ROUNDS = 10
+PIECE_STABILITY = 1.8
+"""The factor that raises two pieces' affinity if the previous run had them together, and lowers it if apart."""
+DOCUMENT_STABILITY = 0.1
+"""A document leaves its previous cluster only for a centre whose cosine is higher by this much."""
+MIN_SUCCESSOR_SHARE = 0.2
+"""A splinter with a smaller share of a previous cluster gets no bias, or it would grow into half of that cluster."""
 NEIGHBOURS = 15
 _EDGES_AT_ONCE = 1 << 12
 
@@ -37,49 +37,54 @@ Table = NDArray[np.float64]
 
 @dataclass(frozen=True, slots=True)
 class Start:
-    """The last run's top level, over this run's vertices."""
+    """The previous run's top level, over this run's vertices."""
 
-    parts: Ints
+    clusters: Ints
     known: Mask
-    """The vertices that it clustered. The others were only placed in it."""
+    """The vertices that it was fitted on. The others were only assigned to its clusters afterwards."""
 
     def take(self, vertices: Ints) -> "Start":
-        return Start(by_size(self.parts[vertices]), self.known[vertices])
+        return Start(by_size(self.clusters[vertices]), self.known[vertices])
 
-    def shares(self, parts: Ints) -> Table:
-        """For each of these parts, how many of its vertices the last run had in each of its own."""
-        return (indicator(parts)[self.known].T @ indicator(self.parts)[self.known]).toarray().astype(np.float64)
+    def contingency(self, clusters: Ints) -> Table:
+        """The number of known vertices in each of these clusters (rows) and each previous one (columns)."""
+        return (one_hot(clusters)[self.known].T @ one_hot(self.clusters)[self.known]).toarray().astype(np.float64)
 
-    def heirs(self, parts: Ints, least_share: float) -> Mask:
-        """Vertices by parts: whether the part is mostly of the vertex's last one, and has enough or most of that."""
-        shares = self.shares(parts)
+    def successors(self, clusters: Ints, least_share: float) -> Mask:
+        """Vertices by clusters: whether the cluster continues the vertex's previous one.
+
+        It does if it comes mainly from that one, and has the largest share of it or over `least_share`.
+        """
+        shares = self.contingency(clusters)
         is_enough = (shares > least_share * shares.sum(axis=0)) | (shares == shares.max(axis=0))
         continues = (shares == shares.max(axis=1, keepdims=True)) & (shares > 0) & is_enough
-        return np.asarray(continues.T[self.parts] & self.known[:, None], np.bool_)
+        return np.asarray(continues.T[self.clusters] & self.known[:, None], np.bool_)
 
-    def leanings(self, parts: Ints) -> Table:
-        """For each two of these parts, their pairs of vertices that were together less those that were apart.
+    def pair_balances(self, clusters: Ints) -> Table:
+        """For each two clusters, their pairs of vertices that were together before, minus those that were apart.
 
-        New vertices beyond a part's share of them count as a part of their own, which a new subject would be.
+        A cluster's new vertices beyond the average share count as a previous cluster of their own, like a new subject.
         """
-        shares, sizes = self.shares(parts), np.bincount(parts)
+        shares, sizes = self.contingency(clusters), np.bincount(clusters)
         novel = (sizes - shares.sum(axis=1) / max(self.known.mean(), 1e-9)).clip(0)
         shares = np.column_stack([shares, novel])
         return np.asarray(2 * shares @ shares.T - np.outer(shares.sum(axis=1), shares.sum(axis=1)), np.float64)
 
 
-def top_level(graph: Matrix, dense: Floats, grain: float = 1, start: Start | None = None) -> Ints:
-    """A part for each vertex, the largest numbered first; -1 for a vertex with no edge."""
+def top_level(graph: Matrix, dense: Floats, grain: float = 1, previous: Start | None = None) -> Ints:
+    """Each vertex's cluster, numbered from the largest; -1 for a vertex with no edge."""
     top = np.full(len(dense), -1, np.int32)
     linked = np.flatnonzero(np.diff(graph.indptr)).astype(np.int32)
     if len(linked):
         graph, dense = (graph, dense) if len(linked) == len(top) else (graph[linked][:, linked], dense[linked])
-        top[linked] = _subjects(_sharpened(graph, dense), dense, grain, start.take(linked) if start else None)
+        top[linked] = _find_subjects(
+            _reweight_edges(graph, dense), dense, grain, previous.take(linked) if previous else None
+        )
     return top
 
 
 def top_level_of_vectors(dense: Floats) -> Ints:
-    """For up to a few thousand of a Space's vectors, such as a search's hits. Only their differences count."""
+    """Cluster up to a few thousand dense vectors, such as a search's hits, after removing what they share."""
     if len(dense) < 2:
         return np.full(len(dense), -1, np.int32)
     is_known = dense.any(axis=1, keepdims=True)
@@ -94,30 +99,30 @@ def top_level_of_vectors(dense: Floats) -> Ints:
     return top_level((directed + directed.T).tocsr(), dense)
 
 
-def _subjects(graph: Matrix, dense: Floats, grain: float, start: Start | None) -> Ints:
+def _find_subjects(graph: Matrix, dense: Floats, grain: float, previous: Start | None) -> Ints:
     pieces = communities(graph, PIECE_RESOLUTION * max(grain, 1))
-    if start:
-        pieces = by_size(pieces * (start.parts.max() + 1) + start.parts)
+    if previous:
+        pieces = by_size(pieces * (previous.clusters.max() + 1) + previous.clusters)
     least = max(len(dense) // 400, 3 if len(dense) >= 12 else 2)
-    pieces = _settled(dense, absorbed(graph, pieces, least, MOST_PIECES), 2, start, 0)
-    parts = _joined(graph, dense, pieces, ALIKE * grain, start)
-    if start:
-        parts = _without_splinters(dense, parts, start)
-    return _settled(dense, parts, SETTLING_ROUNDS, start, HEIRS_SHARE)
+    pieces = _reassign_to_centres(dense, merge_small_clusters(graph, pieces, least, MOST_PIECES), 2, previous, 0)
+    clusters = _agglomerate(graph, dense, pieces, MIN_AFFINITY * grain, previous)
+    if previous:
+        clusters = _dissolve_splinters(dense, clusters, previous)
+    return _reassign_to_centres(dense, clusters, KMEANS_ROUNDS, previous, MIN_SUCCESSOR_SHARE)
 
 
-def _without_splinters(dense: Floats, parts: Ints, start: Start) -> Ints:
-    """Dissolve the parts that continue no cluster and are no new subject either: each run would leave a few more."""
-    is_old = np.bincount(parts, start.known) > np.bincount(parts) * start.known.mean() / 2
-    kept = np.flatnonzero(start.heirs(parts, HEIRS_SHARE).any(axis=0) | ~is_old).astype(np.int32)
+def _dissolve_splinters(dense: Floats, clusters: Ints, previous: Start) -> Ints:
+    """Dissolve the clusters that neither continue a previous one nor are a new subject, or they would pile up."""
+    is_old = np.bincount(clusters, previous.known) > np.bincount(clusters) * previous.known.mean() / 2
+    kept = np.flatnonzero(previous.successors(clusters, MIN_SUCCESSOR_SHARE).any(axis=0) | ~is_old).astype(np.int32)
     if not len(kept):
-        return parts
-    nearest = kept[(dense @ unit_rows(indicator(parts).T @ dense)[kept].T).argmax(axis=1)]
-    return by_size(np.where(np.isin(parts, kept), parts, nearest))
+        return clusters
+    nearest = kept[(dense @ unit_rows(one_hot(clusters).T @ dense)[kept].T).argmax(axis=1)]
+    return by_size(np.where(np.isin(clusters, kept), clusters, nearest))
 
 
-def _sharpened(graph: Matrix, dense: Floats) -> Matrix:
-    """Weaken the links between unlike vectors, and even out the vertices' weights so that no tight knot dominates."""
+def _reweight_edges(graph: Matrix, dense: Floats) -> Matrix:
+    """Weaken the edges between dissimilar vectors, and normalise by degree so that no tight knot dominates."""
     sources, targets = owners_of(graph.indptr), graph.indices
     weights = np.sqrt(graph.data)
     for first in range(0, len(weights), _EDGES_AT_ONCE):
@@ -127,53 +132,55 @@ def _sharpened(graph: Matrix, dense: Floats) -> Matrix:
     return Sparse(graph.indptr, targets, weights * (scales[sources] * scales[targets]), len(dense)).matrix
 
 
-def _joined(graph: Matrix, dense: Floats, pieces: Ints, alike: float, start: Start | None) -> Ints:
-    """Join the two most alike again and again, while they are alike enough or there are too many."""
-    sums = (indicator(pieces).T @ dense).astype(np.float64)
-    ties, products = between(graph, pieces).toarray().astype(np.float64), np.einsum("id,jd->ij", sums, sums)
+def _agglomerate(graph: Matrix, dense: Floats, pieces: Ints, min_affinity: float, previous: Start | None) -> Ints:
+    """Repeatedly merge the pair with the highest affinity, while that is high enough or there are too many."""
+    sums = (one_hot(pieces).T @ dense).astype(np.float64)
+    links, products = weights_between(graph, pieces).toarray().astype(np.float64), np.einsum("id,jd->ij", sums, sums)
     sizes = np.bincount(pieces).astype(np.float64)
-    leanings = start.leanings(pieces) if start else np.zeros_like(ties)
-    homes = np.arange(len(sizes), dtype=np.int32)
+    pair_balances = previous.pair_balances(pieces) if previous else np.zeros_like(links)
+    merged_into = np.arange(len(sizes), dtype=np.int32)
     while len(sizes) > 1:
-        affinities = _affinities(ties, products, leanings, sizes)
+        affinities = _affinities(links, products, pair_balances, sizes)
         kept, gone = sorted(divmod(int(affinities.argmax()), len(sizes)))
-        if affinities[kept, gone] < alike and len(sizes) <= MOST_CLUSTERS:
+        if affinities[kept, gone] < min_affinity and len(sizes) <= MOST_CLUSTERS:
             break
-        ties, products, leanings = (
-            _folded(_folded(table, kept, gone).T, kept, gone) for table in (ties, products, leanings)
+        links, products, pair_balances = (
+            _merge_rows(_merge_rows(table, kept, gone).T, kept, gone) for table in (links, products, pair_balances)
         )
-        sizes = _folded(sizes, kept, gone)
-        homes = np.where(homes == gone, kept, homes - (homes > gone))
-    return by_size(homes[pieces])
+        sizes = _merge_rows(sizes, kept, gone)
+        merged_into = np.where(merged_into == gone, kept, merged_into - (merged_into > gone))
+    return by_size(merged_into[pieces])
 
 
-def _affinities(ties: Table, products: Table, leanings: Table, sizes: Table) -> Table:
-    """The mean cosine between two parts' documents, times the root of how far their links exceed chance."""
-    pairs, volumes = np.outer(sizes, sizes), ties.sum(axis=1)
-    excess = ties * volumes.sum() / np.outer(volumes, volumes)
-    affinities: Table = (products / pairs).clip(0) * np.sqrt(excess) * PIECE_LOYALTY ** (leanings / pairs)
-    # Among parts that have nothing in common, the smallest go first.
+def _affinities(links: Table, products: Table, pair_balances: Table, sizes: Table) -> Table:
+    """The mean cosine between two clusters' documents, times the root of how far their links exceed chance."""
+    pairs, volumes = np.outer(sizes, sizes), links.sum(axis=1)
+    excess = links * volumes.sum() / np.outer(volumes, volumes)
+    affinities: Table = (products / pairs).clip(0) * np.sqrt(excess) * PIECE_STABILITY ** (pair_balances / pairs)
+    # Among clusters that have nothing in common, the smallest merge first.
     affinities += 1e-9 / pairs
     np.fill_diagonal(affinities, -1)
     return affinities
 
 
-def _folded(table: Table, kept: int, gone: int) -> Table:
-    folded = np.delete(table, gone, axis=0)
-    folded[kept] += table[gone]
-    return folded
+def _merge_rows(table: Table, kept: int, gone: int) -> Table:
+    merged = np.delete(table, gone, axis=0)
+    merged[kept] += table[gone]
+    return merged
 
 
-def _settled(dense: Floats, parts: Ints, rounds: int, start: Start | None, least_share: float) -> Ints:
-    """Spherical k-means from these parts. A vector that is no nearer to another centre stays."""
-    vertices = np.arange(len(parts))
+def _reassign_to_centres(
+    dense: Floats, clusters: Ints, rounds: int, previous: Start | None, least_share: float
+) -> Ints:
+    """Spherical k-means from this assignment. A vector that is no nearer to another centre stays."""
+    vertices = np.arange(len(clusters))
     for _ in range(rounds):
-        scores = dense @ unit_rows(indicator(parts).T @ dense).T
-        if start:
-            scores += DOCUMENT_LOYALTY * start.heirs(parts, least_share)
-        scores[vertices, parts] += 1e-4
+        scores = dense @ unit_rows(one_hot(clusters).T @ dense).T
+        if previous:
+            scores += DOCUMENT_STABILITY * previous.successors(clusters, least_share)
+        scores[vertices, clusters] += 1e-4
         best = scores.argmax(axis=1).astype(np.int32)
-        if (best == parts).all():
+        if (best == clusters).all():
             break
-        parts = np.unique(best, return_inverse=True)[1].astype(np.int32)
-    return by_size(parts)
+        clusters = np.unique(best, return_inverse=True)[1].astype(np.int32)
+    return by_size(clusters)

@@ -1,4 +1,4 @@
-"""The tree of clusters: each is divided until a person can read through its parts."""
+"""The tree of clusters. Each is divided until its leaves are small enough for a person to look through."""
 
 from collections import deque
 from dataclasses import dataclass
@@ -7,15 +7,15 @@ import numpy as np
 import scipy
 
 from analogon.arrays import Floats, Ints, Mask
-from analogon.clustering.leiden import absorbed, communities, modularity
+from analogon.clustering.partitions import communities, merge_small_clusters, modularity
 from analogon.vectors.sparse import Matrix
 
 UNSORTED = 0
-"""The node, in every tree, of documents that have too little in common with any other."""
+"""In every tree, the node for documents that have too little in common with any other."""
 READABLE = 50
 MOST_CHILDREN = 12
 MOST_LEVELS = 6
-NEARLY = 0.85
+KEEP_RATIO = 0.85
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +34,7 @@ class Tree:
         return Tree(self.parents, self.leaves[rows])
 
     def members(self) -> Matrix:
-        """Nodes by documents."""
+        """The binary matrix of nodes by documents. A document is in its leaf and all the leaf's ancestors."""
         nodes = self.paths[self.leaves]
         rows, levels = np.nonzero(nodes >= 0)
         entries = np.ones(len(rows), np.float32), (nodes[rows, levels], rows.astype(np.int32))
@@ -52,64 +52,66 @@ def paths_of(parents: Ints) -> Ints:
     return np.where(places >= 0, np.take_along_axis(upward, places, axis=1), -1)
 
 
-def grow_tree(graph: Matrix, top: Ints, last: Ints) -> Tree:
-    """Divide the parts of `top`; vertices that it gives -1 are unsorted.
+def grow_tree(graph: Matrix, top: Ints, previous: Ints) -> Tree:
+    """Divide the clusters of `top` recursively. The vertices that it gives -1 are unsorted.
 
-    `last` has each vertex's path in the last run's tree, whose divisions are kept while they are nearly as good as new.
+    `previous` has each vertex's path in the previous tree, whose divisions are kept while they are nearly as good.
     """
     parents = [-1]
     leaves = np.full(len(top), UNSORTED, np.int32)
-    waiting = deque((-1, 1, *part) for part in _parts(graph, np.arange(len(top), dtype=np.int32), top))
+    waiting = deque((-1, 1, *cluster) for cluster in _split_graph(graph, np.arange(len(top), dtype=np.int32), top))
     while waiting:
         parent, level, rows, inner = waiting.popleft()
         leaves[rows] = node = len(parents)
         parents.append(parent)
         if inner is not None and level < MOST_LEVELS:
-            children = _divided(inner, _last_division(last[rows], level) if last.size else None)
+            children = _divide_cluster(inner, _previous_children(previous[rows], level) if previous.size else None)
             if children.any():
-                waiting.extend((node, level + 1, *part) for part in _parts(inner, rows, children, READABLE))
+                waiting.extend((node, level + 1, *cluster) for cluster in _split_graph(inner, rows, children, READABLE))
     return Tree(np.array(parents, np.int32), leaves)
 
 
-def _parts(graph: Matrix, rows: Ints, parts: Ints, undivided: int = 3) -> list[tuple[Ints, "Matrix | None"]]:
-    """Each part's rows, and its own graph if it is large enough to divide.
+def _split_graph(
+    graph: Matrix, rows: Ints, clusters: Ints, max_undivided: int = 3
+) -> list[tuple[Ints, "Matrix | None"]]:
+    """Return each cluster's rows, and its subgraph if it is large enough to divide.
 
-    By default nearly all are, as the owner of even a small top-level cluster may want to split it.
+    By default nearly all are, because a user may want to split even a small top-level cluster.
     """
-    chosen = (np.flatnonzero(parts == part) for part in np.unique(parts[parts >= 0]))
-    return [(rows[places], graph[places][:, places] if len(places) > undivided else None) for places in chosen]
+    chosen = (np.flatnonzero(clusters == cluster) for cluster in np.unique(clusters[clusters >= 0]))
+    return [(rows[places], graph[places][:, places] if len(places) > max_undivided else None) for places in chosen]
 
 
-def _last_division(paths: Ints, level: int) -> Ints:
-    """The children of the earlier cluster that these vertices mostly were. Another that has joined it stays whole."""
-    parts = paths[:, 0]
+def _previous_children(paths: Ints, level: int) -> Ints:
+    """Divide the vertices as their main previous cluster was divided. Another that merged into it stays whole."""
+    clusters = paths[:, 0]
     for depth in range(1, paths.shape[1]):
-        is_within = parts == np.bincount(parts + 1).argmax() - 1
-        if is_within.mean() <= (0.5 if depth <= level else NEARLY):
+        is_within = clusters == np.bincount(clusters + 1).argmax() - 1
+        if is_within.mean() <= (0.5 if depth <= level else KEEP_RATIO):
             break
-        parts = np.where(is_within, paths[:, depth], parts)
-    return parts
+        clusters = np.where(is_within, paths[:, depth], clusters)
+    return clusters
 
 
-def _divided(graph: Matrix, last: Ints | None) -> Ints:
-    found = _tidied(graph, communities(graph, 1))
+def _divide_cluster(graph: Matrix, previous: Ints | None) -> Ints:
+    found = _merge_small_children(graph, communities(graph, 1))
     if not found.any():
-        found = _tidied(graph, communities(graph, 2))
-    if last is None or last.max() < 0:
+        found = _merge_small_children(graph, communities(graph, 2))
+    if previous is None or previous.max() < 0:
         return found
-    kept = _tidied(graph, last)
-    return kept if kept.any() and modularity(graph, kept) >= NEARLY * modularity(graph, found) else found
+    kept = _merge_small_children(graph, previous)
+    return kept if kept.any() and modularity(graph, kept) >= KEEP_RATIO * modularity(graph, found) else found
 
 
-def _tidied(graph: Matrix, parts: Ints) -> Ints:
-    least = int(np.clip(len(parts) // 10, 2, 8))
-    parts = absorbed(graph, parts, least, MOST_CHILDREN)
-    parts[(np.bincount(parts)[parts] < least) | (parts >= MOST_CHILDREN)] = 0
-    return parts
+def _merge_small_children(graph: Matrix, clusters: Ints) -> Ints:
+    least = int(np.clip(len(clusters) // 10, 2, 8))
+    clusters = merge_small_clusters(graph, clusters, least, MOST_CHILDREN)
+    clusters[(np.bincount(clusters)[clusters] < least) | (clusters >= MOST_CHILDREN)] = 0
+    return clusters
 
 
 def voted(paths: Ints, leaves: Ints, weights: Floats) -> Ints:
-    """For each row of neighbours' leaves, follow their heaviest branch from the top down; ties go to the first."""
+    """Choose a leaf for each row by its neighbours' weighted vote, level by level. Ties go to the first neighbour."""
     rows = np.arange(len(leaves))
     winners = np.zeros(len(leaves), np.intp)
     for level in paths.T:

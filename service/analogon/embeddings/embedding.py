@@ -1,4 +1,4 @@
-"""What a model has made of one document. It is stored with the document, so that no text is read twice."""
+"""A document's passage vectors. They are stored with the document, so that no text is encoded twice."""
 
 from dataclasses import dataclass
 
@@ -11,10 +11,10 @@ from analogon.arrays import Floats, Ints
 
 @dataclass(frozen=True, slots=True)
 class Embedding:
-    """It has no passages if the text is blank, or in a language that the model does not know."""
+    """It has no passages if the text is blank, or in a language that the sentence model does not know."""
 
     encoder: str
-    """Vectors of two encoders are never compared."""
+    """The encoder's id. Vectors of two encoders are never compared."""
     digest: str
     spans: Ints
     """The start and end of each passage in the document's `full_text`."""

@@ -1,8 +1,14 @@
-"""A sentence-transformers model. Importing the library takes seconds, so it is loaded only to embed something."""
+"""The sentence model: encoding text, recognising the same encoder again, and probing which languages it knows.
 
+Importing sentence-transformers takes seconds, so that happens only when something is to be embedded.
+"""
+
+import json
 import threading
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache
+from importlib.resources import files
 from importlib.util import find_spec
 from typing import Any
 
@@ -20,41 +26,46 @@ _PROBE_CHARACTERS = 2000
 _CPU_BATCH, _GPU_BATCH = 8, 128
 
 _loading = threading.Lock()
+_MARK_SIZE = 32
+_MARK_TOLERANCE = 2e-3
+"""Larger than the differences in rounding between processors."""
+_MIN_LANGUAGE_SCORE = 0.8
+"""As a share of the encoder's best language. A language that scores less is served better by terms alone."""
 
 
 class Encoder:
     """Its vectors have unit length."""
 
-    def __init__(self, model: Any) -> None:
-        self._model = model
-        self._batch = _CPU_BATCH if model.device.type == "cpu" else _GPU_BATCH
+    def __init__(self, transformer: Any) -> None:
+        self._transformer = transformer
+        self._batch = _CPU_BATCH if transformer.device.type == "cpu" else _GPU_BATCH
         # A tokenizer that truncates cannot be shared between threads.
         self._lock = threading.Lock()
 
     def read(self, texts: Sequence[str]) -> list[tuple[list[Span], Floats]]:
         """Each text's passages and their vectors."""
-        texts = list(map(_well_formed, texts))
+        texts = list(map(_replace_surrogates, texts))
         spans = [self.passages(text) for text in texts]
         passages = [text[start:end].strip() for text, own in zip(texts, spans, strict=True) for start, end in own]
-        vectors = self.of_passages(passages) if passages else np.empty((0, 0), np.float32)
+        vectors = self.encode_passages(passages) if passages else np.empty((0, 0), np.float32)
         return list(zip(spans, np.split(vectors, np.cumsum(list(map(len, spans)))), strict=False))
 
     def passages(self, text: str) -> list[Span]:
-        """Each about as long as the model reads."""
+        """Cut the text into passages of about as many tokens as the encoder takes."""
         probe = text[:_PROBE_CHARACTERS]
         with self._lock:
-            tokens = len(self._model.tokenizer.encode(probe))
-        room = _FILL * min(self._model.max_seq_length or _MOST_TOKENS, _MOST_TOKENS)
+            tokens = len(self._transformer.tokenizer.encode(probe))
+        room = _FILL * min(self._transformer.max_seq_length or _MOST_TOKENS, _MOST_TOKENS)
         return passages_of(text, max(int(min(room * len(probe) / max(tokens, 1), 10 * room)), 1))
 
-    def of_passages(self, texts: Sequence[str]) -> Floats:
-        return self._encoded(self._model.encode_document, texts)
+    def encode_passages(self, texts: Sequence[str]) -> Floats:
+        return self._run_on_one_core(self._transformer.encode_document, texts)
 
     def of_query(self, query: str) -> Floats:
-        return np.asarray(self._encoded(self._model.encode_query, [_well_formed(query)])[0])
+        return np.asarray(self._run_on_one_core(self._transformer.encode_query, [_replace_surrogates(query)])[0])
 
-    def _encoded(self, encode: Any, texts: Sequence[str]) -> Floats:
-        """On one core, as a job runs a process on each."""
+    def _run_on_one_core(self, encode: Any, texts: Sequence[str]) -> Floats:
+        """A job already runs one process on each core, so more threads would only compete."""
         import torch
 
         with self._lock:
@@ -69,7 +80,7 @@ class Encoder:
         return np.asarray(vectors, np.float32)
 
 
-def _well_formed(text: str) -> str:
+def _replace_surrogates(text: str) -> str:
     """Tokenizers refuse half of a surrogate pair."""
     return text.encode("utf-8", "replace").decode()
 
@@ -83,7 +94,7 @@ def require_library() -> None:
 
 
 def load_encoder(name: str) -> Encoder:
-    """Once for each process. The library takes a GPU where there is one."""
+    """Load the sentence model, once for each process. The library takes a GPU if there is one."""
     with _loading:
         return _loaded(name)
 
@@ -95,7 +106,7 @@ def _loaded(name: str) -> Encoder:
     from tqdm import tqdm
     from transformers.utils import logging
 
-    # Its default is a semaphore, which a helper process that is stopped would leave behind with a warning.
+    # tqdm's default lock is a semaphore, which a stopped helper process would leak with a warning.
     tqdm.set_lock(threading.RLock())
     logging.set_verbosity_error()
     logging.disable_progress_bar()
@@ -103,9 +114,54 @@ def _loaded(name: str) -> Encoder:
         return Encoder(SentenceTransformer(name))
     except (OSError, ValueError) as error:
         raise UnavailableError(
-            "The embedding model %(name)s could not be loaded: %(error)s Check ANALOGON_EMBEDDING_MODEL. To fetch a"
+            "The embedding model %(name)s could not be loaded: %(reason)s Check ANALOGON_EMBEDDING_MODEL. To fetch a"
             " model by hand, run `hf download NAME --local-dir FOLDER` where the hub can be reached, and set it to "
             "that folder.",
             name=repr(name),
-            error=str(error).splitlines()[0],
+            reason=str(error).splitlines()[0],
         ) from error
+
+
+@dataclass(frozen=True, slots=True)
+class EncoderInfo:
+    id: str
+    name: str
+    mark: tuple[float, ...]
+    """A fingerprint: the start of one fixed sentence's vector. The name is not enough, as its files can change."""
+    languages: tuple[str, ...]
+    """The languages that it knows, among those that paraphrases.json can test."""
+
+    def knows(self, language: str) -> bool:
+        """A multilingual encoder is trusted with the languages that cannot be tested."""
+        return language in self.languages if language in _load_paraphrases() else len(self.languages) > 1
+
+    def is_of(self, encoder: Encoder) -> bool:
+        mark = mark_of(encoder)
+        return len(mark) == len(self.mark) and np.allclose(mark, self.mark, rtol=0, atol=_MARK_TOLERANCE)
+
+
+@cache
+def mark_of(encoder: Encoder) -> tuple[float, ...]:
+    return tuple(encoder.encode_passages([_load_paraphrases()["en"][0][0]])[0, :_MARK_SIZE].tolist())
+
+
+def known_languages(encoder: Encoder) -> tuple[str, ...]:
+    scores = _score_languages(encoder)
+    return tuple(language for language, score in scores.items() if score >= _MIN_LANGUAGE_SCORE * max(scores.values()))
+
+
+def _score_languages(encoder: Encoder) -> dict[str, float]:
+    """Score each language by the mean cosine of paraphrases. They share no word, so spelling cannot help."""
+    scores = {}
+    for language, pairs in _load_paraphrases().items():
+        vectors = encoder.encode_passages([sentence for pair in pairs for sentence in pair])
+        vectors -= vectors.mean(axis=0)
+        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-9)
+        scores[language] = float((vectors[::2] * vectors[1::2]).sum(axis=1).mean())
+    return scores
+
+
+@cache
+def _load_paraphrases() -> dict[str, list[list[str]]]:
+    pairs: dict[str, list[list[str]]] = json.loads(files(__package__).joinpath("paraphrases.json").read_text("utf-8"))
+    return pairs

@@ -1,4 +1,4 @@
-"""The passages that stand for a document."""
+"""Choosing the passages of a document to embed."""
 
 from math import ceil, isqrt
 
@@ -12,10 +12,10 @@ MOST_PASSAGES = 64
 
 
 def passages_of(text: str, width: int) -> list[Span]:
-    """Of about `width` characters or fewer, from the start of the text to its end.
+    """Return spans of about `width` characters or fewer, from the start of the text to its end.
 
-    A model reads some thousand times slower than the rest of an import, so of a long text only the square root of
-    its passages are taken, evenly spread.
+    Encoding is about a thousand times slower than the rest of an import. So of a long text's `n` passages, only about
+    `sqrt(n)` are taken, evenly spread.
     """
     if not text.strip():
         return []

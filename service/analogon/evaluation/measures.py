@@ -1,14 +1,21 @@
-"""The measures. Labels are any values that can be sorted; clusters are numbers, and -1 is a document in none."""
+"""Quality measures. Labels are any sortable values. Clusters are numbers, and -1 is a document in none."""
 
+import re
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
+import Stemmer
 from numpy.typing import ArrayLike
-from sklearn.metrics import adjusted_mutual_info_score, f1_score
+from sklearn.metrics import accuracy_score, adjusted_mutual_info_score, f1_score
 from sklearn.metrics.cluster import contingency_matrix, pair_confusion_matrix
 
 from analogon.arrays import Longs
+from analogon.languages import uyghur
+
+_SNOWBALL = {"en": "english", "ru": "russian"}
+_WORD = re.compile(r"[^\W_]+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,16 +30,18 @@ class Agreement:
 
 
 def pair_measures(labels: ArrayLike, clusters: ArrayLike) -> tuple[Agreement, float]:
-    """Barakhnin and Tkachev's: how pairs in one cluster agree with pairs of one label, and the share judged wrongly."""
-    (apart, joined_wrongly), (parted_wrongly, together) = pair_confusion_matrix(labels, _each_alone(clusters)).tolist()
-    wrong = joined_wrongly + parted_wrongly
-    agreement = Agreement.of(together, together + joined_wrongly, together + parted_wrongly)
-    return agreement, wrong / max(wrong + together + apart, 1)
+    """Barakhnin and Tkachev's measures: precision, recall and F over pairs of documents, and the pair error rate."""
+    (true_negatives, false_positives), (false_negatives, true_positives) = pair_confusion_matrix(
+        labels, _make_singletons(clusters)
+    ).tolist()
+    wrong = false_positives + false_negatives
+    agreement = Agreement.of(true_positives, true_positives + false_positives, true_positives + false_negatives)
+    return agreement, wrong / max(wrong + true_positives + true_negatives, 1)
 
 
 def best_match_f(labels: ArrayLike, clusters: ArrayLike) -> float:
-    """Li and Du's: each label's best F over the clusters, averaged."""
-    table = contingency_matrix(labels, _each_alone(clusters), sparse=True).tocoo()
+    """Li and Du's measure: each label's best F over the clusters, averaged."""
+    table = contingency_matrix(labels, _make_singletons(clusters), sparse=True).tocoo()
     label_sizes, cluster_sizes = np.bincount(table.row, table.data), np.bincount(table.col, table.data)
     best = np.zeros(len(label_sizes))
     np.maximum.at(best, table.row, 2 * table.data / (label_sizes[table.row] + cluster_sizes[table.col]))
@@ -40,17 +49,17 @@ def best_match_f(labels: ArrayLike, clusters: ArrayLike) -> float:
 
 
 def ami(labels: ArrayLike, clusters: ArrayLike) -> float:
-    """Adjusted mutual information. The documents in no cluster count as one more."""
+    """Adjusted mutual information. The documents in no cluster count as one more cluster."""
     return float(adjusted_mutual_info_score(labels, clusters))
 
 
-def accuracy(labels: ArrayLike, guesses: ArrayLike) -> float:
-    return float(np.mean(np.asarray(labels) == np.asarray(guesses)))
+def accuracy(labels: ArrayLike, predictions: ArrayLike) -> float:
+    return float(accuracy_score(labels, predictions))
 
 
-def macro_f1(labels: ArrayLike, guesses: ArrayLike) -> float:
-    """The mean over the labels that occur."""
-    return float(f1_score(labels, guesses, labels=np.unique(labels), average="macro"))
+def macro_f1(labels: ArrayLike, predictions: ArrayLike) -> float:
+    """The mean F1 over the true labels. A label that is only predicted is left out."""
+    return float(f1_score(labels, predictions, labels=np.unique(labels), average="macro"))
 
 
 def precision_at(k: int, labels: Sequence[Hashable], neighbours_labels: Sequence[Sequence[Hashable]]) -> float:
@@ -60,7 +69,7 @@ def precision_at(k: int, labels: Sequence[Hashable], neighbours_labels: Sequence
 
 
 def agreement_at(k: int, wanted: Sequence[Sequence[Hashable]], ranked: Sequence[Sequence[Hashable]]) -> Agreement:
-    """Of each document's first `k` distinct answers with all that it should have, averaged over the documents."""
+    """Compare each document's first `k` distinct answers with its `wanted` ones, and average over the documents."""
     each = []
     for keys, answers in zip(map(set, wanted), ranked, strict=True):
         first = list(dict.fromkeys(answers))[:k]
@@ -68,7 +77,25 @@ def agreement_at(k: int, wanted: Sequence[Sequence[Hashable]], ranked: Sequence[
     return Agreement(*np.mean([(one.precision, one.recall, one.f1) for one in each], axis=0).tolist())
 
 
-def _each_alone(clusters: ArrayLike) -> Longs:
-    """Documents in no cluster are not together."""
+def _make_singletons(clusters: ArrayLike) -> Longs:
+    """Put each unclustered document in a cluster of its own, so that no two of them count as a pair."""
     numbers = np.asarray(clusters, np.int64)
     return np.where(numbers >= 0, numbers, -1 - np.arange(len(numbers)))
+
+
+def matching_form(phrase: str, language: str) -> str:
+    """The form in which a key phrase and a gold keyword are compared.
+
+    English and Russian are stemmed by Snowball, so that our own analysis does not judge its own phrases.
+    """
+    folded = " ".join(phrase.lower().replace("ё", "е").split())
+    if language in _SNOWBALL:
+        return " ".join(_stemmer(language).stemWords(_WORD.findall(folded)))
+    if language == "ug":
+        return " ".join(uyghur.read(word).lemma for word in _WORD.findall(folded))
+    return folded
+
+
+@cache
+def _stemmer(language: str) -> Stemmer.Stemmer:
+    return Stemmer.Stemmer(_SNOWBALL[language])

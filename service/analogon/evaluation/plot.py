@@ -18,12 +18,12 @@ def check_plot_path(path: Path) -> None:
         raise InvalidInputError("A plot's file name must end in one of %(choices)s.", choices=", ".join(SUFFIXES))
     if not path.parent.is_dir():
         raise InvalidInputError(
-            "There is no folder %(parent)s for the plot. Make it, or choose another.", parent=path.parent
+            "There is no folder %(folder)s for the plot. Make it, or choose another.", folder=path.parent
         )
 
 
 def save_plot(evaluation: Evaluation, path: Path) -> None:
-    """Of the methods that ran, of which there must be one."""
+    """Plot the methods that ran. At least one must have."""
     check_plot_path(path)
     comparisons = [comparison for comparison in evaluation.comparisons if comparison.measures]
     heights = [1.1 + 0.4 * len(comparison.results) for comparison in comparisons]
@@ -31,16 +31,16 @@ def save_plot(evaluation: Evaluation, path: Path) -> None:
     figure = Figure((width, sum(heights)), dpi=130, layout="constrained")
     rows = figure.subfigures(len(comparisons), squeeze=False, height_ratios=heights)
     for row, comparison in zip(rows[:, 0], comparisons, strict=True):
-        _draw(row, comparison)
+        _draw_comparison(row, comparison)
     try:
         figure.savefig(path)
     except OSError as error:
         raise InvalidInputError(
-            "The plot cannot be written to %(path)s: %(strerror)s.", path=path, strerror=error.strerror
+            "The plot cannot be written to %(path)s: %(reason)s.", path=path, reason=error.strerror
         ) from error
 
 
-def _draw(row: SubFigure, comparison: Comparison) -> None:
+def _draw_comparison(row: SubFigure, comparison: Comparison) -> None:
     results = [result for result in comparison.results if result.scores]
     row.suptitle(f"{comparison.task.capitalize()}: {comparison.documents:,} documents", weight="bold")
     charts = row.subplots(1, len(comparison.measures), sharey=True, squeeze=False)[0]

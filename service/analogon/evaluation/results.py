@@ -11,7 +11,7 @@ class Result:
     counts: dict[str, int]
     """Such as the number of clusters."""
     seconds: float
-    """Of processor time, without the analysis, the default vectors and the counting of terms."""
+    """CPU time, not counting the analysis, the default vectors or the counting of terms."""
     problem: str | None = None
     """Why the method could not run."""
 
@@ -20,7 +20,7 @@ class Result:
 class Comparison:
     task: str
     documents: int
-    """Those that were scored."""
+    """The number of documents that were scored."""
     results: list[Result]
 
     @property

@@ -1,19 +1,22 @@
-"""The default key phrases: a linear score over the evidence of all the other methods.
+"""The default key phrase method: a linear score over features drawn from all the other methods.
 
-The weights in weights.json are fitted by benchmarks/fit_keyphrases.py. Most hold for any text. The rest hold for one
-kind of text, so that what is peculiar to one training set stays there.
+benchmarks/fit_keyphrases.py fits the weights in weights.json. Most apply to any text. The rest apply to one kind of
+text only, so that the quirks of one training set do not affect other texts.
 """
 
+from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
+from typing import Any
 
 import msgspec
 import numpy as np
+from numpy.typing import NDArray
 
 from analogon.arrays import Floats, Mask
-from analogon.terms.evidence import Evidence
-from analogon.terms.features import features
-from analogon.terms.phrases import outranked
+from analogon.languages.corpus import Gap, Grammar, Tag
+from analogon.terms.evidence import Evidence, take_or_zero
+from analogon.terms.spans import mark_outranked
 
 Weights = dict[str, dict[str, float]]
 """For each kind of text, the weight of each feature."""
@@ -21,17 +24,24 @@ Weights = dict[str, dict[str, float]]
 _SHORT_TO_LONG = (200, 600)
 """In tokens. A text between the two is partly of each kind."""
 _ARTICLE_TO_PAPER = (1200, 2400)
-"""The long training texts are news, whose liking for names and opening lines is not carried over to papers."""
-_MANY = 30
-"""Few phrases of the training texts occur more often."""
-_PHRASE_IN_PAPER = np.float32(1.5)
-_FRONT_MATTER = np.float32(3)
-_FRONT_PART = 10
+"""The long training texts are news, which favours names and opening lines. Papers must not inherit that."""
+_HIGH_COUNT = 30
+"""Few phrases occur more often than this in a training text."""
+_PHRASE_BONUS = np.float32(1.5)
+_FRONT_MATTER_PENALTY = np.float32(3)
+_FRONT_DIVISOR = 10
 """Front matter stands in the first tenth of a text."""
-_ECHO = 2.4
-"""Taken from the log-odds of a phrase that only repeats another; half in Chinese abstracts, whose keys often nest."""
-_LOWEST = -13.0
-"""Keeps every score above 0, which would leave its phrase out."""
+_REDUNDANCY_PENALTY = 2.4
+"""Subtracted from the log-odds of a phrase that repeats a better one. Halved in Chinese abstracts, whose keys nest."""
+_MIN_LOG_ODDS = -13.0
+"""A score of 0 would drop its phrase, so the odds must not underflow."""
+Features = Iterator[tuple[str, NDArray[np.floating[Any]] | Mask]]
+
+_REFERENCE_DOCUMENTS = 500
+"""Counts over a collection are scaled to one of this size."""
+_PRIOR_DOCUMENTS = 100
+"""Added to the size of every collection, so that the counts of a small one carry little weight."""
+_LETTERS_PER_HAN = 3
 
 
 def auto(evidence: Evidence, weights: Weights | None = None) -> Floats:
@@ -39,7 +49,7 @@ def auto(evidence: Evidence, weights: Weights | None = None) -> Floats:
     weights = weights or fitted_weights()
     owners, shares = evidence.phrases.owners, kinds_of_text(evidence)
     sums = {kind: np.zeros(len(owners), np.float32) for kind in weights if shares[kind].any()}
-    # No matrix product: how that rounds depends on a row's place in the batch.
+    # A matrix product would round differently depending on a row's position in the batch.
     for name, values in features(evidence):
         for kind, total in sums.items():
             if name in weights[kind]:
@@ -47,19 +57,19 @@ def auto(evidence: Evidence, weights: Weights | None = None) -> Floats:
     scores = np.zeros(len(owners), np.float32)
     for kind, total in sums.items():
         scores += shares[kind][owners] * total
-    scores += _beyond_training(evidence, (shares["long"] - shares["article"])[owners])
-    pieces = (evidence.counts > 1) & ~evidence.standing
-    scores -= _ECHO * shares["long"][owners] * pieces
-    echoes = outranked(evidence.phrases, scores, share=0.75) | _second_names(evidence, scores)
-    scores -= _ECHO * (1 - shares["short Chinese"][owners] / 2) * echoes
+    scores += _long_text_log_odds(evidence, (shares["long"] - shares["article"])[owners])
+    fragments = (evidence.counts > 1) & ~evidence.stands_alone
+    scores -= _REDUNDANCY_PENALTY * shares["long"][owners] * fragments
+    redundant = mark_outranked(evidence.phrases, scores, share=0.75) | _mark_name_variants(evidence, scores)
+    scores -= _REDUNDANCY_PENALTY * (1 - shares["short Chinese"][owners] / 2) * redundant
     best = np.full(len(evidence.corpus), -np.inf, np.float32)
     np.maximum.at(best, owners, scores)
-    odds: Floats = np.exp(np.maximum(scores - best[owners], _LOWEST))
+    odds: Floats = np.exp(np.maximum(scores - best[owners], _MIN_LOG_ODDS))
     return odds
 
 
 def kinds_of_text(evidence: Evidence) -> dict[str, Floats]:
-    """How far each document is of each kind, from 0 to 1."""
+    """The degree, from 0 to 1, to which each document is of each kind."""
     corpus = evidence.corpus
     sizes = np.diff(corpus.bounds)
     long, paper = (np.interp(sizes, ends, (0, 1)).astype(np.float32) for ends in (_SHORT_TO_LONG, _ARTICLE_TO_PAPER))
@@ -76,18 +86,18 @@ def kinds_of_text(evidence: Evidence) -> dict[str, Floats]:
     }
 
 
-def _beyond_training(evidence: Evidence, paper: Floats) -> Floats:
-    """Log-odds that are set by reading results and not fitted, as the training sets hold no whole paper or book.
+def _long_text_log_odds(evidence: Evidence, paper: Floats) -> Floats:
+    """Corrections for papers and books. The training sets have none, so these were set by inspection and not fitted.
 
-    A paper, like its abstract, is named by phrases more than by words, and not by what only its first pages hold.
-    Where counts run past those of the training texts, the odds grow in step with them.
+    In a paper, phrases beat single words, and terms that occur only in the front matter are penalised. Beyond the
+    counts seen in training, the odds grow in proportion to the count.
     """
     phrases, bounds = evidence.phrases, evidence.corpus.bounds
     lasts = phrases.occurrences.starts[phrases.offsets + phrases.counts - 1]
-    front_ends = (bounds[:-1] + np.diff(bounds) // _FRONT_PART)[phrases.owners]
-    front_matter = (lasts < front_ends) & ~evidence.reading.title[phrases.firsts.starts]
-    odds: Floats = paper * (_PHRASE_IN_PAPER * (evidence.word_counts > 1) - _FRONT_MATTER * front_matter)
-    odds += np.maximum(np.log(evidence.counts / _MANY), 0)
+    front_ends = (bounds[:-1] + np.diff(bounds) // _FRONT_DIVISOR)[phrases.owners]
+    front_matter = (lasts < front_ends) & ~evidence.filtered.title[phrases.firsts.starts]
+    odds: Floats = paper * (_PHRASE_BONUS * (evidence.word_counts > 1) - _FRONT_MATTER_PENALTY * front_matter)
+    odds += np.maximum(np.log(evidence.counts / _HIGH_COUNT), 0)
     return odds
 
 
@@ -96,13 +106,134 @@ def fitted_weights() -> Weights:
     return msgspec.json.decode(files(__package__).joinpath("weights.json").read_bytes(), type=Weights)
 
 
-def _second_names(evidence: Evidence, scores: Floats) -> Mask:
-    """Of names that end alike, such as "Marie Curie" and "Curie", all but the one with the highest score."""
+def _mark_name_variants(evidence: Evidence, scores: Floats) -> Mask:
+    """Among names with the same last word, such as "Marie Curie" and "Curie", mark all but the best."""
     rows = np.flatnonzero(evidence.names)
     nodes = evidence.nodes.of_tokens[evidence.phrases.firsts.ends[rows] - 1]
     rows, nodes = rows[nodes >= 0], nodes[nodes >= 0]
     best = np.full(len(evidence.nodes.rows), -np.inf, np.float32)
     np.maximum.at(best, nodes, scores[rows])
-    seconds = np.zeros(len(scores), bool)
-    seconds[rows] = scores[rows] < best[nodes]
-    return seconds
+    variants = np.zeros(len(scores), bool)
+    variants[rows] = scores[rows] < best[nodes]
+    return variants
+
+
+def features(evidence: Evidence) -> Features:
+    """Yield each feature's name and its value for every candidate. Collection features are 0 without a collection."""
+    yield from _usage_features(evidence)
+    yield from _shape_features(evidence)
+    yield from _context_features(evidence)
+    yield from _collection_features(evidence)
+    yield from _word_features(evidence)
+
+
+def _usage_features(evidence: Evidence) -> Features:
+    phrases, candidates = evidence.phrases, evidence.candidates
+    starts = phrases.firsts.starts
+    yield "count", np.log(evidence.counts)
+    yield "inverse count", 1 / evidence.counts
+    yield "whole", evidence.whole_counts > 0
+    yield "whole count", np.log1p(evidence.whole_counts)
+    yield "early", np.exp((evidence.corpus.bounds[phrases.owners] - starts).astype(np.float32) / 100)
+    yield "in title", evidence.filtered.title[starts]
+    yield "whole in title", evidence.filtered.title[starts] & candidates.whole[phrases.order[phrases.offsets]]
+    yield "opening word of a phrase", (evidence.sizes == 1) * evidence.share(candidates.cut_right[phrases.order])
+    yield "closing part of a phrase", evidence.share(candidates.cut_left[phrases.order])
+    yield "semantic string", evidence.entropies > 0
+    yield "entropy", np.minimum(evidence.entropies, 2)
+
+
+def _shape_features(evidence: Evidence) -> Features:
+    corpus, spans = evidence.corpus, evidence.phrases.firsts
+    firsts, lasts, single = spans.starts, spans.ends - 1, spans.sizes == 1
+    yield "words", np.log(evidence.word_counts)
+
+    characters = (corpus.ends[lasts] - corpus.starts[firsts]).astype(np.float32)
+    last_words = corpus.words[lasts]
+    han = corpus.lexicon.grammars[last_words] == Grammar.CHINESE.value
+    letters = np.log(np.where(han, characters * _LETTERS_PER_HAN, characters))
+    yield "letters to 24", np.minimum(letters, np.float32(np.log(24)))
+    yield "letters past 15", np.maximum(letters - np.float32(np.log(15)), 0)
+    yield "Han", han
+    yield "two characters", characters <= 2
+    yield "acronym", single & np.fromiter(map(str.isupper, corpus.lexicon.spellings), bool)[last_words]
+
+    opening, name = np.where(single, 0, corpus.tags[firsts]), corpus.tags[lasts] == Tag.PROPER_NOUN.value
+    yield "name", name & single
+    yield "ends in a name", name
+    yield "verb at an end", (opening == Tag.VERB.value) | (corpus.tags[lasts] == Tag.VERB.value)
+    yield "opens with a name", opening == Tag.PROPER_NOUN.value
+    yield "opens with an adjective", opening == Tag.ADJECTIVE.value
+    yield "opens with a verbal noun", opening == Tag.VERBAL_NOUN.value
+
+
+def _context_features(evidence: Evidence) -> Features:
+    """The share of a candidate's occurrences that are in each context."""
+    corpus, spans = evidence.corpus, evidence.phrases.occurrences
+    gaps, tags = np.append(corpus.gaps, np.uint8(Gap.PARAGRAPH)), np.append(corpus.tags, np.uint8(0))
+    ends = spans.ends
+    gap_before, gap_after = gaps[spans.starts], gaps[ends]
+    before = tags[spans.starts - 1] * (gap_before < Gap.PUNCTUATION.value)
+    after = tags[ends] * (gap_after < Gap.PUNCTUATION.value)
+    yield "after a noun", evidence.share((before == Tag.NOUN.value) | (before == Tag.PROPER_NOUN.value))
+    yield "before a noun", evidence.share((after == Tag.NOUN.value) | (after == Tag.PROPER_NOUN.value))
+    yield "after a function word", evidence.share((before == Tag.PREPOSITION.value) | (before == Tag.FUNCTION.value))
+    yield "set off", evidence.share((gap_before == Gap.PUNCTUATION.value) & (gap_after >= Gap.PUNCTUATION.value))
+
+
+def _collection_features(evidence: Evidence) -> Features:
+    """How the other documents of the collection use the candidate."""
+    vocabulary, phrases = evidence.vocabulary, evidence.phrases
+    other_documents = np.maximum(evidence.look_up(vocabulary.holders) - 1, 0)
+    counts = np.maximum(evidence.look_up(vocabulary.counts) - evidence.counts, other_documents)
+    own_titles = phrases.count(evidence.filtered.title[phrases.occurrences.starts])
+    titles = np.maximum(evidence.look_up(vocabulary.title_counts) - own_titles, 0)
+    whole = np.maximum(evidence.look_up(vocabulary.whole_counts) - evidence.whole_counts, 0)
+    common = _scale_counts(evidence, other_documents)
+    yield "common", common
+    yield "common squared", common**2 / 5
+    yield "common but used once", common / evidence.counts
+    yield "very common", np.maximum(common - 4, 0)
+    yield "repeated elsewhere", _burstiness(counts, other_documents)
+    yield "in other titles", _scale_counts(evidence, titles)
+    yield "whole elsewhere", np.log((2 * whole + 2) / (counts + 2))
+
+
+def _word_features(evidence: Evidence) -> Features:
+    """Means over a candidate's words. For a single word only the graph rank is new, so the others are 0."""
+    vocabulary, nodes = evidence.vocabulary, evidence.nodes
+    sizes = np.bincount(nodes.word_owners)[nodes.word_owners]
+    yield "graph rank", evidence.sum_over_words(np.log(evidence.ranks.words * sizes + 0.05)) / evidence.sizes
+
+    rows = vocabulary.rows(nodes.words.firsts.terms)[nodes.rows]
+    own_counts = nodes.words.counts[nodes.rows].astype(np.float32)
+    own_titles = nodes.words.count(evidence.filtered.title[nodes.words.occurrences.starts])[nodes.rows]
+    other_documents = np.maximum(take_or_zero(vocabulary.holders, rows) - 1, 0)
+    counts = np.maximum(take_or_zero(vocabulary.counts, rows) - own_counts, other_documents)
+    titles = np.maximum(take_or_zero(vocabulary.title_counts, rows) - own_titles, 0)
+    per_word = (evidence.sizes > 1) / evidence.sizes
+    common = _scale_counts(evidence, other_documents)
+    yield "words in title", evidence.sum_over_words(np.minimum(own_titles, 1)) * per_word
+    yield "words common", evidence.sum_over_words(common) * per_word
+    yield "words repeated elsewhere", evidence.sum_over_words(_burstiness(counts, other_documents)) * per_word
+    whole = (3 * take_or_zero(vocabulary.whole_counts, rows) + 3) / (take_or_zero(vocabulary.counts, rows) + 3)
+    yield "words whole elsewhere", evidence.sum_over_words(np.log(whole)) * per_word
+    yield "words in other titles", evidence.sum_over_words(np.log((10 * titles + 5) / (other_documents + 5))) * per_word
+
+    firsts = evidence.phrases.firsts.starts
+    first_tags = evidence.corpus.tags[firsts]
+    modified = (evidence.sizes > 1) & (first_tags != Tag.NOUN.value) & (first_tags != Tag.PROPER_NOUN.value)
+    first_nodes = nodes.of_tokens[firsts]
+    yield "modifier common", modified * take_or_zero(common, first_nodes)
+    yield "modifier count", modified * take_or_zero(np.log(own_counts), first_nodes)
+
+
+def _scale_counts(evidence: Evidence, counts: Floats) -> Floats:
+    scaled: Floats = np.log1p(counts * (_REFERENCE_DOCUMENTS / (evidence.vocabulary.documents + _PRIOR_DOCUMENTS)))
+    return scaled
+
+
+def _burstiness(counts: Floats, documents: Floats) -> Floats:
+    """Occurrences per document that has the term. Topical terms tend to be repeated once they appear."""
+    burstiness: Floats = np.log(np.minimum((counts + 3) / (documents + 3), 5))
+    return burstiness

@@ -5,35 +5,46 @@ from numpy.typing import NDArray
 
 from analogon.arrays import Floats, Ints, Longs, ranges
 from analogon.errors import InvalidInputError
+from analogon.grouping import (
+    by_owner,
+    mark_run_starts,
+    mix_bits,
+    places_in_runs,
+    rows_in,
+    run_numbers,
+    stably_sorted,
+    top_rows,
+)
 from analogon.languages.corpus import Corpus
 from analogon.terms.description import Description, KeyPhrase
 from analogon.terms.evidence import Evidence
-from analogon.terms.grouping import by_owner, heads, places_in_runs, rows_in, run_numbers, stably_sorted, top_rows
-from analogon.terms.methods import by_composite_terms, by_semantic_strings, method_named
-from analogon.terms.spelling import spelling_hashes, written_as_found
-from analogon.terms.summaries import summaries
+from analogon.terms.methods import method_named, score_composite_terms, score_semantic_strings
+from analogon.terms.spelling import spell_as_found, spelling_hashes
 from analogon.terms.vocabulary import Vocabulary
 
 _SPARE = 2
-"""Key phrases held ready for when two with different lemmas turn out to be spelt alike."""
+"""Extra key phrases are selected because two with different lemmas may turn out to be spelt the same."""
+SUMMARY_SENTENCES = 3
+_SENTENCE_WORDS = (3, 80)
+"""A sentence with fewer content words is a fragment, and one with more is a table or a list."""
 
 
 def describe(corpus: Corpus, vocabulary: Vocabulary, method: str = "auto", limit: int = 15) -> list[Description]:
-    """No list is longer than `limit`. A document's description does not depend on the others in the corpus."""
+    """No list is longer than `limit`. A document's description does not depend on the rest of its batch."""
     score = method_named(method)
     if limit < 1:
         raise InvalidInputError("The limit on key phrases must be 1 or more, not %(limit)s.", limit=limit)
     evidence = Evidence(corpus, vocabulary)
     phrases = evidence.phrases
-    precedence = _precedence(evidence)
-    scores = _protected_first(evidence, score(evidence))
+    tie_order = _order_for_ties(evidence)
+    scores = _promote_protected(evidence, score(evidence))
     lists = [
-        _best(evidence, precedence, scores, limit + _SPARE),
-        _best(evidence, precedence, by_composite_terms(evidence), limit),
-        _best(evidence, precedence, by_semantic_strings(evidence), limit),
+        _select_best(evidence, tie_order, scores, limit + _SPARE),
+        _select_best(evidence, tie_order, score_composite_terms(evidence), limit),
+        _select_best(evidence, tie_order, score_semantic_strings(evidence), limit),
     ]
     texts = texts_of(evidence, np.concatenate(lists))
-    keys, terms, strings = (_distinct(rows, phrases.owners, texts, limit) for rows in lists)
+    keys, terms, strings = (_drop_same_spellings(rows, phrases.owners, texts, limit) for rows in lists)
     figures = scores[keys].astype(np.float64).round(6), phrases.counts[keys], phrases.firsts.terms[keys]
     keyphrases = list(map(KeyPhrase, texts[keys].tolist(), *(column.tolist() for column in figures)))
     return list(
@@ -42,13 +53,13 @@ def describe(corpus: Corpus, vocabulary: Vocabulary, method: str = "auto", limit
             by_owner(keyphrases, phrases.owners[keys], len(corpus)),
             by_owner(texts[terms].tolist(), phrases.owners[terms], len(corpus)),
             by_owner(texts[strings].tolist(), phrases.owners[strings], len(corpus)),
-            summaries(evidence),
+            _summarise(evidence),
         )
     )
 
 
-def _precedence(evidence: Evidence) -> Longs:
-    """The rows in the order that settles ties: protected phrases, those that stand whole, then the earliest."""
+def _order_for_ties(evidence: Evidence) -> Longs:
+    """Order the candidates for breaking ties: protected phrases, then those that occur unnested, then the earliest."""
     phrases = evidence.phrases
     unprotected = rows_in(evidence.vocabulary.exclusions.protected.terms, phrases.firsts.terms) < 0
     classes = 2 * unprotected + (evidence.whole_counts == 0)
@@ -56,7 +67,7 @@ def _precedence(evidence: Evidence) -> Longs:
     return stably_sorted(places << np.uint64(26))[1]
 
 
-def _protected_first(evidence: Evidence, scores: Floats) -> Floats:
+def _promote_protected(evidence: Evidence, scores: Floats) -> Floats:
     """A protected phrase gets the highest score of its document."""
     owners = evidence.phrases.owners
     protected = rows_in(evidence.vocabulary.exclusions.protected.terms, evidence.phrases.firsts.terms) >= 0
@@ -65,28 +76,43 @@ def _protected_first(evidence: Evidence, scores: Floats) -> Floats:
     return np.where(protected, highest[owners], scores)
 
 
-def _best(evidence: Evidence, precedence: Longs, scores: Floats, limit: int) -> Longs:
-    rows = precedence[scores[precedence] > 0]
+def _select_best(evidence: Evidence, tie_order: Longs, scores: Floats, limit: int) -> Longs:
+    rows = tie_order[scores[tie_order] > 0]
     return rows[top_rows(evidence.phrases.owners[rows], scores[rows], limit)]
 
 
-def _distinct(rows: Longs, owners: Ints, texts: NDArray[np.object_], limit: int) -> Longs:
-    """The rows without those that read like an earlier one of their document."""
+def _drop_same_spellings(rows: Longs, owners: Ints, texts: NDArray[np.object_], limit: int) -> Longs:
+    """Drop each row that is spelt like an earlier one of its document, and keep at most `limit` for each."""
     spellings, order = stably_sorted(spelling_hashes([text.lower().replace("-", "") for text in texts[rows].tolist()]))
-    rows = rows[np.sort(order[heads(spellings, owners[rows[order]])])]
-    return rows[places_in_runs(heads(owners[rows])) < limit]
+    rows = rows[np.sort(order[mark_run_starts(spellings, owners[rows[order]])])]
+    return rows[places_in_runs(mark_run_starts(owners[rows])) < limit]
 
 
 def texts_of(evidence: Evidence, rows: Longs) -> NDArray[np.object_]:
-    """The spelling of each of the given rows, at its place: the collection's if it has one, else the document's."""
+    """An array over all candidates, with the given rows spelt as in the collection, or else as in their document."""
     phrases = evidence.phrases
     rows = np.flatnonzero(np.bincount(rows))
     terms = phrases.firsts.terms[rows]
-    first = heads(terms)
+    first = mark_run_starts(terms)
     shared = evidence.vocabulary.spell_all(terms[first])
     texts = np.empty(len(phrases), object)
     texts[rows] = np.array(shared, object)[run_numbers(first)]
     own = rows[np.array([text is None for text in shared], bool)[run_numbers(first)]]
     occurrences = phrases.occurrences[ranges(phrases.offsets[own], phrases.counts[own])]
-    texts[own] = written_as_found(evidence.corpus, evidence.reading.title, occurrences, phrases.counts[own])
+    texts[own] = spell_as_found(evidence.corpus, evidence.filtered.title, occurrences, phrases.counts[own])
     return texts
+
+
+def _summarise(evidence: Evidence) -> list[tuple[tuple[int, int], ...]]:
+    """Each document's best-ranked sentences, as spans of `full_text` in text order, without the title or repeats."""
+    corpus, nodes, filtered = evidence.corpus, evidence.nodes, evidence.filtered
+    hashes = np.add.reduceat(mix_bits(filtered.terms[nodes.tokens]), nodes.sentence_offsets[:-1])
+    hashes, rows = stably_sorted(hashes)
+    rows = np.sort(rows[mark_run_starts(hashes, nodes.sentence_owners[rows])])
+    rows = rows[~filtered.title[nodes.sentence_starts[rows]]]
+
+    sizes = np.diff(nodes.sentence_offsets)[rows]
+    scores = evidence.ranks.sentences[rows] - ((sizes < _SENTENCE_WORDS[0]) | (sizes > _SENTENCE_WORDS[1]))
+    rows = np.sort(rows[top_rows(nodes.sentence_owners[rows], scores.astype(np.float32), SUMMARY_SENTENCES)])
+    starts, ends = corpus.starts[nodes.sentence_starts[rows]], corpus.ends[nodes.sentence_ends[rows] - 1]
+    return by_owner(list(zip(starts.tolist(), ends.tolist(), strict=True)), nodes.sentence_owners[rows], len(corpus))

@@ -1,4 +1,4 @@
-"""What is known of one document's terms."""
+"""The result of key phrase extraction for one document."""
 
 from dataclasses import dataclass
 
@@ -9,7 +9,7 @@ class KeyPhrase:
     score: float
     count: int
     term: int
-    """The hash of its lemmas; see `languages.corpus.joined`."""
+    """The hash of its lemmas; see `arrays.Hashes`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,4 +20,4 @@ class Description:
     composite_terms: tuple[str, ...]
     semantic_strings: tuple[str, ...]
     summary: tuple[tuple[int, int], ...]
-    """The highest-ranked sentences in reading order, as spans of `full_text` from first word to last."""
+    """The highest-ranked sentences in text order, as spans of `full_text` from first word to last."""

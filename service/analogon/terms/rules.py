@@ -1,4 +1,4 @@
-"""A collection's own stop words and protected phrases."""
+"""A collection's stop words and protected phrases, and which tokens count under them."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -6,13 +6,14 @@ from typing import Self
 
 import numpy as np
 
-from analogon.arrays import Hashes, Mask
+from analogon.arrays import Hashes, Ints, Mask
 from analogon.documents import Document
 from analogon.errors import InvalidInputError
+from analogon.grouping import rows_in
 from analogon.languages.analysis import analyse
 from analogon.languages.corpus import Corpus, Gap
-from analogon.terms.grouping import rows_in
-from analogon.terms.spans import MAX_WORDS, Spans, find, phrase_hashes, punctuated
+from analogon.terms.boilerplate import boilerplate_tokens
+from analogon.terms.spans import MAX_WORDS, Spans, find, mark_punctuated, phrase_hashes, title_tokens
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,7 +21,7 @@ class WordRules:
     """Each entry is one or more words, and matches any form of them."""
 
     stop_words: tuple[str, ...] = ()
-    """These count nowhere, but can still be searched for."""
+    """These are left out of all counts, but can still be searched for."""
     protected_phrases: tuple[str, ...] = ()
     """These are never split, lead the key phrases of any text that has them, and are spelt as given here."""
 
@@ -28,17 +29,17 @@ class WordRules:
 @dataclass(frozen=True, slots=True)
 class PhraseList:
     terms: Hashes
-    """In rising order."""
+    """Sorted."""
     texts: tuple[str, ...]
     punctuated: Mask
-    """Only an entry with punctuation in it matches words that have some between them."""
+    """Whether each entry has punctuation. Only such an entry matches words with punctuation between them."""
     longest: int
 
     @classmethod
     def of(cls, texts: Sequence[str], languages: Iterable[str] = ()) -> Self:
         """Raises InvalidInputError for a text that no document could match.
 
-        A few words do not show their language, so each text is also read in each of the `languages`.
+        A few words are too few to detect a language from, so each text is also analysed in each of the `languages`.
         """
         if not texts:
             return cls(np.empty(0, np.uint64), (), np.empty(0, bool), 0)
@@ -62,6 +63,47 @@ class PhraseList:
 
     def find(self, corpus: Corpus) -> Spans:
         if not self.longest:
-            return Spans.concatenated([])
+            return Spans.concatenate([])
         spans = find(corpus, self.terms, self.longest)
-        return spans[self.punctuated[rows_in(self.terms, spans.terms)] | ~punctuated(corpus, spans)]
+        return spans[self.punctuated[rows_in(self.terms, spans.terms)] | ~mark_punctuated(corpus, spans)]
+
+
+@dataclass(frozen=True, slots=True)
+class Exclusions:
+    """The text that a collection ignores, and the phrases that it always keeps."""
+
+    boilerplate: Hashes
+    stop_words: PhraseList
+    protected: PhraseList
+
+    def mark_allowed(self, corpus: Corpus) -> Mask:
+        """Mark the tokens that are neither boilerplate nor the user's stop words."""
+        allowed = np.ones(len(corpus.words), bool)
+        allowed[boilerplate_tokens(corpus, self.boilerplate)] = False
+        allowed[self.stop_words.find(corpus).tokens] = False
+        return allowed
+
+
+@dataclass(frozen=True, slots=True)
+class FilteredCorpus:
+    """A corpus with a collection's exclusions applied. Every array has one item per token."""
+
+    corpus: Corpus
+    terms: Hashes
+    owners: Ints
+    title: Mask
+    allowed: Mask
+    content: Mask
+    """Content tokens: those that are allowed and are not stop words of their language."""
+    protected: Spans
+
+    @classmethod
+    def of(cls, corpus: Corpus, exclusions: Exclusions) -> Self:
+        allowed = exclusions.mark_allowed(corpus)
+        stop = corpus.lexicon.stop[corpus.words]
+        content = allowed & ~stop
+        protected = exclusions.protected.find(corpus)
+        content[protected.tokens] = ~stop[protected.tokens]
+        # A stop word that is protected by itself, such as "IT", must count.
+        content[protected.starts[protected.sizes == 1]] = True
+        return cls(corpus, corpus.terms, corpus.owners, title_tokens(corpus), allowed, content, protected)

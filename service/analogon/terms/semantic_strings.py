@@ -1,4 +1,4 @@
-"""Semantic strings: frequent strings of words that stand whole.
+"""Semantic strings: frequent word sequences whose neighbours vary, which shows that they are complete units.
 
 Turdi Tohti, Winira Musajan, Askar Hamdulla. 基于语义串特征提取及融合评价的维吾尔文文本聚类 (Uyghur text clustering
 based on semantic string feature extraction and fusion evaluation). 2017.
@@ -19,8 +19,8 @@ from functools import reduce
 import numpy as np
 
 from analogon.arrays import Floats, Hashes, Ints, Longs, Mask
+from analogon.grouping import factorise, mark_run_starts, mix_bits, run_sizes, stably_sorted
 from analogon.languages.corpus import Corpus, Gap, joined
-from analogon.terms.grouping import heads, mixed, numbered, run_sizes, stably_sorted
 from analogon.terms.spans import Spans
 
 MIN_COUNT = 2
@@ -31,7 +31,7 @@ LONGEST = 5
 
 
 @dataclass(frozen=True, slots=True)
-class Grown:
+class FrequentStrings:
     """The frequent strings of one size."""
 
     size: int
@@ -39,69 +39,69 @@ class Grown:
     strings: Longs
     """The string that begins at each of `starts`."""
     entropies: Floats
-    """One for each string; 0 unless it stands whole."""
+    """The adjacency entropy of each string, or 0 if it is below `MIN_ENTROPY`."""
 
 
-def collection_strings(
+def find_collection_strings(
     corpora: Sequence[Corpus], counted: Sequence[Mask], links: Sequence[Mask]
 ) -> tuple[Hashes, Floats]:
-    """The strings of the `counted` documents in rising order, and their entropies."""
+    """The sorted hashes of the semantic strings in the `counted` documents, and their entropies."""
     if not corpora:
         return np.empty(0, np.uint64), np.empty(0, np.float32)
-    terms, numbers = numbered(np.concatenate([corpus.lexicon.terms for corpus in corpora]))
+    terms, numbers = factorise(np.concatenate([corpus.lexicon.terms for corpus in corpora]))
     lexicons = np.split(numbers.astype(np.int32), np.cumsum([len(corpus.lexicon.terms) for corpus in corpora])[:-1])
     kept = np.repeat(np.concatenate(counted), np.concatenate([np.diff(corpus.bounds) for corpus in corpora]))
     words = np.concatenate([lexicon[corpus.words] for lexicon, corpus in zip(lexicons, corpora, strict=True)])[kept]
-    parted = np.concatenate([corpus.gaps >= Gap.PUNCTUATION.value for corpus in corpora])[kept]
+    after_break = np.concatenate([corpus.gaps >= Gap.PUNCTUATION.value for corpus in corpora])[kept]
     strings, entropies = [], []
-    for grown in grow(words, np.concatenate(links)[kept], parted):
-        examples = np.empty(len(grown.entropies), np.int64)
-        examples[grown.strings] = grown.starts
-        whole = np.flatnonzero(grown.entropies)
-        strings.append(reduce(joined, (terms[words[examples[whole] + offset]] for offset in range(grown.size))))
-        entropies.append(grown.entropies[whole])
+    for frequent in grow_strings(words, np.concatenate(links)[kept], after_break):
+        examples = np.empty(len(frequent.entropies), np.int64)
+        examples[frequent.strings] = frequent.starts
+        whole = np.flatnonzero(frequent.entropies)
+        strings.append(reduce(joined, (terms[words[examples[whole] + offset]] for offset in range(frequent.size))))
+        entropies.append(frequent.entropies[whole])
     ordered, order = stably_sorted(np.concatenate(strings))
     return ordered, np.concatenate(entropies)[order]
 
 
-def own_entropies(corpus: Corpus, links: Mask, spans: Spans) -> Floats:
-    """The entropy of each span among the strings that its document grows by itself, or 0."""
-    _, words = numbered(corpus.terms + mixed(corpus.owners))
+def document_entropies(corpus: Corpus, links: Mask, spans: Spans) -> Floats:
+    """Each span's entropy when strings are sought in its own document alone; 0 if it is not a semantic string."""
+    _, words = factorise(corpus.terms + mix_bits(corpus.owners))
     entropies = np.zeros(len(spans), np.float32)
-    for grown in grow(words.astype(np.int32), links, corpus.gaps >= Gap.PUNCTUATION.value):
+    for frequent in grow_strings(words.astype(np.int32), links, corpus.gaps >= Gap.PUNCTUATION.value):
         by_start = np.zeros(len(words), np.float32)
-        by_start[grown.starts] = grown.entropies[grown.strings]
-        entropies[spans.sizes == grown.size] = by_start[spans.starts[spans.sizes == grown.size]]
+        by_start[frequent.starts] = frequent.entropies[frequent.strings]
+        entropies[spans.sizes == frequent.size] = by_start[spans.starts[spans.sizes == frequent.size]]
     return entropies
 
 
-def grow(words: Ints, links: Mask, parted: Mask) -> Iterator[Grown]:
-    """Strings of two words, then three, and so on.
+def grow_strings(words: Ints, links: Mask, after_break: Mask) -> Iterator[FrequentStrings]:
+    """Yield the frequent strings of two words, then of three, and so on.
 
-    `words` numbers each token's lemma from 0. A token with `links` may extend a string that ends just before it; one
-    that is `parted` has punctuation or the start of a text before it.
+    `words` numbers each token's lemma from 0. `links` marks the tokens that may extend a string that ends just before
+    them. `after_break` marks those that follow punctuation or start a text.
     """
     word_counts = np.bincount(words)
-    links, parted = np.append(links, False), np.append(parted, True)
+    links, after_break = np.append(links, False), np.append(after_break, True)
     starts = np.flatnonzero(links[1:])
     strings, counts = words[starts].astype(np.int64), word_counts
     for size in range(2, LONGEST + 1):
         added = words[starts + (size - 1)]
         larger = np.maximum(counts[strings], word_counts[added])
-        hopeful = np.minimum(counts[strings], word_counts[added]) >= np.maximum(MIN_CONFIDENCE * larger, MIN_COUNT)
-        starts, larger = starts[hopeful], larger[hopeful]
-        _, strings = numbered(mixed(strings[hopeful] << 32 | added[hopeful]))
+        may_pass = np.minimum(counts[strings], word_counts[added]) >= np.maximum(MIN_CONFIDENCE * larger, MIN_COUNT)
+        starts, larger = starts[may_pass], larger[may_pass]
+        _, strings = factorise(mix_bits(strings[may_pass] << 32 | added[may_pass]))
         counts = np.bincount(strings)
-        trusted = (counts[strings] >= MIN_COUNT) & (counts[strings] > MIN_CONFIDENCE * larger)
-        starts, strings = starts[trusted], strings[trusted]
+        passes = (counts[strings] >= MIN_COUNT) & (counts[strings] > MIN_CONFIDENCE * larger)
+        starts, strings = starts[passes], strings[passes]
 
-        before, after = ~parted[starts], ~parted[starts + size]
+        before, after = ~after_break[starts], ~after_break[starts + size]
         entropies = np.minimum(
-            _entropies(counts, strings[before], words[starts[before] - 1]),
-            _entropies(counts, strings[after], words[starts[after] + size]),
+            _adjacency_entropies(counts, strings[before], words[starts[before] - 1]),
+            _adjacency_entropies(counts, strings[after], words[starts[after] + size]),
         )
         entropies *= (entropies > MIN_ENTROPY) & (np.bincount(strings, minlength=len(counts)) > 0)
-        yield Grown(size, starts, strings, entropies)
+        yield FrequentStrings(size, starts, strings, entropies)
         extensible = links[starts + size]
         starts, strings = starts[extensible], strings[extensible]
 
@@ -111,11 +111,11 @@ def fusion_weights(entropies: Floats, tfidf: Floats, sizes: Floats) -> Floats:
     return weights
 
 
-def _entropies(counts: Longs, strings: Longs, neighbours: Ints) -> Floats:
-    """Each string's entropy over its neighbours; occurrences that are not listed each have a neighbour of their own."""
+def _adjacency_entropies(counts: Longs, strings: Longs, neighbours: Ints) -> Floats:
+    """The entropy of each string's neighbours. An occurrence that is not listed counts as having a unique neighbour."""
     pairs = np.sort(strings << 32 | neighbours)
-    first = heads(pairs)
+    first = mark_run_starts(pairs)
     repeats = run_sizes(first)
-    certainty = np.bincount(pairs[first] >> 32, repeats * np.log(repeats), minlength=len(counts))
-    entropies: Floats = (np.log(counts) - certainty / counts).astype(np.float32)
+    n_log_n = np.bincount(pairs[first] >> 32, repeats * np.log(repeats), minlength=len(counts))
+    entropies: Floats = (np.log(counts) - n_log_n / counts).astype(np.float32)
     return entropies

@@ -1,4 +1,4 @@
-"""Occurrences of words and phrases, as runs of tokens."""
+"""Occurrences of words and phrases as spans of tokens, and their grouping by term and document."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,36 +6,32 @@ from typing import Self
 
 import numpy as np
 
-from analogon.arrays import Codes, Hashes, Longs, Mask, ranges
+from analogon.arrays import Codes, Floats, Hashes, Ints, Longs, Mask, ranges
+from analogon.grouping import mark_run_starts, positions_of, run_sizes, stably_sorted
 from analogon.languages.corpus import Corpus, Gap, joined
-from analogon.terms.grouping import positions_of
 
 MAX_WORDS = 12
-"""No phrase is longer, a protected one included."""
+"""The longest phrase, protected ones included."""
 
 
 @dataclass(frozen=True, slots=True)
 class Spans:
     starts: Longs
-    """The first token of each."""
+    """Each span's first token."""
     sizes: Codes
     terms: Hashes
 
     @classmethod
-    def of_words(cls, tokens: Longs, terms: Hashes) -> Self:
-        """The given tokens, each as a span; `terms` has one item per token of the corpus."""
-        return cls(tokens, np.ones(len(tokens), np.uint8), terms[tokens])
-
-    @classmethod
     def of_size(cls, starts: Longs, size: int, terms: Hashes) -> Self:
+        """Spans of `size` tokens at these starts. `terms` has one item per token of the corpus."""
         return cls(starts, np.full(len(starts), size, np.uint8), phrase_hashes(terms, starts, size))
 
     @classmethod
-    def concatenated(cls, parts: Sequence[Self]) -> Self:
+    def concatenate(cls, batches: Sequence[Self]) -> Self:
         return cls(
-            np.concatenate([np.empty(0, np.int64), *(part.starts for part in parts)]),
-            np.concatenate([np.empty(0, np.uint8), *(part.sizes for part in parts)]),
-            np.concatenate([np.empty(0, np.uint64), *(part.terms for part in parts)]),
+            np.concatenate([np.empty(0, np.int64), *(batch.starts for batch in batches)]),
+            np.concatenate([np.empty(0, np.uint8), *(batch.sizes for batch in batches)]),
+            np.concatenate([np.empty(0, np.uint64), *(batch.terms for batch in batches)]),
         )
 
     def __len__(self) -> int:
@@ -46,7 +42,7 @@ class Spans:
 
     @property
     def ends(self) -> Longs:
-        """The token after the last of each."""
+        """The token after each span's last."""
         return self.starts + self.sizes
 
     @property
@@ -68,15 +64,15 @@ def title_tokens(corpus: Corpus) -> Mask:
     return title
 
 
-def punctuated(corpus: Corpus, spans: Spans) -> Mask:
+def mark_punctuated(corpus: Corpus, spans: Spans) -> Mask:
     """Whether each span has punctuation between its words."""
     marks = np.cumsum(corpus.gaps >= Gap.PUNCTUATION.value, dtype=np.int32)
-    parted: Mask = marks[spans.ends - 1] > marks[spans.starts]
-    return parted
+    is_split: Mask = marks[spans.ends - 1] > marks[spans.starts]
+    return is_split
 
 
 def find(corpus: Corpus, wanted: Hashes, longest: int = MAX_WORDS) -> Spans:
-    """Every occurrence, within a sentence, of the sorted terms."""
+    """Find every occurrence of the `wanted` terms, which must be sorted. None crosses a sentence boundary."""
     found = []
     phrases = terms = corpus.terms
     unbroken = np.ones(len(terms), bool)
@@ -85,4 +81,67 @@ def find(corpus: Corpus, wanted: Hashes, longest: int = MAX_WORDS) -> Spans:
         found.append(Spans.of_size(starts[unbroken[starts]], size, terms))
         phrases = joined(phrases[:-1], terms[size:])
         unbroken = unbroken[:-1] & (corpus.gaps[size:] < Gap.SENTENCE.value)
-    return Spans.concatenated(found)
+    return Spans.concatenate(found)
+
+
+@dataclass(frozen=True, slots=True)
+class Phrases:
+    """One row for each distinct term of each document, sorted by term and then by document.
+
+    Row order breaks all ties, and this order is the same for a document whatever else is in its batch.
+    """
+
+    firsts: Spans
+    """Each row's first occurrence."""
+    owners: Ints
+    counts: Longs
+    occurrences: Spans
+    """Every occurrence, grouped by row."""
+    offsets: Longs
+    """Where each row's occurrences begin."""
+    order: Longs
+    """Each occurrence's index in the spans that were passed to `of`."""
+    repeats: Longs
+    """The indices of the occurrences that are not their row's first. Most rows have none."""
+    repeated: Longs
+    """The row of each item of `repeats`."""
+
+    @classmethod
+    def of(cls, spans: Spans, token_owners: Ints) -> Self:
+        """The occurrences of any one term must be given in text order."""
+        terms, order = stably_sorted(spans.terms)
+        occurrences = Spans(spans.starts[order], spans.sizes[order], terms)
+        owners = token_owners[occurrences.starts]
+        first = mark_run_starts(terms, owners)
+        offsets = np.flatnonzero(first)
+        repeats = np.flatnonzero(~first)
+        repeated = repeats - np.arange(1, len(repeats) + 1)
+        return cls(
+            occurrences[offsets], owners[offsets], run_sizes(first), occurrences, offsets, order, repeats, repeated
+        )
+
+    def __len__(self) -> int:
+        return len(self.owners)
+
+    def count(self, chosen: Mask) -> Floats:
+        """How many of each row's occurrences are chosen."""
+        counts = chosen[self.offsets].astype(np.float32)
+        np.add.at(counts, self.repeated[chosen[self.repeats]], np.float32(1))
+        return counts
+
+
+def mark_outranked(phrases: Phrases, scores: Floats, share: float = 1) -> Mask:
+    """Mark each phrase that has at least `share` of its occurrences inside a phrase that scores as high."""
+    spans = phrases.occurrences
+    own_scores = np.repeat(scores, phrases.counts)
+    nested = np.zeros(len(spans), bool)
+    # For each start token, the best score among the spans of the current size and the longer ones that enclose them.
+    best = np.full(spans.starts.max(initial=0) + 1, -np.inf, np.float32)
+    for size in range(int(spans.sizes.max(initial=0)), 0, -1):
+        best[1:] = np.maximum(best[1:], best[:-1])
+        rows = np.flatnonzero(spans.sizes == size)
+        around = best[spans.starts[rows]]
+        nested[rows] = own_scores[rows] <= around
+        best[spans.starts[rows]] = np.maximum(around, own_scores[rows])
+    enough: Mask = phrases.count(nested) >= share * phrases.counts
+    return enough

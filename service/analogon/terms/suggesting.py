@@ -1,4 +1,4 @@
-"""Completing and correcting what a person types, from the words and phrases of a vocabulary."""
+"""Autocompletion and spelling correction of queries, from the words and phrases of a vocabulary."""
 
 import re
 from collections.abc import Iterator
@@ -18,10 +18,10 @@ MOST_PHRASES = 60_000
 MOST_WORDS = 200_000
 CANDIDATES = 80
 SHORTEST_CORRECTED = 3
-SHORTEST_WITH_TWO_SLIPS = 6
+SHORTEST_WITH_TWO_EDITS = 6
 _STEM, _ENDING = 3, 3
 _HAN = "\u3400-\u9fff"
-_PIECE = re.compile(rf"[{_HAN}]|[^\W{_HAN}]+")
+_TOKEN = re.compile(rf"[{_HAN}]|[^\W{_HAN}]+")
 _LATIN_KEYS, _RUSSIAN_KEYS = "qwertyuiop[]asdfghjkl;'zxcvbnm,.`", "йцукенгшщзхъфывапролджэячсмитьбюё"
 _OTHER_LAYOUT = str.maketrans(_LATIN_KEYS + _RUSSIAN_KEYS, _RUSSIAN_KEYS + _LATIN_KEYS)
 
@@ -31,7 +31,7 @@ class Completer:
     terms: Hashes
     """The most used first."""
     lines: str
-    """A line for each term: its folded words as they stood in a text, each after a space."""
+    """One line for each term, with the case-folded words of its surface form, each after a space."""
 
     @classmethod
     def of(cls, vocabulary: Vocabulary, terms: Hashes, uses: Longs) -> Self:
@@ -41,18 +41,18 @@ class Completer:
         known = known[np.argsort(-uses[known], kind="stable")[:MOST_PHRASES]]
         starts = spellings.offsets[rows[known]]
         sizes = spellings.offsets[rows[known] + 1] - starts
-        words = _words(spellings, spellings.words[ranges(starts, sizes)].tolist())
+        words = _decode_words(spellings, spellings.words[ranges(starts, sizes)].tolist())
         lines = (" ".join(words[start:end]) for start, end in pairwise([0, *np.cumsum(sizes).tolist()]))
-        return cls(terms[known], folded("".join(f" {line}\n" for line in lines)))
+        return cls(terms[known], _fold_case("".join(f" {line}\n" for line in lines)))
 
     def candidates(self, typed: str) -> Hashes:
-        """Terms that may complete it. Endings are ignored, as a text may have had a phrase in another case."""
-        pieces = _PIECE.findall(folded(typed))
-        stems = [re.escape(piece[: max(_STEM, len(piece) - _ENDING)]) for piece in pieces]
-        lines = islice(self._lines_with(" " + r"\S* ?".join(stems) + ".*"), CANDIDATES if stems else 0)
+        """Terms that may complete the typed text. Endings are ignored, as the stored form may be inflected."""
+        tokens = _TOKEN.findall(_fold_case(typed))
+        stems = [re.escape(token[: max(_STEM, len(token) - _ENDING)]) for token in tokens]
+        lines = islice(self._find_lines(" " + r"\S* ?".join(stems) + ".*"), CANDIDATES if stems else 0)
         return self.terms[list(lines)]
 
-    def _lines_with(self, pattern: str) -> Iterator[int]:
+    def _find_lines(self, pattern: str) -> Iterator[int]:
         line = counted = 0
         for found in re.finditer(pattern, self.lines):
             line += self.lines.count("\n", counted, found.start())
@@ -68,32 +68,32 @@ class Corrector:
     @classmethod
     def of(cls, vocabulary: Vocabulary) -> Self:
         spellings = vocabulary.spellings
-        holders = np.zeros(len(spellings.letter_offsets) - 1, np.int32)
-        np.maximum.at(holders, spellings.words, np.repeat(vocabulary.holders, np.diff(spellings.offsets)))
-        commonest = np.argsort(-holders, kind="stable")[:MOST_WORDS].tolist()
-        return cls(list(dict.fromkeys(word.lower() for word in _words(spellings, commonest))))
+        frequencies = np.zeros(len(spellings.letter_offsets) - 1, np.int32)
+        np.maximum.at(frequencies, spellings.words, np.repeat(vocabulary.holders, np.diff(spellings.offsets)))
+        commonest = np.argsort(-frequencies, kind="stable")[:MOST_WORDS].tolist()
+        return cls(list(dict.fromkeys(word.lower() for word in _decode_words(spellings, commonest))))
 
     def candidates(self, word: str, limit: int = 3) -> list[str]:
-        """The same keys on the other of the Russian and English layouts, then the nearest words, commonest first."""
+        """The word retyped on the other keyboard layout (Russian or English), then the nearest by edit distance."""
         word = word.lower()
         if len(word) < SHORTEST_CORRECTED:
             return []
-        slips = 2 if len(word) >= SHORTEST_WITH_TWO_SLIPS else 1
-        nearest = process.extract(word, self.words, scorer=OSA.distance, score_cutoff=slips, limit=limit)
+        max_edits = 2 if len(word) >= SHORTEST_WITH_TWO_EDITS else 1
+        nearest = process.extract(word, self.words, scorer=OSA.distance, score_cutoff=max_edits, limit=limit)
         switched = word.translate(_OTHER_LAYOUT)
         return [*([switched] if switched != word and switched.isalpha() else []), *(found[0] for found in nearest)]
 
 
 def completes(phrase: str, typed: str) -> bool:
-    """Whether the typed words stand in the phrase, the last of them perhaps unfinished."""
-    written, begun = (" " + " ".join(_PIECE.findall(folded(text))) for text in (phrase, typed))
+    """Whether the phrase contains the typed words. The last of them may be unfinished."""
+    written, begun = (" " + " ".join(_TOKEN.findall(_fold_case(text))) for text in (phrase, typed))
     return begun in written
 
 
-def folded(text: str) -> str:
+def _fold_case(text: str) -> str:
     return text.casefold().replace("ё", "е")
 
 
-def _words(spellings: Spellings, numbers: list[int]) -> list[str]:
+def _decode_words(spellings: Spellings, numbers: list[int]) -> list[str]:
     letters, offsets = spellings.letters.tobytes(), spellings.letter_offsets.tolist()
     return [letters[offsets[number] : offsets[number + 1]].decode() for number in numbers]

@@ -3,7 +3,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from analogon.terms.grouping import best_first, components, positions_of, stably_sorted, top_rows
+from analogon.grouping import best_first, connected_components, positions_of, stably_sorted, top_rows
 
 # Small numbers differ only in the bits that the quick sort gives up.
 HASHES = st.lists(st.integers(0, 20) | st.integers(0, 2**64 - 1)).map(lambda keys: np.array(keys, np.uint64))
@@ -37,4 +37,6 @@ def test_components_agree_with_networkx(edges):
     graph = nx.empty_graph(15)
     graph.add_edges_from(edges)
     left, right = np.array(edges, np.int64).reshape(-1, 2).T
-    assert components(15, left, right).tolist() == [min(nx.node_connected_component(graph, node)) for node in range(15)]
+    assert connected_components(15, left, right).tolist() == [
+        min(nx.node_connected_component(graph, node)) for node in range(15)
+    ]
