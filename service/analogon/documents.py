@@ -1,4 +1,4 @@
-"""The document as its owner gave it: the truth from which all else is rebuilt."""
+"""The document as its owner gave it. Everything else in a collection can be rebuilt from these."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -16,7 +16,7 @@ Span = tuple[int, int]
 
 
 UNKNOWN_RECORD = "?"
-"""In place of a record's digest that format 1 did not keep. The next record from the same source stands for it."""
+"""Replaces a record's digest that format 1 did not store. The next record from that source is taken to match it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +27,7 @@ class Original:
     blob: str
     """Its name among the store's originals. The bytes under a name never change."""
     withheld: bool = False
-    """A correction changed the text, so the file may hold what was meant to go."""
+    """A correction changed the text. Only admins may now get the file, since it may hold what was removed."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,13 +68,13 @@ class Document:
 
     @property
     def is_whole_file(self) -> bool:
-        """It is all of a file, which both its id and its metadata `source` name."""
+        """Whether it is a whole file and not a row. Its id and its metadata `source` then both name that file."""
         name = self.metadata.get("source")
         return isinstance(name, str) and bool(self.source) and name.startswith(self.source) and self.id.endswith(name)
 
     @property
     def digest(self) -> str:
-        """Of its content alone, so it stays the same under another id or file name."""
+        """A hash of the content alone, so it stays the same under another id or file name."""
         metadata = self.metadata | {"source": None} if self.is_whole_file else self.metadata
         content = (self.title, self.text, metadata, self.language, self.pages)
         return xxhash.xxh3_128_hexdigest(msgspec.json.encode(content, order="deterministic"))
@@ -108,5 +108,5 @@ def key_of(document_id: str) -> int:
 
 
 def hash_of_source(source: str) -> str:
-    """What stands for a source where its name must not outlast its documents."""
+    """Tombstones keep this hash, so that a file's name is not stored after its documents are deleted."""
     return f"{key_of(source):016x}"

@@ -16,13 +16,14 @@ from reportlab.pdfbase import cidfonts, pdfmetrics, ttfonts
 from reportlab.pdfgen.canvas import Canvas
 
 from analogon.documents import Rejection
-from analogon.readers.formats import doc, ocr
+from analogon.readers.formats import pdf as pdf_reader
+from analogon.readers.formats import word
 from analogon.readers.items import Found, Note, ReadOptions, Skipped
 from analogon.readers.reading import read
 from analogon.settings import Settings
 
-needs_libreoffice = pytest.mark.skipif(not doc.libreoffice(), reason="LibreOffice is not installed")
-needs_tesseract = pytest.mark.skipif(not ocr.program(), reason="Tesseract is not installed")
+needs_libreoffice = pytest.mark.skipif(not word.find_libreoffice(), reason="LibreOffice is not installed")
+needs_tesseract = pytest.mark.skipif(not pdf_reader.find_tesseract(), reason="Tesseract is not installed")
 
 
 @dataclass
@@ -159,5 +160,5 @@ def scan(pdf, path):
 def convert(paths, suffix, folder):
     profile = f"-env:UserInstallation={(folder.parent / 'libreoffice').as_uri()}"
     arguments = ["--headless", "--convert-to", suffix, "--outdir", folder, *paths]
-    subprocess.run([doc.libreoffice(), profile, *arguments], check=True, capture_output=True)
+    subprocess.run([word.find_libreoffice(), profile, *arguments], check=True, capture_output=True)
     return [folder / f"{path.stem}.{suffix}" for path in paths]

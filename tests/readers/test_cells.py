@@ -4,8 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from analogon.readers.dates import parse_date
-from analogon.readers.numbers import parse_number
+from analogon.readers.numbers_and_dates import parse_date, parse_number
 from tests.readers.making import outcome, write_csv
 
 

@@ -192,7 +192,7 @@ def test_odd_metadata_is_filtered_on(index):
 
 
 def test_the_commonest_phrases_of_very_many_matches_have_exact_counts(index, monkeypatch):
-    for name, matches in (("_FEW_MATCHES", 10), ("_MANY_MATCHES", 100), ("_SAMPLED_MATCHES", 50)):
+    for name, matches in (("FEW_MATCHES", 10), ("MANY_MATCHES", 100), ("SAMPLED_MATCHES", 50)):
         monkeypatch.setattr(engine_index, name, matches)
     index.put(
         [entry(str(n), "frost", phrases=["all", f"one of {n % 2}", f"own {n}"][: 3 - n % 2]) for n in range(201)], {}

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from analogon.readers.building import document_from
 from analogon.readers.catalogue import FORMATS as READERS
 from analogon.readers.items import ReadOptions
-from analogon.readers.records import document_from
 from analogon.settings import Settings
 from analogon.writers import FORMATS, files
 from tests.readers.making import write

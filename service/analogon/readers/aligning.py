@@ -1,4 +1,4 @@
-"""Which rows of a table without ids are the rows that it had before.
+"""Matching the rows of a table without ids to the rows of its last import, so that they keep their ids.
 
 Equal rows are paired much as a patience diff pairs lines. Of the rest, only rows that stand in the same place and look
 alike count as edited: a wrong pair would overwrite one document with another, while a missed one only leaves both.
@@ -16,9 +16,9 @@ import xxhash
 from analogon.documents import Document
 
 Pairs = dict[int, int]
-"""For a new row's place, that of the old row."""
+"""Maps a new row's position to the old row's position."""
 Gap = tuple[list[int], list[int]]
-"""The unpaired old rows and new rows that follow one pair."""
+"""The positions of the unpaired old rows and new rows that follow the same pair."""
 
 LEAST_RATIO = 85
 _COMPARED_CHARACTERS = 1000
@@ -30,7 +30,7 @@ _NUMBER = re.compile(r"\d+")
 class Row:
     text_hash: int
     other_cells: int
-    """A hash of all but the text."""
+    """A hash of the title and the metadata."""
     opening: str
 
     @classmethod
@@ -43,43 +43,43 @@ def other_cells_of(document: Document) -> int:
 
 
 def pair_equal(old: Sequence[int | None], new: Sequence[int]) -> Pairs:
-    """By the rows' digests. None stands for an old row of unknown content, which is paired by its place alone."""
+    """Pair rows whose digests are equal. An old digest of None is unknown, so that row is paired by position."""
     old_counts, new_counts = Counter(old), Counter(new)
     lone = {digest: place for place, digest in enumerate(old) if old_counts[digest] == new_counts[digest or 0] == 1}
     pairs = {place: lone[digest] for place, digest in enumerate(new) if digest in lone}
     for olds, news in gaps(pairs, len(old), len(new)):
-        in_step = _in_step(olds, news, len(new))
+        pairings = _list_contiguous_pairings(olds, news, len(new))
         fitting = next(
-            (way for way in in_step if all(old[before] in (None, new[now]) for now, before in way.items())), None
+            (way for way in pairings if all(old[before] in (None, new[now]) for now, before in way.items())), None
         )
-        pairs |= fitting or _in_order({place: old[place] for place in olds}, {place: new[place] for place in news})
+        pairs |= fitting or _pair_in_order({place: old[place] for place in olds}, {place: new[place] for place in news})
     taken = set(pairs.values())
     left = {place: digest for place, digest in enumerate(old) if place not in taken}
-    return pairs | _in_order(left, {place: digest for place, digest in enumerate(new) if place not in pairs})
+    return pairs | _pair_in_order(left, {place: digest for place, digest in enumerate(new) if place not in pairs})
 
 
 def gaps(pairs: Pairs, old_size: int, new_size: int) -> list[Gap]:
-    """Those that have rows on both sides."""
-    olds = _by_predecessor({place: place for place in pairs.values()}, old_size)
-    news = _by_predecessor(pairs, new_size)
+    """The gaps that hold both old and new rows. Only there can a row have been edited."""
+    olds = _group_by_predecessor({place: place for place in pairs.values()}, old_size)
+    news = _group_by_predecessor(pairs, new_size)
     return [(olds[after], news[after]) for after in olds if after in news]
 
 
 def pair_edited(old: Mapping[int, Row], new: Mapping[int, Row], *, is_keyed: bool) -> Pairs:
-    """Within one gap: rows with the same text, then rows whose text alone was edited.
+    """Pair the rows of one gap: first those with the same text, then those whose text alone was edited.
 
     `is_keyed` says that the other cells tell all of the table's rows apart, so they identify a row whatever its text.
     """
     pairs: Pairs = {}
     for field in ("text_hash", "other_cells") if is_keyed else ("text_hash",):
-        pairs |= _in_order(*({place: getattr(row, field) for place, row in side.items()} for side in (old, new)))
+        pairs |= _pair_in_order(*({place: getattr(row, field) for place, row in side.items()} for side in (old, new)))
         taken = set(pairs.values())
         old = {place: row for place, row in old.items() if place not in taken}
         new = {place: row for place, row in new.items() if place not in pairs}
     is_small = len(old) * len(new) <= _MOST_COMPARISONS
     candidates = product(new, old) if is_small else zip(new, old, strict=False)
     for _, now, before in sorted(
-        (-ratio, now, before) for now, before in candidates if (ratio := _ratio(old[before], new[now]))
+        (-ratio, now, before) for now, before in candidates if (ratio := _rate_similarity(old[before], new[now]))
     ):
         if now not in pairs and before not in taken:
             pairs[now] = before
@@ -88,14 +88,14 @@ def pair_edited(old: Mapping[int, Row], new: Mapping[int, Row], *, is_keyed: boo
 
 
 def are_alike(one: Document, other: Document) -> bool:
-    """Whether they may be versions of one text."""
+    """Whether two documents may be versions of one text."""
     from rapidfuzz.fuzz import token_sort_ratio
 
     return token_sort_ratio(*(each.text[:_COMPARED_CHARACTERS] for each in (one, other))) >= 70
 
 
-def _ratio(old: Row, new: Row) -> float:
-    """0 unless they are alike. Rows made from one template differ in their numbers."""
+def _rate_similarity(old: Row, new: Row) -> float:
+    """A score up to 100, or 0 for unlike rows. Numbers must match, since rows from one template differ in those."""
     from rapidfuzz.fuzz import ratio
 
     if old.other_cells != new.other_cells or _NUMBER.findall(old.opening) != _NUMBER.findall(new.opening):
@@ -103,8 +103,8 @@ def _ratio(old: Row, new: Row) -> float:
     return ratio(old.opening, new.opening, score_cutoff=LEAST_RATIO)
 
 
-def _in_step(olds: list[int], news: list[int], new_size: int) -> list[Pairs]:
-    """The ways in which a gap's old rows may all still stand together. Tables grow at their foot or their head."""
+def _list_contiguous_pairings(olds: list[int], news: list[int], new_size: int) -> list[Pairs]:
+    """The pairings that keep a gap's old rows together, since tables usually grow at the bottom or the top."""
     ways = []
     if len(olds) == len(news) or (len(olds) < len(news) and news[-1] == new_size - 1):
         ways.append(dict(zip(news, olds, strict=False)))
@@ -113,16 +113,16 @@ def _in_step(olds: list[int], news: list[int], new_size: int) -> list[Pairs]:
     return ways
 
 
-def _in_order(old: Mapping[int, Hashable], new: Mapping[int, Hashable]) -> Pairs:
-    """The first new row of each value with the first old one, and so on."""
+def _pair_in_order(old: Mapping[int, Hashable], new: Mapping[int, Hashable]) -> Pairs:
+    """Pair rows of equal value: the first new one with the first old one, and so on."""
     places: defaultdict[Hashable, deque[int]] = defaultdict(deque)
     for place, value in old.items():
         places[value].append(place)
     return {place: places[value].popleft() for place, value in new.items() if places.get(value)}
 
 
-def _by_predecessor(paired: Mapping[int, int], size: int) -> dict[int, list[int]]:
-    """The unpaired places, by the old place of the pair before them."""
+def _group_by_predecessor(paired: Mapping[int, int], size: int) -> dict[int, list[int]]:
+    """Group the unpaired positions by the old position of the pair that precedes them."""
     groups: dict[int, list[int]] = {}
     after = -1
     for place in range(size):

@@ -1,4 +1,4 @@
-"""Numbers and dates that a table holds as text, decided column by column."""
+"""Type inference for columns: numbers, dates and booleans that a table holds as text."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -7,10 +7,9 @@ from typing import Any
 
 from analogon.messages import Message, Remedy, message
 from analogon.readers.columns import is_date_name
-from analogon.readers.dates import date_of_number, is_iso_date, parse_date
 from analogon.readers.items import ReadOptions
-from analogon.readers.numbers import is_code, parse_number
-from analogon.readers.table import Record, Table
+from analogon.readers.numbers_and_dates import is_code, is_iso_date, parse_date, parse_number, parse_numeric_date
+from analogon.readers.tables import Record, Table
 from analogon.readers.values import as_text
 
 _Parse = Callable[[str], Any]
@@ -28,28 +27,28 @@ _DATES: dict[str, _Parse] = {order: partial(parse_date, order=order) for order i
 
 
 @dataclass(frozen=True, slots=True)
-class _Reading:
+class _ColumnType:
     parse: _Parse | None = None
     note: Message | None = None
-    shows: str | None = None
+    proven_notation: str | None = None
     """The decimal mark or order of dates that the column's values prove."""
-    in_doubt: bool = False
-    by_custom: bool = False
-    """The values can be read in two ways, but one of them is unusual in such a file."""
+    is_ambiguous: bool = False
+    is_assumed: bool = False
+    """Both notations fit, and the one that is usual for such a file was taken."""
 
 
 class Conversion:
     """Converts the metadata of a table's rows. A value that does not fit its column stays as it is, with a note."""
 
     def __init__(self, table: Table, sample: list[Record], names: Sequence[str], options: ReadOptions) -> None:
-        readings = _readings(table, sample, names, options)
+        types = _infer_types(table, sample, names, options)
         self._is_grid = table.is_grid
-        self._notes = {name: reading.note for name, reading in readings.items() if reading.note}
-        self._counted_days = {name for name, reading in readings.items() if reading.parse is date_of_number}
+        self._notes = {name: type_.note for name, type_ in types.items() if type_.note}
+        self._counted_days = {name for name, type_ in types.items() if type_.parse is parse_numeric_date}
         self._parsers = [
-            (name, reading.parse and lru_cache(_MOST_VALUES)(reading.parse))
-            for name, reading in readings.items()
-            if reading.parse or table.is_grid
+            (name, type_.parse and lru_cache(_MOST_VALUES)(type_.parse))
+            for name, type_ in types.items()
+            if type_.parse or table.is_grid
         ]
 
     def apply(self, fields: dict[str, Any], line: int) -> None:
@@ -81,25 +80,27 @@ class Conversion:
         ]
 
 
-def _readings(table: Table, sample: list[Record], names: Sequence[str], options: ReadOptions) -> dict[str, _Reading]:
+def _infer_types(
+    table: Table, sample: list[Record], names: Sequence[str], options: ReadOptions
+) -> dict[str, _ColumnType]:
     stated: set[str | None] = {options.decimal_mark, options.date_order}
-    values = _values(iter(sample), names)
-    readings = {name: _reading(name, values[name], table, stated) for name in names}
+    values = _collect_values(iter(sample), names)
+    types = {name: _infer_type(name, values[name], table, stated) for name in names}
     # Later rows often settle what the first ones leave open: 13/02/2024 tells how to read 01/02/2024.
-    if unsettled := [name for name in names if readings[name].in_doubt or (table.is_grid and _blank(name, sample))]:
-        values |= _values(table.records(), unsettled)
-        readings |= {name: _reading(name, values[name], table, stated) for name in unsettled}
-    # So do other columns, since one program wrote them all.
-    shown = stated | {reading.shows for reading in readings.values()}
-    two_way = [name for name, reading in readings.items() if reading.in_doubt or reading.by_custom]
-    return readings | {name: _reading(name, values[name], table, shown) for name in two_way}
+    if unsettled := [name for name in names if types[name].is_ambiguous or (table.is_grid and _is_blank(name, sample))]:
+        values |= _collect_values(table.records(), unsettled)
+        types |= {name: _infer_type(name, values[name], table, stated) for name in unsettled}
+    # Other columns settle it too, since one program wrote them all.
+    known = stated | {type_.proven_notation for type_ in types.values()}
+    two_way = [name for name, type_ in types.items() if type_.is_ambiguous or type_.is_assumed]
+    return types | {name: _infer_type(name, values[name], table, known) for name in two_way}
 
 
-def _blank(name: str, sample: list[Record]) -> bool:
+def _is_blank(name: str, sample: list[Record]) -> bool:
     return all(isinstance(fields, Message) or fields.get(name, "") == "" for _, fields in sample)
 
 
-def _values(records: Iterator[Record], names: Sequence[str]) -> dict[str, _Values]:
+def _collect_values(records: Iterator[Record], names: Sequence[str]) -> dict[str, _Values]:
     values: dict[str, _Values] = {name: {} for name in names}
     dated = set(filter(is_date_name, names))  # A workbook may hold these as plain numbers.
     for line, fields in records:
@@ -112,47 +113,51 @@ def _values(records: Iterator[Record], names: Sequence[str]) -> dict[str, _Value
     return values
 
 
-def _reading(name: str, values: _Values, table: Table, known: set[str | None]) -> _Reading:
+def _infer_type(name: str, values: _Values, table: Table, known: set[str | None]) -> _ColumnType:
     if table.is_grid and values and all(value.lower() in _BOOLEANS for value in values):
-        return _Reading(lambda value: _BOOLEANS.get(value.lower()))
+        return _ColumnType(lambda value: _BOOLEANS.get(value.lower()))
     with_digits = [value for value in values if len(value) <= _LONGEST_VALUE and any(map(str.isdigit, value))]
     if len(with_digits) < _LEAST_SHARE * len(values) or not values:
-        return _Reading()
+        return _ColumnType()
     if all(map(is_iso_date, values)):
-        return _Reading()
-    if table.is_grid and is_date_name(name) and all(map(date_of_number, values)):
-        return _Reading(date_of_number, message("numbers such as %(number)s are read as dates.", number=with_digits[0]))
-    if numbers := _as_numbers(values, table, known):
+        return _ColumnType()
+    if table.is_grid and is_date_name(name) and all(map(parse_numeric_date, values)):
+        return _ColumnType(
+            parse_numeric_date, message("numbers such as %(number)s are read as dates.", number=with_digits[0])
+        )
+    if numbers := _infer_number_type(values, table, known):
         in_quotes = None if is_date_name(name) else message("numbers are in quotes, so ranges do not apply to them.")
-        return numbers if table.is_grid else _Reading(note=in_quotes)
+        return numbers if table.is_grid else _ColumnType(note=in_quotes)
     # Only countries that put the day first write dates with points.
     dotted = all("/" not in value[:6] and "-" not in value[:6] for value in values)
-    return _best(values, _DATES, known, dotted, Remedy.STATE_DATE_ORDER) or _Reading()
+    return _choose_notation(values, _DATES, known, dotted, Remedy.STATE_DATE_ORDER) or _ColumnType()
 
 
-def _as_numbers(values: _Values, table: Table, known: set[str | None]) -> _Reading | None:
+def _infer_number_type(values: _Values, table: Table, known: set[str | None]) -> _ColumnType | None:
     if any(map(is_code, values)):
         return None
     point_is_usual = table.point_is_decimal and not any("," in value for value in values)
-    return _best(values, _NUMBERS, known, point_is_usual, Remedy.STATE_DECIMAL_MARK)
+    return _choose_notation(values, _NUMBERS, known, point_is_usual, Remedy.STATE_DECIMAL_MARK)
 
 
-def _best(
+def _choose_notation(
     values: _Values, parsers: dict[str, _Parse], known: set[str | None], first_is_usual: bool, remedy: Remedy
-) -> _Reading | None:
-    """The one way that reads all that either of two ways reads. When they disagree, a doubt in place of a guess."""
-    ways = [way for way in parsers if way in known] or list(parsers)
-    results = [{value: read for value in values if (read := parsers[way](value)) is not None} for way in ways]
+) -> _ColumnType | None:
+    """Choose the notation that parses every value that either can. If that is unclear, keep the column as text."""
+    notations = [notation for notation in parsers if notation in known] or list(parsers)
+    results = [
+        {value: read for value in values if (read := parsers[notation](value)) is not None} for notation in notations
+    ]
     readable = len(results[0] | results[-1])
     if readable < _LEAST_SHARE * len(values):
         return None
-    complete = [way for way, result in zip(ways, results, strict=True) if len(result) == readable]
+    complete = [notation for notation, result in zip(notations, results, strict=True) if len(result) == readable]
     if len(complete) == 1:
-        return _Reading(parsers[complete[0]], shows=complete[0])
+        return _ColumnType(parsers[complete[0]], proven_notation=complete[0])
     if results[0] == results[-1]:
-        return _Reading(partial(_unless_in_doubt, parsers[ways[0]], parsers[ways[-1]]))
+        return _ColumnType(partial(_parse_if_unambiguous, parsers[notations[0]], parsers[notations[-1]]))
     if complete and first_is_usual:
-        return _Reading(parsers[complete[0]], by_custom=parsers is _NUMBERS)
+        return _ColumnType(parsers[complete[0]], is_assumed=parsers is _NUMBERS)
     value = next(value for value in values if results[0].get(value) != results[-1].get(value))
     where = {"value": value, "line": values[value]}
     if complete:
@@ -165,11 +170,11 @@ def _best(
             remedy,
             **where,
         )
-    return _Reading(note=note, in_doubt=True)
+    return _ColumnType(note=note, is_ambiguous=True)
 
 
-def _unless_in_doubt(one_way: _Parse, other_way: _Parse, value: str) -> Any:
-    """For a column whose first rows read the same either way."""
+def _parse_if_unambiguous(one_way: _Parse, other_way: _Parse, value: str) -> Any:
+    """The sampled rows parse alike in both notations. A later value on which they disagree stays text."""
     one = one_way(value)
     if value.isdecimal():
         return one

@@ -11,33 +11,33 @@ from analogon.messages import Message, Remedy, message
 from analogon.readers.items import ReadOptions
 
 
-def _ranks(*tiers: str) -> dict[str, int]:
+def _rank_names(*tiers: str) -> dict[str, int]:
     return {name: rank for rank, tier in enumerate(tiers) for name in tier.split()}
 
 
-# Names as `plain_name` spells them. An earlier line wins over a later one; two names of one line are ambiguous.
-_ID = _ranks(
+# Names as `normalise_name` spells them. An earlier line wins over a later one; two names of one line are ambiguous.
+_ID = _rank_names(
     "id",
     "docid documentid recordid articleid uid uuid guid identifier ид идентификатор 标识 标识符 標識 كىملىك",
     "no number номер noпп 编号 編號 序号 序號 نومۇر نومۇرى",
 )
-_TITLE = _ranks(
+_TITLE = _rank_names(
     "title",
     "headline heading documenttitle articletitle заголовок название заглавие названиестатьи"
     " 标题 標題 题目 題目 题名 篇名 文章标题 新闻标题 ماۋزۇ ماۋزۇسى سەرلەۋھە",
     "subject name тема наименование 主题 主題 名称 名稱 تېما نامى",
 )
-_TEXT = _ranks(
+_TEXT = _rank_names(
     "text",
     "body content contents fulltext bodytext articletext текст содержание содержимое полныйтекст текстстатьи"
     " 正文 内容 內容 文本 全文 文章内容 新闻内容 تېكىست تېكىستى مەزمۇن مەزمۇنى",
     "abstract abstractnote summary description message comment review аннотация реферат описание сообщение"
     " комментарий отзыв 摘要 简介 簡介 描述 评论 評論 قىسقىچەمەزمۇنى چۈشەندۈرۈش",
 )
-_LANGUAGE = _ranks("language", "lang язык 语言 語言 语种 تىل تىلى")
+_LANGUAGE = _rank_names("language", "lang язык 语言 語言 语种 تىل تىلى")
 _DATE = {"date", "published", "created", "дата", "چېسلا"}
 _LOOSE = 2
-"""The rank of names that often mean something else. They count for the id and title only where rows bear them out."""
+"""The rank of names that often mean something else. They are taken for an id or title only if the rows agree."""
 _PROSE_LENGTH = 30
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 
@@ -69,12 +69,12 @@ class Columns:
         )
 
 
-def plain_name(name: str) -> str:
+def normalise_name(name: str) -> str:
     return _NOT_A_LETTER.sub("", unicodedata.normalize("NFKC", name).casefold())
 
 
 def is_usual_name(name: str) -> bool:
-    plain = plain_name(name)
+    plain = normalise_name(name)
     return plain in _TEXT or plain in _TITLE or plain in _ID
 
 
@@ -82,10 +82,10 @@ def is_date_name(name: str) -> bool:
     return not _DATE.isdisjoint(_NOT_A_LETTER.split(name.lower())) or name.endswith(("日期", "Date"))
 
 
-def names_text(names: Iterable[str], options: ReadOptions, surely: bool = False) -> bool:
-    """Whether one of the names is that of a text column. `surely` leaves out such names as "message"."""
-    ranks = {plain_name(name): 0 for name in options.text_columns} or _TEXT
-    return any(ranks.get(plain_name(name), _LOOSE + 1) <= _LOOSE - surely for name in names)
+def has_text_name(names: Iterable[str], options: ReadOptions, surely: bool = False) -> bool:
+    """Whether any name is that of a text column. `surely` excludes loose names such as "message"."""
+    ranks = {normalise_name(name): 0 for name in options.text_columns} or _TEXT
+    return any(ranks.get(normalise_name(name), _LOOSE + 1) <= _LOOSE - surely for name in names)
 
 
 def quoted(names: Iterable[str]) -> str:
@@ -96,7 +96,7 @@ def find_column(wanted: str, names: Sequence[str]) -> str | None:
     """The column that the user means, in any letter case."""
     if wanted in names:
         return wanted
-    return next((name for name in names if plain_name(name) == plain_name(wanted) != ""), None)
+    return next((name for name in names if normalise_name(name) == normalise_name(wanted) != ""), None)
 
 
 def require_columns(wanted: Iterable[str | None], names: Sequence[str]) -> None:
@@ -114,44 +114,48 @@ def choose_columns(names: Sequence[str], options: ReadOptions, sample: Sequence[
     free = [name for name in names if name not in (*stated, *text)]
     id_column, title = stated
     if not options.id_column:
-        id_column = _by_name([name for name in free if _may_be_id(name, sample)], _ID, "id")
+        id_column = _choose_by_name([name for name in free if _may_be_id(name, sample)], _ID, "id")
     if not options.title_column:
-        title = _by_name([name for name in free if sample or _TITLE.get(plain_name(name)) != _LOOSE], _TITLE, "title")
+        title = _choose_by_name(
+            [name for name in free if sample or _TITLE.get(normalise_name(name)) != _LOOSE], _TITLE, "title"
+        )
     if not options.text_columns:
         free = [name for name in free if name not in (id_column, title)]
-        column = _by_name(free, _TEXT, "text") or _only_prose(free, sample)
+        column = _choose_by_name(free, _TEXT, "text") or _choose_prose_column(free, sample)
         if column is None and sample and not options.title_column:
             column, title = title, None  # A list of headlines.
         text = (column,) if column else ()
-    language = min((name for name in free if plain_name(name) in _LANGUAGE), key=len, default=None)
+    language = min((name for name in free if normalise_name(name) in _LANGUAGE), key=len, default=None)
     return Columns(text, id_column, title, language)
 
 
-def prose_columns(names: Iterable[str], sample: Sequence[Row], length: int = _PROSE_LENGTH) -> list[str]:
+def find_prose_columns(names: Iterable[str], sample: Sequence[Row], length: int = _PROSE_LENGTH) -> list[str]:
     return [name for name in names if _mean_prose_length(name, sample) >= length]
 
 
 def _may_be_id(name: str, sample: Sequence[Row]) -> bool:
-    if _ID.get(plain_name(name)) != _LOOSE:
+    if _ID.get(normalise_name(name)) != _LOOSE:
         return True
     return bool(sample) and len({str(row.get(name)) for row in sample}) == len(sample)
 
 
-def _by_name(names: Sequence[str], ranks: Mapping[str, int], role: str) -> str | None:
+def _choose_by_name(names: Sequence[str], ranks: Mapping[str, int], role: str) -> str | None:
     if role in names:
         return role
-    ranked = {name: ranks[plain] for name in names if (plain := plain_name(name)) in ranks}
+    ranked = {name: ranks[plain] for name in names if (plain := normalise_name(name)) in ranks}
     best = [name for name, rank in ranked.items() if rank == min(ranked.values())]
     if len(best) > 1 and role != "text" and ranked[best[0]] == _LOOSE:
         return None
-    return _only(best, role)
+    return _require_at_most_one(best, role)
 
 
-def _only_prose(names: Sequence[str], sample: Sequence[Row]) -> str | None:
-    return _only(prose_columns(names, sample) or prose_columns(names, sample, length=1), "text")
+def _choose_prose_column(names: Sequence[str], sample: Sequence[Row]) -> str | None:
+    return _require_at_most_one(
+        find_prose_columns(names, sample) or find_prose_columns(names, sample, length=1), "text"
+    )
 
 
-def _only(candidates: Sequence[str], role: str) -> str | None:
+def _require_at_most_one(candidates: Sequence[str], role: str) -> str | None:
     if len(candidates) <= 1:
         return candidates[0] if candidates else None
     columns = quoted(candidates)

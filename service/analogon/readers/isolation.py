@@ -40,7 +40,7 @@ class Pool:
         return self._threads.submit(self._run, task, self._settings.max_parse_seconds, output)
 
     def submit_quick(self, task: Callable[[], Result]) -> Future[Result]:
-        """The same for a task that should take less time than sending it does, and so travels with others."""
+        """Like `submit`, for a task that is quicker than a round trip. Such tasks are sent in bundles."""
         future: Future[Result] = Future()
         self._quick.append((task, future))
         self._threads.submit(self._run_bundle)
@@ -59,9 +59,9 @@ class Pool:
                 bundle.append(self._quick.popleft())
         limit, results = self._settings.max_parse_seconds, {}
         if len(bundle) > 1:
-            # Whatever goes wrong happens again below, where it has one culprit.
+            # If the bundle fails, its tasks run again one by one, which shows which file is at fault.
             with suppress(Exception):
-                results = self._run(partial(_each, [task for task, _ in bundle]), min(limit, _BUNDLE_SECONDS))
+                results = self._run(partial(_run_each, [task for task, _ in bundle]), min(limit, _BUNDLE_SECONDS))
         for place, (task, future) in enumerate(bundle):
             try:
                 future.set_result(results[place] if place in results else self._run(task, limit))
@@ -72,7 +72,7 @@ class Pool:
         if self._closing.is_set():
             raise InvalidInputError(_STOPPED)
         thread = threading.get_ident()
-        worker = self._workers.pop(thread, None) or self._started()
+        worker = self._workers.pop(thread, None) or self._start_worker()
         future = worker.submit(task)
         if problem := self._watch(future, worker, seconds, output):
             worker.stop()
@@ -83,9 +83,9 @@ class Pool:
             self._workers[thread] = worker
         return future.result()
 
-    def _started(self) -> HelperProcess:
+    def _start_worker(self) -> HelperProcess:
         worker = HelperProcess()
-        worker.submit(_prepare, self._scratch).result()
+        worker.submit(_prepare_process, self._scratch).result()
         return worker
 
     def _watch(self, future: Future[Any], worker: HelperProcess, seconds: float, output: Path | None) -> Message | None:
@@ -112,8 +112,8 @@ class Pool:
         return None
 
 
-def _each(tasks: Sequence[Callable[[], Result]]) -> dict[int, Result]:
-    """By place, the results of those that succeed."""
+def _run_each(tasks: Sequence[Callable[[], Result]]) -> dict[int, Result]:
+    """The results of the tasks that succeed, by position."""
     results = {}
     for place, task in enumerate(tasks):
         with suppress(Exception):
@@ -121,9 +121,9 @@ def _each(tasks: Sequence[Callable[[], Result]]) -> dict[int, Result]:
     return results
 
 
-def _prepare(scratch: Path) -> None:
+def _prepare_process(scratch: Path) -> None:
     """Runs first in each new process."""
     tempfile.tempdir = str(scratch)  # So that a process which is killed leaves nothing behind.
-    # What goes wrong is reported with the file's name; the libraries' own remarks come without it.
+    # The libraries' warnings do not name the file, so they would only confuse. We report failures ourselves.
     logging.disable()
     warnings.simplefilter("ignore")

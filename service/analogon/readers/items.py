@@ -38,15 +38,15 @@ class InputFile:
 
 @dataclass(frozen=True, slots=True)
 class Found:
-    """A document and where it stood, for whoever has to reject it later."""
+    """A document and its place in the input, so that a later rejection can name that place."""
 
     document: Document
     place: str
     line: int | None = None
     position: int | None = None
-    """In its table, for a row that states no id. Its id ends in this number."""
+    """The number of a row that states no id. Its generated id ends in this number."""
     path: Path | None = field(default=None, repr=False)
-    """Of the file, when that is all this document. A scratch file lasts until the next item is asked for."""
+    """Set when the document is a whole file. A scratch file lasts only until the next item is asked for."""
 
 
 @dataclass(frozen=True, slots=True)

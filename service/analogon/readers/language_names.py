@@ -1,4 +1,4 @@
-"""Telling a statement of a document's language from any other value that is called `language`."""
+"""Language names and tags to ISO 639-1 codes. A `language` column may also hold other things, such as `Python`."""
 
 import re
 

@@ -22,15 +22,15 @@ Listed = InputFile | Rejection | Skipped
 
 
 def source_of(path: Path) -> str:
-    """The one name of a file or folder, however its path was spelt."""
-    return _storable(path.resolve())
+    """The canonical name of a file or folder, however its path was spelt."""
+    return _decode_path(path.resolve())
 
 
 def list_files(paths: Iterable[Path], options: ReadOptions) -> Iterator[Listed]:
     """Every file under the paths, once each and in a fixed order. No file is opened."""
     seen: set[str] = set()
     for path in paths:
-        for listed in _named(path, options):
+        for listed in _list_path(path, options):
             if listed.source not in seen:
                 seen.add(listed.source)
                 yield listed
@@ -52,7 +52,7 @@ def standard_input(stream: BinaryIO) -> Iterator[InputFile]:
 
 
 def content_digest(path: Path) -> str:
-    """Of a file's bytes, as neither its size nor its time need change with them."""
+    """A hash of the file's bytes. Its size and modification time can stay the same when its content changes."""
     digest = xxhash.xxh3_64()
     with path.open("rb", buffering=0) as file:
         while block := file.read(1 << 20):
@@ -60,48 +60,48 @@ def content_digest(path: Path) -> str:
     return digest.hexdigest()
 
 
-def _named(path: Path, options: ReadOptions) -> Iterator[Listed]:
+def _list_path(path: Path, options: ReadOptions) -> Iterator[Listed]:
     try:
         path = path.resolve()
         status = path.stat()
     except (OSError, RuntimeError) as error:  # Before Python 3.13, a loop of links is a RuntimeError.
-        yield _unreadable(path, error)
+        yield _reject_unreadable(path, error)
         return
     if stat.S_ISDIR(status.st_mode):
-        yield from _walk(path, options)
+        yield from _walk_folder(path, options)
     elif not stat.S_ISREG(status.st_mode):
         yield Rejection.of(
-            _storable(path), message("This is not a file or a folder. To read a pipe, give - as the path.")
+            _decode_path(path), message("This is not a file or a folder. To read a pipe, give - as the path.")
         )
     elif reason := reason_to_skip(path.name, options, named=True):
-        yield Skipped.of(_storable(path), reason)
+        yield Skipped.of(_decode_path(path), reason)
     else:
-        yield _input_file(path, status)
+        yield _make_input_file(path, status)
 
 
-def _walk(folder: Path, options: ReadOptions) -> Iterator[Listed]:
+def _walk_folder(folder: Path, options: ReadOptions) -> Iterator[Listed]:
     try:
         with os.scandir(folder) as listing:
             entries = sorted(listing, key=lambda entry: entry.name)
     except OSError as error:
-        yield _unreadable(folder, error)
+        yield _reject_unreadable(folder, error)
         return
     for entry in entries:
         path = folder / entry.name
         try:
             status = entry.stat(follow_symlinks=False)
         except OSError as error:
-            yield _unreadable(path, error)
+            yield _reject_unreadable(path, error)
             continue
-        if reason := _reason_to_pass_over(entry.name, status, options):
-            yield Skipped.of(_storable(path), reason)
+        if reason := _reason_to_skip_entry(entry.name, status, options):
+            yield Skipped.of(_decode_path(path), reason)
         elif stat.S_ISDIR(status.st_mode):
-            yield from _walk(path, options)
+            yield from _walk_folder(path, options)
         else:
-            yield _input_file(path, status)
+            yield _make_input_file(path, status)
 
 
-def _reason_to_pass_over(name: str, status: os.stat_result, options: ReadOptions) -> Message | None:
+def _reason_to_skip_entry(name: str, status: os.stat_result, options: ReadOptions) -> Message | None:
     if stat.S_ISDIR(status.st_mode):
         return reason_to_skip_folder(name)
     if stat.S_ISREG(status.st_mode):
@@ -112,15 +112,15 @@ def _reason_to_pass_over(name: str, status: os.stat_result, options: ReadOptions
     return message("not a regular file")
 
 
-def _input_file(path: Path, status: os.stat_result) -> InputFile:
-    source = _storable(path)
+def _make_input_file(path: Path, status: os.stat_result) -> InputFile:
+    source = _decode_path(path)
     return InputFile(path, source, source, status.st_size)
 
 
-def _unreadable(path: Path, error: Exception) -> Rejection:
-    return Rejection.of(_storable(path), message("%(reason)s.", reason=getattr(error, "strerror", None) or error))
+def _reject_unreadable(path: Path, error: Exception) -> Rejection:
+    return Rejection.of(_decode_path(path), message("%(reason)s.", reason=getattr(error, "strerror", None) or error))
 
 
-def _storable(path: Path) -> str:
+def _decode_path(path: Path) -> str:
     """A file name need not be valid Unicode."""
     return os.fsencode(path).decode("utf-8", "backslashreplace")

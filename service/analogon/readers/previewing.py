@@ -9,13 +9,11 @@ from analogon.errors import InvalidInputError
 from analogon.messages import Message, message
 from analogon.readers.catalogue import FORMATS
 from analogon.readers.columns import Columns, find_column, require_columns
-from analogon.readers.failures import explained
 from analogon.readers.items import InputFile, ReadOptions
 from analogon.readers.listing import list_files
-from analogon.readers.opening import Opener
-from analogon.readers.rows import NoTextError, columns_of
-from analogon.readers.table import Table, names_in, rows_of, take_sample
-from analogon.readers.unpacking import Allowance, unpack
+from analogon.readers.opening import Allowance, Opener, explain_failures, unpack
+from analogon.readers.rows import NoTextError, choose_table_columns
+from analogon.readers.tables import Table, column_names, readable_rows, take_sample
 from analogon.readers.values import as_text
 from analogon.settings import Settings
 
@@ -40,15 +38,15 @@ class Preview:
 def preview(file: InputFile, options: ReadOptions, settings: Settings) -> Preview | None:
     """The file's first table that has text, or else its first. None for a file that is no table."""
     first = None
-    with Opener(options, settings) as opener, explained(_LABEL):
-        for table in _tables(file, opener, Allowance(settings)):
-            rows = rows_of(take_sample(table.records()))
+    with Opener(options, settings) as opener, explain_failures(_LABEL):
+        for table in _open_tables(file, opener, Allowance(settings)):
+            rows = readable_rows(take_sample(table.records()))
             try:
-                return _preview(rows, columns_of(table, rows, options), None)
+                return _build_preview(rows, choose_table_columns(table, rows, options), None)
             except NoTextError as error:
-                first = first or _preview(rows, Columns(()), error.message)
+                first = first or _build_preview(rows, Columns(()), error.message)
             except InvalidInputError as error:
-                return _preview(rows, Columns(()), error.message)
+                return _build_preview(rows, Columns(()), error.message)
     return first
 
 
@@ -65,8 +63,8 @@ def table_rows(
         raise InvalidInputError("%(place)s: %(reason)s", place=listed.source, reason=listed.message)
     line = None
     try:
-        with Opener(options, settings) as opener, explained(_LABEL):
-            table, names = _table_with(columns, _tables(listed, opener, Allowance(settings)))
+        with Opener(options, settings) as opener, explain_failures(_LABEL):
+            table, names = _find_table(columns, _open_tables(listed, opener, Allowance(settings)))
             own_names = {wanted: find_column(wanted, names) or wanted for wanted in columns}
             for line, fields in table.records():
                 if isinstance(fields, Message):
@@ -77,10 +75,10 @@ def table_rows(
         raise InvalidInputError("%(place)s: %(reason)s", place=place, reason=error.message) from error
 
 
-def _table_with(columns: Sequence[str], tables: Iterator[Table]) -> tuple[Table, list[str]]:
+def _find_table(columns: Sequence[str], tables: Iterator[Table]) -> tuple[Table, list[str]]:
     problem = InvalidInputError("This is not a table with rows. Give CSV, XLSX, JSON Lines or another table format.")
     for table in tables:
-        names = names_in(rows_of(take_sample(table.records())))
+        names = column_names(readable_rows(take_sample(table.records())))
         try:
             require_columns(columns, names)
         except InvalidInputError as error:
@@ -90,18 +88,18 @@ def _table_with(columns: Sequence[str], tables: Iterator[Table]) -> tuple[Table,
     raise problem
 
 
-def _tables(file: InputFile, opener: Opener, allowance: Allowance, depth: int = 0) -> Iterator[Table]:
-    format_ = opener.format_of(file)
+def _open_tables(file: InputFile, opener: Opener, allowance: Allowance, depth: int = 0) -> Iterator[Table]:
+    format_ = opener.detect_format(file)
     if format_.kind == "table":
         yield from (table for table in opener.tables(file, format_) if not table.is_hidden)
     elif format_ in (FORMATS["gz"], FORMATS["xz"]):
         for member in unpack(file, format_, opener, allowance, depth):
             if isinstance(member, InputFile):
-                yield from _tables(member, opener, allowance, depth + 1)
+                yield from _open_tables(member, opener, allowance, depth + 1)
 
 
-def _preview(rows: list[dict[str, Any]], columns: Columns, problem: Message | None) -> Preview:
-    names = names_in(rows)
+def _build_preview(rows: list[dict[str, Any]], columns: Columns, problem: Message | None) -> Preview:
+    names = column_names(rows)
     shown = [[as_text(row.get(name))[:_SHOWN_CHARACTERS] for name in names] for row in rows[:_SHOWN_ROWS]]
     return Preview(
         names, shown, columns.id, columns.title, columns.text, problem.worded("program") if problem else None, problem

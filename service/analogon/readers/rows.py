@@ -9,11 +9,11 @@ from typing import Any
 from analogon.documents import Rejection
 from analogon.errors import InvalidInputError
 from analogon.messages import Message, Remedy, message
+from analogon.readers.building import build_document
 from analogon.readers.cells import Conversion
-from analogon.readers.columns import Columns, choose_columns, names_text, prose_columns, quoted, require_columns
+from analogon.readers.columns import Columns, choose_columns, find_prose_columns, has_text_name, quoted, require_columns
 from analogon.readers.items import Found, InputFile, Item, Note, ReadOptions, Skipped
-from analogon.readers.records import build_document
-from analogon.readers.table import Table, names_in, rows_of, take_sample
+from analogon.readers.tables import Table, column_names, readable_rows, take_sample
 from analogon.readers.values import as_text
 from analogon.settings import Settings
 from analogon.writers.layout import is_export
@@ -25,10 +25,10 @@ class NoTextError(InvalidInputError):
     """No column of a table holds anything like a text."""
 
 
-def items_of_tables(
+def read_table_items(
     tables: Iterable[Table], file: InputFile, options: ReadOptions, settings: Settings
 ) -> Iterator[Item]:
-    """A hidden sheet is skipped, and so is one with no text when another has some."""
+    """Hidden sheets are skipped. A sheet without text is skipped if another has text, and rejected otherwise."""
     without_text, hidden, others = [], [], 0
     for table in tables:
         place = f"{file.name}#{table.sheet}" if table.sheet else file.name
@@ -36,7 +36,7 @@ def items_of_tables(
             hidden.append(place)
             continue
         try:
-            yield from _items(table, place, file.source, options, settings)
+            yield from _read_table(table, place, file.source, options, settings)
         except NoTextError as error:
             without_text.append((place, error.message))
             continue
@@ -49,10 +49,10 @@ def items_of_tables(
     yield from (Skipped.of(*sheet) if others else Rejection.of(*sheet) for sheet in without_text)
 
 
-def columns_of(table: Table, rows: list[dict[str, Any]], options: ReadOptions) -> Columns:
-    """The columns that the first rows lead to."""
-    names = names_in(rows)
-    if options.text_columns and not names_text(names, options):
+def choose_table_columns(table: Table, rows: list[dict[str, Any]], options: ReadOptions) -> Columns:
+    """Choose the id, title and text columns from the first rows."""
+    names = column_names(rows)
+    if options.text_columns and not has_text_name(names, options):
         raise NoTextError(
             message(
                 "There is no column %(wanted)s. The columns are %(columns)s.",
@@ -61,8 +61,8 @@ def columns_of(table: Table, rows: list[dict[str, Any]], options: ReadOptions) -
             )
         )
     require_columns((options.id_column, options.title_column, *options.text_columns), names)
-    # JSON records that name their text are taken at their word: their other keys are metadata.
-    columns = choose_columns(names, options, rows if table.is_grid or not names_text(names, options) else ())
+    # If JSON records have a key such as "text", their values are not examined, and other keys stay metadata.
+    columns = choose_columns(names, options, rows if table.is_grid or not has_text_name(names, options) else ())
     if not columns.text:
         raise NoTextError(
             message("None of the columns %(columns)s holds text.", Remedy.NAME_TEXT_COLUMN, columns=quoted(names))
@@ -70,19 +70,19 @@ def columns_of(table: Table, rows: list[dict[str, Any]], options: ReadOptions) -
     return columns
 
 
-def _items(table: Table, place: str, source: str, options: ReadOptions, settings: Settings) -> Iterator[Item]:
+def _read_table(table: Table, place: str, source: str, options: ReadOptions, settings: Settings) -> Iterator[Item]:
     records = table.records()
     sample = take_sample(records)
     if not sample:
         raise NoTextError(message("The table has no rows."))
-    rows = rows_of(sample)
-    names = names_in(rows)
-    columns = columns_of(table, rows, options) if rows else Columns(("text",))
-    yield from (Note(place, note) for note in (*table.notes, *_notes_on(columns, table, rows)))
+    rows = readable_rows(sample)
+    names = column_names(rows)
+    columns = choose_table_columns(table, rows, options) if rows else Columns(("text",))
+    yield from (Note(place, note) for note in (*table.notes, *_describe_choices(columns, table, rows)))
     conversion = Conversion(table, sample, [name for name in names if name not in columns.taken], options)
 
     @lru_cache(maxsize=256)
-    def columns_for(keys: tuple[str, ...]) -> Columns:
+    def choose_for_keys(keys: tuple[str, ...]) -> Columns:
         if columns.taken.issubset(keys) and set(names).issuperset(keys):
             return columns
         own = choose_columns(keys, options)
@@ -95,8 +95,8 @@ def _items(table: Table, place: str, source: str, options: ReadOptions, settings
             continue
         try:
             if is_grid:
-                _spell_out(fields, columns)
-            own = columns if is_grid else columns_for(tuple(fields))
+                _convert_to_text(fields, columns)
+            own = columns if is_grid else choose_for_keys(tuple(fields))
             conversion.apply(fields, line)
             fallback_id = f"{place}#{position}"
             document = build_document(fields, own, source, fallback_id, prefix, settings)
@@ -116,7 +116,7 @@ def _items(table: Table, place: str, source: str, options: ReadOptions, settings
     yield from (Note(place, note) for note in conversion.notes())
 
 
-def _spell_out(fields: dict[str, Any], columns: Columns) -> None:
+def _convert_to_text(fields: dict[str, Any], columns: Columns) -> None:
     """In a grid, a text may be held as a number, and spaces around an id or a title mean nothing."""
     for name in columns.text:
         if type(fields[name]) is not str:
@@ -127,12 +127,14 @@ def _spell_out(fields: dict[str, Any], columns: Columns) -> None:
         fields[columns.title] = as_text(fields[columns.title]).strip()
 
 
-def _notes_on(columns: Columns, table: Table, rows: list[dict[str, Any]]) -> Iterator[Message]:
+def _describe_choices(columns: Columns, table: Table, rows: list[dict[str, Any]]) -> Iterator[Message]:
     if rows and is_export(rows[0]):
         return
     if table.is_grid or not columns.taken <= {"id", "title", "text"}:
         yield columns.describe()
-    if unused := prose_columns([name for name in names_in(rows) if name not in columns.taken], rows, _LONG_PROSE):
+    if unused := find_prose_columns(
+        [name for name in column_names(rows) if name not in columns.taken], rows, _LONG_PROSE
+    ):
         yield message(
             "The long texts in %(columns)s are kept as metadata.", Remedy.ADD_TEXT_COLUMNS, columns=quoted(unused)
         )

@@ -1,4 +1,4 @@
-"""Values as they can be stored."""
+"""Turning any value that a parser gives into valid Unicode and JSON, which the stores require."""
 
 import datetime
 import math

@@ -30,24 +30,24 @@ def keywords_of(
     } | {METADATA + field.name: field.texts for field in fields}
 
 
-def hashes_of(field: str, values: Iterable[str]) -> list[int]:
-    seed = hash_of_name(field)
+def hash_values(field: str, values: Iterable[str]) -> list[int]:
+    seed = hash_name(field)
     return [xxhash.xxh3_64_intdigest(value.encode(), seed) | _NO_ZERO_BYTE for value in values]
 
 
-def hash_of_name(field: str) -> int:
+def hash_name(field: str) -> int:
     return xxhash.xxh3_64_intdigest(field.encode()) | _NO_ZERO_BYTE
 
 
-def countable(field: str, values: Iterable[str]) -> list[str]:
+def facet_values(field: str, values: Iterable[str]) -> list[str]:
     """Long names and values can be filtered on, but make no facet."""
     if len(field.removeprefix(METADATA)) > MAX_FACET_CHARACTERS:
         return []
     return [value for value in values if 0 < len(value) <= MAX_FACET_CHARACTERS]
 
 
-def leaders(counts: Longs, size: int) -> tuple[Longs, Longs]:
-    """The places of the counts that are sure to be among the `size` highest, and of those that tie for the rest."""
+def split_top_counts(counts: Longs, size: int) -> tuple[Longs, Longs]:
+    """The indices of the counts that are certainly in the top `size`, and of those that tie for the last places."""
     if len(counts) <= size:
         return np.arange(len(counts)), np.arange(0)
     # The highest count that does not fit.
@@ -57,10 +57,10 @@ def leaders(counts: Longs, size: int) -> tuple[Longs, Longs]:
 
 
 def facet_candidates(counts: Longs, size: int) -> list[int]:
-    """Where hundreds of values tie, as addresses that each occur once do, the first few would say nothing."""
-    sure, tied = leaders(counts, size)
+    """The indices worth showing. A large tie, as of addresses that each occur once, is left out as uninformative."""
+    sure, tied = split_top_counts(counts, size)
     return [*sure.tolist(), *(tied.tolist() if len(tied) <= MAX_FACET_TIES else ())]
 
 
-def commonest(counts: Iterable[tuple[str, int]], size: int) -> list[tuple[str, int]]:
+def top_by_count(counts: Iterable[tuple[str, int]], size: int) -> list[tuple[str, int]]:
     return sorted(counts, key=lambda pair: (-pair[1], pair[0]))[:size]

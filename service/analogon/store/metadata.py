@@ -23,8 +23,8 @@ class Field:
 def fields_of(metadata: Mapping[str, Any]) -> list[Field]:
     """Nested keys are joined by dots, a list gives several values, and null gives none."""
     grouped: dict[str, dict[str, float | None]] = {}
-    for name, value in _leaves(metadata):
-        grouped.setdefault(name, {})[_text_of(value)] = number_of(value)
+    for name, value in _flatten_metadata(metadata):
+        grouped.setdefault(name, {})[_format_value(value)] = number_of(value)
     return [
         Field(name, tuple(values), tuple({number: None for number in values.values() if number is not None}))
         for name, values in grouped.items()
@@ -34,7 +34,7 @@ def fields_of(metadata: Mapping[str, Any]) -> list[Field]:
 def number_of(value: object) -> float | None:
     """A number, also one written as text as tables give it, or an ISO 8601 date in seconds since 1970."""
     if isinstance(value, str) and not _DECIMAL.fullmatch(value):
-        return _seconds_of(value)
+        return _parse_iso_date(value)
     if isinstance(value, bool) or not isinstance(value, str | int | float):
         return None
     # By way of text, an integer too large for a float becomes infinite instead of raising.
@@ -44,11 +44,15 @@ def number_of(value: object) -> float | None:
 
 def date_of(metadata: Mapping[str, Any]) -> float | None:
     """Seconds since 1970 of the field called `date`, or else of the first date."""
-    dates = [(name, seconds) for name, value in _leaves(metadata) if (seconds := _seconds_of(value)) is not None]
+    dates = [
+        (name, seconds)
+        for name, value in _flatten_metadata(metadata)
+        if (seconds := _parse_iso_date(value)) is not None
+    ]
     return min(dates, key=lambda date: date[0].lower() != "date")[1] if dates else None
 
 
-def _leaves(metadata: Mapping[str, Any]) -> Iterator[tuple[str, object]]:
+def _flatten_metadata(metadata: Mapping[str, Any]) -> Iterator[tuple[str, object]]:
     pending = list(metadata.items())[::-1]
     while pending:
         name, value = pending.pop()
@@ -60,13 +64,13 @@ def _leaves(metadata: Mapping[str, Any]) -> Iterator[tuple[str, object]]:
             yield name, value
 
 
-def _text_of(value: object) -> str:
+def _format_value(value: object) -> str:
     if isinstance(value, bool):
         return "true" if value else "false"
     return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
 
 
-def _seconds_of(value: object) -> float | None:
+def _parse_iso_date(value: object) -> float | None:
     if not isinstance(value, str) or not _DATE.fullmatch(value):
         return None
     try:

@@ -11,6 +11,8 @@ from typing import Protocol
 
 from analogon.arrays import Floats, Keys, Longs
 from analogon.documents import Document
+from analogon.errors import UnavailableError
+from analogon.messages import Message
 from analogon.model.profile import Profile
 from analogon.searching.postings import Postings
 from analogon.searching.query import Query
@@ -44,7 +46,7 @@ class Tombstone:
 
 @dataclass(frozen=True, slots=True)
 class Head:
-    """The small facts about a stored key. Of the strings, a tombstone has only its own two."""
+    """The small facts about a stored key. For a tombstone, all strings but `source` and `record` are empty."""
 
     key: int
     revision: int
@@ -172,10 +174,10 @@ class Index(Protocol):
         """
 
     def survey(self, selection: Selection, size: int) -> tuple[Keys, Facets]:
-        """What `select` and `facets` give, sooner than one after the other."""
+        """The results of `select` and `facets` together, which is faster than calling both."""
 
     def replace(self, batches: Iterable[Sequence[Entry | Tombstone]], mark: str) -> None:
-        """Hold these items and no others. Until all are written, and if that fails, it stays as it was."""
+        """Replace all content atomically. The old content stays until every item is written, or if that fails."""
 
     def has_mark(self, mark: str) -> bool:
         """Whether it was last replaced under this mark, which is a string of hexadecimal digits."""
@@ -253,3 +255,15 @@ class Store(Protocol):
         """Reach the store and say what it is, without credentials."""
 
     def close(self) -> None: ...
+
+
+def refuse_newer(version: int, place: str | Message) -> None:
+    """Data that a later release wrote would be misread."""
+    if version > FORMAT_VERSION:
+        raise UnavailableError(
+            "%(place)s was written by a newer Analogon (format %(version)s; this one reads up to "
+            "%(newest)s). Upgrade Analogon to use it. Nothing was changed.",
+            place=place,
+            version=version,
+            newest=FORMAT_VERSION,
+        )

@@ -10,7 +10,15 @@ from typing import Any
 import msgspec
 
 from analogon.errors import InvalidInputError
-from analogon.writers.layout import DERIVED_FIELDS, METADATA, OWN_FIELDS, Cell, cells_of, column_name, guarded
+from analogon.writers.layout import (
+    DERIVED_FIELDS,
+    METADATA,
+    OWN_FIELDS,
+    Cell,
+    column_name,
+    escape_formula,
+    record_to_cells,
+)
 
 SHEET_ROWS = 1_048_576
 SHEET_COLUMNS = 16_384
@@ -38,8 +46,8 @@ def write_csv(records: Records) -> Iterator[bytes]:
     chunk = io.StringIO()
     chunk.write("\ufeff")
     writer = csv.writer(chunk, quoting=csv.QUOTE_NONNUMERIC)
-    for row in _rows(records):
-        writer.writerow(map(guarded, row))
+    for row in _build_rows(records):
+        writer.writerow(map(escape_formula, row))
         if chunk.tell() >= _CHUNK_BYTES:
             yield chunk.getvalue().encode()
             chunk.seek(0)
@@ -51,7 +59,7 @@ def write_xlsx(records: Records) -> Iterator[bytes]:
     """Cells are typed, so no text is a formula. Rows that one sheet cannot hold go on in the next."""
     import xlsxwriter
 
-    rows = _rows(records)
+    rows = _build_rows(records)
     header = next(rows)
     if len(header) > SHEET_COLUMNS:
         raise InvalidInputError(
@@ -60,10 +68,10 @@ def write_xlsx(records: Records) -> Iterator[bytes]:
         )
     with tempfile.TemporaryDirectory(prefix="analogon-") as scratch, tempfile.TemporaryFile() as file:
         with xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}) as workbook:
-            sheet, number = _new_sheet(workbook, header), 1
+            sheet, number = _add_sheet(workbook, header), 1
             for row in rows:
                 if number == SHEET_ROWS:
-                    sheet, number = _new_sheet(workbook, header), 1
+                    sheet, number = _add_sheet(workbook, header), 1
                 _write_row(sheet, number, row)
                 number += 1
         file.seek(0)
@@ -71,7 +79,7 @@ def write_xlsx(records: Records) -> Iterator[bytes]:
             yield chunk
 
 
-def _new_sheet(workbook: Any, header: list[Cell]) -> Any:
+def _add_sheet(workbook: Any, header: list[Cell]) -> Any:
     sheet = workbook.add_worksheet()
     sheet.freeze_panes(1, 0)
     sheet.set_column(0, len(header) - 1, 24)
@@ -90,12 +98,12 @@ def _write_row(sheet: Any, number: int, row: list[Cell]) -> None:
             sheet.write_string(number, column, cell)
 
 
-def _rows(records: Records) -> Iterator[list[Cell]]:
+def _build_rows(records: Records) -> Iterator[list[Cell]]:
     """The header, then the rows. The columns are known only after the last record, so rows wait in a scratch file."""
     columns = {(name, 1): place for place, name in enumerate(itertools.chain(OWN_FIELDS, DERIVED_FIELDS))}
     with tempfile.TemporaryFile() as spool:
         for record in records:
-            cells = {columns.setdefault(column, len(columns)): cell for column, cell in cells_of(record).items()}
+            cells = {columns.setdefault(column, len(columns)): cell for column, cell in record_to_cells(record).items()}
             spool.write(msgspec.json.encode(cells) + b"\n")
         ordered = sorted(columns, key=lambda column: (column[1], column[0] if column[0].startswith(METADATA) else ""))
         yield [column_name(*column) for column in ordered]

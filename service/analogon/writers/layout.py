@@ -35,25 +35,27 @@ def is_export(names: Container[str]) -> bool:
     return "composite_terms" in names and "semantic_strings" in names
 
 
-def cells_of(record: dict[str, Any]) -> dict[tuple[str, int], Cell]:
-    """Cells by column name and part number."""
-    fields = {name: _readable(value) for name, value in record.items() if name not in ("metadata", "pages")}
-    fields |= {METADATA + name: _exact(value) for name, value in (record.get("metadata") or {}).items()}
+def record_to_cells(record: dict[str, Any]) -> dict[tuple[str, int], Cell]:
+    """Cells by column name and piece number. A long text has several pieces."""
+    fields = {name: _format_for_people(value) for name, value in record.items() if name not in ("metadata", "pages")}
+    fields |= {METADATA + name: _format_losslessly(value) for name, value in (record.get("metadata") or {}).items()}
     if record.get("pages"):
-        fields["pages"] = _exact(record["pages"])
-    return {(name, number): part for name, value in fields.items() for number, part in enumerate(_parts(value), 1)}
+        fields["pages"] = _format_losslessly(record["pages"])
+    return {
+        (name, number): piece for name, value in fields.items() for number, piece in enumerate(_split_cell(value), 1)
+    }
 
 
-def column_name(name: str, part: int) -> str:
-    return name if part == 1 else f"{name} [part {part}]"
+def column_name(name: str, piece: int) -> str:
+    return name if piece == 1 else f"{name} [part {piece}]"
 
 
-def guarded(cell: Cell) -> Cell:
+def escape_formula(cell: Cell) -> Cell:
     """For CSV, where a cell has no type and only an apostrophe keeps text from being run as a formula."""
     return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
 
-def unguarded(text: str) -> str:
+def unescape_formula(text: str) -> str:
     return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
 
 
@@ -69,21 +71,21 @@ def record_from_cells(cells: dict[str, str]) -> dict[str, Any]:
         if name in OWN_FIELDS or name in DERIVED_FIELDS:
             record[name] = text
         elif text and name == "pages":
-            record[name] = _value(text)
+            record[name] = _parse_cell(text)
         elif text:
-            record["metadata"][name.removeprefix(METADATA)] = _value(text)
+            record["metadata"][name.removeprefix(METADATA)] = _parse_cell(text)
     return record
 
 
-def _readable(value: Any) -> Cell:
+def _format_for_people(value: Any) -> Cell:
     if isinstance(value, list | tuple):
         return "; ".join(map(str, value))
-    return "" if value is None else value if isinstance(value, str) else _exact(value)
+    return "" if value is None else value if isinstance(value, str) else _format_losslessly(value)
 
 
-def _exact(value: Any) -> Cell:
-    """Text as it is, unless it would be read back as something else, as "7" would; anything else as JSON."""
-    if isinstance(value, str) and value and value == value.strip() and _value(value) == value:
+def _format_losslessly(value: Any) -> Cell:
+    """A cell that is read back as the same value. JSON is used where needed, such as for the string "7"."""
+    if isinstance(value, str) and value and value == value.strip() and _parse_cell(value) == value:
         return value
     if type(value) is int and abs(value) < _EXACT_IN_EXCEL:
         return value
@@ -92,22 +94,22 @@ def _exact(value: Any) -> Cell:
     return msgspec.json.encode(value).decode()
 
 
-def _value(text: str) -> Any:
+def _parse_cell(text: str) -> Any:
     try:
         return msgspec.json.decode(text)
     except (ValueError, RecursionError):
         return text
 
 
-def _parts(cell: Cell) -> list[Cell]:
+def _split_cell(cell: Cell) -> list[Cell]:
     if not isinstance(cell, str) or len(cell) <= CELL_CHARACTERS // 2:
         return [cell]
-    parts: list[Cell] = []
+    pieces: list[Cell] = []
     start = 0
     while start < len(cell):
-        part = cell[start : start + CELL_CHARACTERS]
-        if len(part.encode("utf-16-le")) > 2 * CELL_CHARACTERS:
-            part = part[: CELL_CHARACTERS // 2]
-        parts.append(part)
-        start += len(part)
-    return parts
+        piece = cell[start : start + CELL_CHARACTERS]
+        if len(piece.encode("utf-16-le")) > 2 * CELL_CHARACTERS:
+            piece = piece[: CELL_CHARACTERS // 2]
+        pieces.append(piece)
+        start += len(piece)
+    return pieces

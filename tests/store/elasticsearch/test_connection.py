@@ -29,7 +29,7 @@ def server():
 
 @pytest.fixture
 def impatient(monkeypatch):
-    for name in ("RETRY_SECONDS", "_SILENCE_SECONDS", "_PROBE_SECONDS"):
+    for name in ("RETRY_SECONDS", "SILENCE_SECONDS", "PROBE_SECONDS"):
         monkeypatch.setattr(connection, name, 0.1)
 
 
@@ -134,7 +134,7 @@ def test_a_frozen_engine_is_given_up_long_before_the_time_out(server, impatient)
 
 
 def test_a_slow_request_is_waited_for_while_probes_are_answered(server, monkeypatch):
-    monkeypatch.setattr(connection, "_SILENCE_SECONDS", 0.01)
+    monkeypatch.setattr(connection, "SILENCE_SECONDS", 0.01)
     probes = threading.Semaphore(0)
 
     def meddle(request, _):

@@ -74,7 +74,7 @@ def test_the_full_text_index_forgets_exactly_what_it_was_given(index):
             else Tombstone(A, revision)
         )
         assert index.put([item], {A: revision - 1} if revision > 1 else {}) == []
-    with index.database.reading() as connection:
+    with index.database.snapshot() as connection:
         for table in ("words", "keywords"):
             connection.execute(f"CREATE VIRTUAL TABLE temp.{table}_left USING fts5vocab(main, {table}, row)")
             assert connection.execute(f"SELECT * FROM {table}_left").fetchall() == []

@@ -1,1 +1,1 @@
-"""One module for each format. `analogon.readers.catalogue` imports a module when a file needs it."""
+"""One module for each family of formats. `analogon.readers.catalogue` imports a module when a file needs it."""

@@ -15,7 +15,7 @@ import xxhash
 
 from analogon.errors import InvalidInputError
 from analogon.readers.items import ReadOptions
-from analogon.readers.unpacking import Member
+from analogon.readers.opening import Member
 
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 # Mail programs rewrite these when a message is read or moved.
@@ -24,15 +24,15 @@ _FLAG_HEADERS = (b"status:", b"x-status:", b"x-mozilla-", b"x-keywords:", b"x-gm
 _NAME_ENCODINGS = ("utf-8", "cp437", "cp866", "cp1251", "gb18030", "big5")
 
 
-def gzip_members(path: Path, options: ReadOptions) -> Iterator[Member]:
+def list_gzip(path: Path, options: ReadOptions) -> Iterator[Member]:
     yield Member("", partial(gzip.GzipFile, path))
 
 
-def xz_members(path: Path, options: ReadOptions) -> Iterator[Member]:
+def list_xz(path: Path, options: ReadOptions) -> Iterator[Member]:
     yield Member("", partial(lzma.LZMAFile, path))
 
 
-def tar_members(path: Path, options: ReadOptions) -> Iterator[Member]:
+def list_tar(path: Path, options: ReadOptions) -> Iterator[Member]:
     """Regular files only: a link could point outside the archive."""
     with tarfile.open(path) as archive:
         for entry in archive:
@@ -40,10 +40,10 @@ def tar_members(path: Path, options: ReadOptions) -> Iterator[Member]:
                 yield Member(entry.name.removeprefix("./"), partial(closing, content), entry.size)
 
 
-def zip_members(path: Path, options: ReadOptions) -> Iterator[Member]:
+def list_zip(path: Path, options: ReadOptions) -> Iterator[Member]:
     with zipfile.ZipFile(path) as archive:
         entries = archive.infolist()
-        encoding = _encoding_of_names(entries)
+        encoding = _detect_name_encoding(entries)
         for entry in entries:
             raw = _raw_name(entry)
             name = (raw.decode(encoding, "replace") if raw else entry.filename).replace("\\", "/")
@@ -51,7 +51,7 @@ def zip_members(path: Path, options: ReadOptions) -> Iterator[Member]:
                 yield Member(name, partial(_open_entry, archive, entry), entry.file_size)
 
 
-def mbox_members(path: Path, options: ReadOptions) -> Iterator[Member]:
+def list_mbox(path: Path, options: ReadOptions) -> Iterator[Member]:
     """A message is named after its content, so it keeps its id when earlier ones are deleted."""
     with closing(mailbox.mbox(path, create=False)) as box:
         for key in box.iterkeys():
@@ -68,7 +68,7 @@ def _raw_name(entry: zipfile.ZipInfo) -> bytes:
     return b"" if entry.flag_bits & _UTF8_NAME or entry.orig_filename.isascii() else entry.orig_filename.encode("cp437")
 
 
-def _encoding_of_names(entries: list[zipfile.ZipInfo]) -> str:
+def _detect_name_encoding(entries: list[zipfile.ZipInfo]) -> str:
     names = b" ".join(map(_raw_name, entries)).strip()
     if not names:
         return "cp437"

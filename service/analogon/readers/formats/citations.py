@@ -12,10 +12,10 @@ from bibtexparser.model import DuplicateBlockKeyBlock, Entry
 from pylatexenc.latex2text import LatexNodes2Text
 
 from analogon.messages import message
-from analogon.readers.dates import parse_date
-from analogon.readers.decoding import decode
+from analogon.readers.formats.text import decode
 from analogon.readers.items import ReadOptions
-from analogon.readers.table import Record, Table
+from analogon.readers.numbers_and_dates import parse_date
+from analogon.readers.tables import Record, Table
 from analogon.settings import Settings
 
 _RIS_NAMES = {
@@ -36,15 +36,15 @@ _VERBATIM = {"url", "doi", "file", "eprint"}
 _TO_TEXT = LatexNodes2Text()
 
 
-def ris_tables(path: Path, options: ReadOptions, settings: Settings) -> Iterator[Table]:
-    yield Table(partial(_ris_records, decode(path.read_bytes(), options.encoding)))
+def open_ris(path: Path, options: ReadOptions, settings: Settings) -> Iterator[Table]:
+    yield Table(partial(_read_ris, decode(path.read_bytes(), options.encoding)))
 
 
-def bibtex_tables(path: Path, options: ReadOptions, settings: Settings) -> Iterator[Table]:
-    yield Table(partial(_bibtex_records, decode(path.read_bytes(), options.encoding)))
+def open_bibtex(path: Path, options: ReadOptions, settings: Settings) -> Iterator[Table]:
+    yield Table(partial(_read_bibtex, decode(path.read_bytes(), options.encoding)))
 
 
-def _ris_records(source: str) -> Iterator[Record]:
+def _read_ris(source: str) -> Iterator[Record]:
     """One reference at a time, since rispy neither numbers them nor tells of one that is cut short."""
     parser = rispy.RisParser(skip_unknown_tags=True, enforce_list_tags=False)
     before, *references = f"\n{source}".split(_RIS_START)
@@ -52,29 +52,31 @@ def _ris_records(source: str) -> Iterator[Record]:
     for reference in references:
         entries = parser.parse_lines(filter(str.strip, (_RIS_START + reference).split("\n")))
         if entries:
-            yield line, _record({_RIS_NAMES.get(name, name): value for name, value in entries[0].items()})
+            yield line, _build_record({_RIS_NAMES.get(name, name): value for name, value in entries[0].items()})
         else:
             yield line, message("The reference is cut short: it has no ER line.")
         line += 1 + reference.count("\n")
 
 
-def _bibtex_records(source: str) -> Iterator[Record]:
+def _read_bibtex(source: str) -> Iterator[Record]:
     library = parse_string(source)
     failed = {id(block) for block in library.failed_blocks}
     for block in library.blocks:
         line = (block.start_line or 0) + 1
         if isinstance(block, Entry):
-            fields: dict[str, Any] = {field.key.lower(): _plain(field.key, str(field.value)) for field in block.fields}
+            fields: dict[str, Any] = {
+                field.key.lower(): _strip_latex(field.key, str(field.value)) for field in block.fields
+            }
             if "author" in fields:
                 fields["author"] = fields["author"].split(" and ")
-            yield line, _record(fields | {"id": block.key, "type": block.entry_type})
+            yield line, _build_record(fields | {"id": block.key, "type": block.entry_type})
         elif isinstance(block, DuplicateBlockKeyBlock):
             yield line, message("An earlier entry has the key “%(key)s” too.", key=block.key)
         elif id(block) in failed:
             yield line, message("The entry is not valid BibTeX. Look for an unclosed brace or a repeated field.")
 
 
-def _plain(name: str, value: str) -> str:
+def _strip_latex(name: str, value: str) -> str:
     if name.lower() in _VERBATIM:
         return value
     if "\\" in value:
@@ -85,8 +87,8 @@ def _plain(name: str, value: str) -> str:
     return " ".join(value.split())
 
 
-def _record(fields: dict[str, Any]) -> dict[str, Any]:
-    title, abstract = (_one_text(fields.pop(name, "")) for name in ("title", "abstract"))
+def _build_record(fields: dict[str, Any]) -> dict[str, Any]:
+    title, abstract = (_join_paragraphs(fields.pop(name, "")) for name in ("title", "abstract"))
     if year := _YEAR.search(str(fields.get("year") or fields.get("date"))):
         fields["year"] = int(year[0])
     if isinstance(date := fields.get("date"), str) and _YEAR.match(date):
@@ -94,5 +96,5 @@ def _record(fields: dict[str, Any]) -> dict[str, Any]:
     return {"title": title, "text": abstract} | {name: value for name, value in fields.items() if value}
 
 
-def _one_text(value: str | list[str]) -> str:
+def _join_paragraphs(value: str | list[str]) -> str:
     return value if isinstance(value, str) else "\n\n".join(value)

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from markdown_it import MarkdownIt
 
-from analogon.readers.dates import parse_date
-from analogon.readers.decoding import read_text
-from analogon.readers.extract import Extract
-from analogon.readers.formats.html import parse_html, text_of_html
+from analogon.readers.building import Extract
+from analogon.readers.formats.html import parse_html, render_html
+from analogon.readers.formats.text import read_text
 from analogon.readers.items import ReadOptions
+from analogon.readers.numbers_and_dates import parse_date
 from analogon.settings import Settings
 
 _FRONT_MATTER = re.compile(r"---\n(\w[\w-]*:.*?\n)(?:---|\.\.\.)\n", re.DOTALL)
@@ -25,7 +25,7 @@ def extract(path: Path, options: ReadOptions, settings: Settings) -> Extract:
         fields = {name: value.strip().strip("\"'") for name, value in _FIELD.findall(front[1])}
     if "date" in fields and (date := parse_date(fields["date"], "dmy")) and "/" not in fields["date"]:
         fields["date"] = date
-    text = text_of_html(parse_html(_PARSER.render(source)))
+    text = render_html(parse_html(_PARSER.render(source)))
     title = fields.pop("title", "")
     if not title and re.match(r"#+ |.+\n=+\n", source):
         title, _, body = text.partition("\n")

@@ -9,7 +9,7 @@ from lxml import etree
 Element = etree._Element
 
 _SPACES = re.compile("  +")
-# While text is gathered, breaks are control characters, which XML cannot hold; so the source's own line ends can go.
+# Breaks are marked by control characters, which XML cannot hold, so that they survive the collapsing of whitespace.
 _PARAGRAPH, _LINE, _CELL = "\x01", "\x02", "\x03"
 _WRITTEN = (_PARAGRAPH, "\n\n"), (_LINE, "\n"), (_CELL, "\t")
 
@@ -30,7 +30,7 @@ def parse_xml(data: bytes) -> Element:
     return etree.fromstring(data.lstrip(), parser)
 
 
-def text_of(root: Element, layout: Layout) -> str:
+def render_text(root: Element, layout: Layout) -> str:
     breaks = (
         dict.fromkeys(layout.paragraphs, _PARAGRAPH)
         | dict.fromkeys(layout.lines, _LINE)
@@ -51,22 +51,22 @@ def text_of(root: Element, layout: Layout) -> str:
     for space in "\n\r\t\f\u00a0":
         text = text.replace(space, " ")
     present = tuple((mark, written) for mark, written in _WRITTEN if mark in text)
-    return _parted(_SPACES.sub(" ", text) if "  " in text else text, present)
+    return _write_breaks(_SPACES.sub(" ", text) if "  " in text else text, present)
 
 
-def _parted(text: str, breaks: tuple[tuple[str, str], ...]) -> str:
-    """Where breaks meet, the widest is kept."""
+def _write_breaks(text: str, breaks: tuple[tuple[str, str], ...]) -> str:
+    """Replace the marks by whitespace. Of adjacent breaks, only the strongest is kept."""
     if not breaks or not text:
         return text.strip()
     (mark, written), narrower = breaks[0], breaks[1:]
-    return written.join(filter(None, (_parted(part, narrower) for part in text.split(mark))))
+    return written.join(filter(None, (_write_breaks(piece, narrower) for piece in text.split(mark))))
 
 
-def texts_at(root: Element, path: str) -> list[str]:
+def find_texts(root: Element, path: str) -> list[str]:
     """The text of each element that an ElementPath expression finds."""
     texts = (" ".join("".join(map(str, element.itertext())).split()) for element in root.iterfind(path))
     return [text for text in texts if text]
 
 
-def first_text(root: Element, *paths: str) -> str:
-    return next((text for path in paths for text in texts_at(root, path)), "")
+def find_first_text(root: Element, *paths: str) -> str:
+    return next((text for path in paths for text in find_texts(root, path)), "")

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from lxml import etree
 
-from analogon.readers.extract import Extract, headline
-from analogon.readers.formats.markup import Layout, first_text, parse_xml, text_of
+from analogon.readers.building import Extract, find_headline
+from analogon.readers.formats.markup import Layout, find_first_text, parse_xml, render_text
 from analogon.readers.formats.package import check_package
 from analogon.readers.items import ReadOptions
 from analogon.settings import Settings
@@ -24,9 +24,9 @@ def extract(path: Path, options: ReadOptions, settings: Settings) -> Extract:
     for space in body.iter("{*}s"):
         space.text = " "
     body.extend(list(body.iter("{*}note-body")))  # A note stands in the middle of its sentence.
-    text = text_of(body, _LAYOUT)
+    text = render_text(body, _LAYOUT)
     metadata = {
-        "author": first_text(meta, ".//{*}initial-creator", ".//{*}creator"),
-        "date": first_text(meta, ".//{*}creation-date", ".//{*}date").partition(".")[0],
+        "author": find_first_text(meta, ".//{*}initial-creator", ".//{*}creator"),
+        "date": find_first_text(meta, ".//{*}creation-date", ".//{*}date").partition(".")[0],
     }
-    return Extract(text, first_text(meta, ".//{*}title") or headline(text), metadata)
+    return Extract(text, find_first_text(meta, ".//{*}title") or find_headline(text), metadata)

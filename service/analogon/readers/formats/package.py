@@ -6,7 +6,7 @@ from pathlib import Path
 from analogon.errors import InvalidInputError
 from analogon.messages import message
 from analogon.readers.catalogue import OLE_SIGNATURE
-from analogon.readers.opening import unpacks_too_large
+from analogon.readers.opening import describe_too_large
 from analogon.settings import Settings
 
 LOCKED = message("The file is locked with a password. Save a copy without one.")
@@ -26,8 +26,8 @@ def check_package(path: Path, settings: Settings) -> None:
             raise InvalidInputError(LOCKED)
         return
     with zipfile.ZipFile(path) as package:
-        if sum(part.file_size for part in package.infolist()) > settings.max_unpacked_mb * 1e6:
-            raise InvalidInputError(unpacks_too_large(settings))
+        if sum(member.file_size for member in package.infolist()) > settings.max_unpacked_mb * 1e6:
+            raise InvalidInputError(describe_too_large(settings))
         manifest = "META-INF/manifest.xml"
         if manifest in package.namelist() and b"encryption-data" in package.read(manifest):
             raise InvalidInputError(LOCKED)

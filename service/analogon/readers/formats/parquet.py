@@ -7,7 +7,7 @@ from pathlib import Path
 from arro3.io import read_parquet
 
 from analogon.readers.items import ReadOptions
-from analogon.readers.table import Record, Table
+from analogon.readers.tables import Record, Table
 from analogon.readers.values import storable
 from analogon.settings import Settings
 
@@ -15,10 +15,10 @@ _BATCH_ROWS = 256
 
 
 def tables(path: Path, options: ReadOptions, settings: Settings) -> Iterator[Table]:
-    yield Table(partial(_records, path))
+    yield Table(partial(_read_records, path))
 
 
-def _records(path: Path) -> Iterator[Record]:
+def _read_records(path: Path) -> Iterator[Record]:
     number = 0
     for batch in read_parquet(path, batch_size=_BATCH_ROWS):
         # pandas stores its row index under a name of this kind.

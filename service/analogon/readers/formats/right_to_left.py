@@ -41,13 +41,14 @@ def _has_arabic(text: str) -> bool:
     return not text.isascii() and _LETTER.search(text) is not None
 
 
-def in_reading_order(text: str, spans: list[tuple[int, int]], characters: Any) -> list[str]:
+def reorder_lines(text: str, spans: list[tuple[int, int]], characters: Any) -> list[str]:
     """The lines at `spans` of a page's text. `characters` is the page's PDFium text object."""
     lines = [text[start:end] for start, end in spans]
     if not _has_arabic(text):
         return lines
     lines = [
-        _line(text, *span, characters) if _has_arabic(line) else line for line, span in zip(lines, spans, strict=True)
+        _reorder_line(text, *span, characters) if _has_arabic(line) else line
+        for line, span in zip(lines, spans, strict=True)
     ]
     if 50 * len(_NOT_UYGHUR.findall(text)) > len(_LETTER.findall(text)):
         return lines
@@ -55,7 +56,7 @@ def in_reading_order(text: str, spans: list[tuple[int, int]], characters: Any) -
     return [_WORD_WITH_HEH.sub(lambda word: normalise(word[0]), line) for line in lines]
 
 
-def _line(text: str, start: int, end: int, characters: Any) -> str:
+def _reorder_line(text: str, start: int, end: int, characters: Any) -> str:
     glyphs: dict[float, _Glyph] = {}
     x, y, height, baselines = ctypes.c_double(), ctypes.c_double(), 0.0, []
     hyphen = "\ufffe" if text[end - 1] == "\ufffe" else ""
@@ -69,13 +70,13 @@ def _line(text: str, start: int, end: int, characters: Any) -> str:
             baselines.append(y.value)
     if max(baselines) - min(baselines) > 2 * height:  # The line is turned, so x tells nothing.
         return text[start:end]
-    seen = _left_to_right([glyphs[origin] for origin in sorted(glyphs)], _WORD_GAP * height)
+    seen = _join_glyphs([glyphs[origin] for origin in sorted(glyphs)], _WORD_GAP * height)
     if len(_LETTER.findall(seen)) >= len(_OTHER_LETTER.findall(seen)):
-        return _reversed(seen) + hyphen
-    return _RIGHT_TO_LEFT_RUN.sub(lambda run: _reversed(run[0]), seen) + hyphen
+        return _reverse_text(seen) + hyphen
+    return _RIGHT_TO_LEFT_RUN.sub(lambda run: _reverse_text(run[0]), seen) + hyphen
 
 
-def _left_to_right(glyphs: list[_Glyph], word_gap: float) -> str:
+def _join_glyphs(glyphs: list[_Glyph], word_gap: float) -> str:
     pieces, edge = [], glyphs[0].left
     for glyph in glyphs:
         if glyph.left - edge > word_gap:
@@ -86,13 +87,13 @@ def _left_to_right(glyphs: list[_Glyph], word_gap: float) -> str:
     return "".join(pieces)
 
 
-def _reversed(seen: str) -> str:
+def _reverse_text(seen: str) -> str:
     """Numbers and words in other scripts keep their own direction."""
     text = _LEFT_TO_RIGHT_RUN.sub(lambda run: run[0][::-1], seen)[::-1]
-    return _BRACKET.sub(_facing_its_word, text)
+    return _BRACKET.sub(_orient_bracket, text)
 
 
-def _facing_its_word(bracket: re.Match[str]) -> str:
+def _orient_bracket(bracket: re.Match[str]) -> str:
     """Some programs store a bracket as it is drawn, and some as it is meant."""
     before = bracket.string[: bracket.start()][-1:]
     after = bracket.string[bracket.end() :][:1]

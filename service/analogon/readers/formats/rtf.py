@@ -6,7 +6,7 @@ from pathlib import Path
 from striprtf.striprtf import rtf_to_text
 
 from analogon.errors import InvalidInputError
-from analogon.readers.extract import Extract, headline
+from analogon.readers.building import Extract, find_headline
 from analogon.readers.items import ReadOptions
 from analogon.settings import Settings
 
@@ -24,21 +24,21 @@ def extract(path: Path, options: ReadOptions, settings: Settings) -> Extract:
     # striprtf applies the code page only to escaped bytes, leaves footnotes out, and adds the addresses of links.
     source = _HIGH_BYTE.sub(lambda byte: f"\\'{ord(byte[0]):x}", source)
     source = _LINK_TARGET.sub(r"HYPERLINK{}", _FOOTNOTE.sub("{ ", source))
-    text = re.sub(r"\n\s*", "\n\n", _plain(source).replace("|\n", "\n")).strip()
+    text = re.sub(r"\n\s*", "\n\n", _convert_to_text(source).replace("|\n", "\n")).strip()
     created = _CREATED.search(source)
     date = created and "{}-{:0>2}-{:0>2}".format(*created.groups())
-    metadata = {"author": _property(source, "author"), "date": date}
-    return Extract(text, _property(source, "title") or headline(text), metadata)
+    metadata = {"author": _read_property(source, "author"), "date": date}
+    return Extract(text, _read_property(source, "title") or find_headline(text), metadata)
 
 
-def _plain(source: str) -> str:
+def _convert_to_text(source: str) -> str:
     """RTF writes a character beyond U+FFFF as its two halves."""
     text: str = rtf_to_text(source, errors="replace")  # type: ignore[no-untyped-call]
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
-def _property(source: str, name: str) -> str:
+def _read_property(source: str, name: str) -> str:
     # Where there are two, the second is the Unicode one.
     values = re.findall(rf"\{{\\{name}\b ?((?:[^{{}}\\]|\\.|\{{[^{{}}]*\}})*+)\}}", source)
     code_page = _CODE_PAGE.search(source)
-    return _plain(f"{{{code_page[0] if code_page else ''} {values[-1]}}}").strip() if values else ""
+    return _convert_to_text(f"{{{code_page[0] if code_page else ''} {values[-1]}}}").strip() if values else ""

@@ -16,7 +16,7 @@ _RUSSIAN_PARTICLES = {"то", "либо", "нибудь", "таки", "ка"}
 
 
 def unwrap(pages: list[list[str]]) -> list[str]:
-    """Each page's text, with what parts it from the next page at its end."""
+    """Each page's running text. It ends in the separator, if any, that belongs before the next page."""
     lines = [line for page in pages for line in page]
     joiner = _Joiner(lines)
     following = iter([*lines[1:], ""])
@@ -32,7 +32,7 @@ class _Joiner:
         )
 
     def end(self, line: str, following: str) -> str:
-        """The line, ended so that the following one can be put right after it."""
+        """The line with its separator: nothing within a word, a space within a paragraph, or else a blank line."""
         if not following:
             return line
         if line[-1] in _HYPHENS and line[-2:-1].isalnum() and following[0].isalnum():
@@ -81,7 +81,7 @@ def _is_russian_compound(left: str, right: str) -> bool:
         return False
     if known(f"{left}-{right}") or (right in _RUSSIAN_PARTICLES and known(left)):
         return True
-    # Such as «научно-технический»: both parts are words, and the first ends as an adverb does.
+    # Such as «научно-технический»: both halves are words, and the first ends as an adverb does.
     return len(left) > 4 and len(right) > 3 and left.endswith("о") and bool(known(left) and known(right))
 
 

@@ -10,9 +10,8 @@ from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, Shee
 
 from analogon.errors import InvalidInputError
 from analogon.readers.formats.package import LOCKED, check_package
-from analogon.readers.grid import Line, grid_table
 from analogon.readers.items import ReadOptions
-from analogon.readers.table import Table
+from analogon.readers.tables import Line, Table, build_grid_table
 from analogon.readers.values import storable
 from analogon.settings import Settings
 
@@ -33,16 +32,16 @@ def tables(path: Path, options: ReadOptions, settings: Settings) -> Iterator[Tab
                 yield Table(partial(iter, ()), sheet=about.name, is_hidden=True)
                 continue
             sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
-            if sheet.height and (table := grid_table(partial(_lines, sheet), options, about.name)):
+            if sheet.height and (table := build_grid_table(partial(_read_lines, sheet), options, about.name)):
                 yield table
 
 
-def _lines(sheet: CalamineSheet) -> Iterator[Line]:
+def _read_lines(sheet: CalamineSheet) -> Iterator[Line]:
     for number, row in enumerate(sheet.iter_rows(), 1):
-        yield number, [cell if type(cell) is str else _value(cell) for cell in row]
+        yield number, [cell if type(cell) is str else _convert_cell(cell) for cell in row]
 
 
-def _value(cell: Any) -> Any:
+def _convert_cell(cell: Any) -> Any:
     """A spreadsheet has no integers, and may hold a date as that day's midnight."""
     if isinstance(cell, float) and cell.is_integer():
         return storable(int(cell))

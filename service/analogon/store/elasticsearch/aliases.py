@@ -20,8 +20,7 @@ from analogon.store.elasticsearch.connection import (
     is_worth_retrying,
     path,
 )
-from analogon.store.protocol import FORMAT_VERSION
-from analogon.store.versions import refuse_newer
+from analogon.store.protocol import FORMAT_VERSION, refuse_newer
 
 Json = dict[str, Any]
 T = TypeVar("T")
@@ -30,19 +29,23 @@ _IDS_AT_ONCE = 500
 _PAGE = 1000
 
 
-def definition_of(kind: str) -> Json:
+def load_definition(kind: str) -> Json:
     definition: Json = json.loads(files("analogon_mappings").joinpath(f"{kind}.json").read_text("utf-8"))
     definition["mappings"]["_meta"]["format"] = FORMAT_VERSION
     return definition
 
 
 def own_alias(index: str) -> str:
-    """Names this one index for good. A write to its plain name would bring a removed index back, unmapped."""
+    """An alias that never moves. Writes use it, since one to the plain name would recreate a removed index."""
     return f"{index}.own"
 
 
+def starting_with(prefix: str) -> Json:
+    return {"prefix": {"name": prefix}} if prefix else {"match_all": {}}
+
+
 @contextmanager
-def unless_missing() -> Iterator[None]:
+def ignore_missing_index() -> Iterator[None]:
     try:
         yield
     except RefusedError as error:
@@ -65,7 +68,7 @@ class Alias:
     def versions(self) -> dict[str, int]:
         """The index behind the alias, if there is one, with the version of its mapping."""
         found = {}
-        with unless_missing():
+        with ignore_missing_index():
             for index, body in self.connection.call("GET", path(self.name, "_mapping")).items():
                 meta = body["mappings"].get("_meta", {})
                 refuse_newer(meta.get("format", FORMAT_VERSION), message("The index %(index)s", index=index))
@@ -80,7 +83,7 @@ class Alias:
         self._checked = self._checked or bool(self.versions())
 
     def create_index(self, index: str) -> None:
-        """Without moving the alias to it."""
+        """Create the index if it is missing. The main alias stays where it is."""
         body: Json = self.definition | {"aliases": {own_alias(index): {}}}
         try:
             self.connection.call("PUT", path(index), body)
@@ -101,17 +104,17 @@ class Alias:
             self.point_to(self.newest_index)
 
     def remove(self) -> None:
-        """Also an index that a remapping had only begun. Elasticsearch refuses to delete by wildcard."""
+        """Delete every index of this name, unfinished ones too. Elasticsearch refuses to delete by wildcard."""
         self.check()
         self._remove(list(self.connection.call("GET", path(f"{self.name}.v*", "_alias"))))
 
     def remove_unfinished(self) -> None:
-        """The indices that were begun to take this one's place, and never did."""
+        """Delete the indices that an interrupted `replace` left behind."""
         found = self.connection.call("GET", path(f"{self.name}.v*-*", "_alias"))
         self._remove([index for index, body in found.items() if self.name not in body["aliases"]])
 
     def refresh(self) -> None:
-        with unless_missing():
+        with ignore_missing_index():
             refresh(self.connection, self.name)
 
     def fetch(self, ids: Sequence[str], *fields: str) -> list[Json]:
@@ -122,12 +125,14 @@ class Alias:
         self.check()
         found, chosen = [], {"_source_includes": ",".join(fields)} if fields else {}
         for chunk in chunks(ids, _IDS_AT_ONCE):
-            found += _read(partial(fetched, self.connection, self.name, {"ids": chunk}, **chosen)) or []
+            found += (
+                _read_if_present(partial(fetch_documents, self.connection, self.name, {"ids": chunk}, **chosen)) or []
+            )
         return found
 
     def search(self, body: Json, **parameters: str) -> Json | None:
         self.check()
-        return _read(partial(search, self.connection, self.name, body, **parameters))
+        return _read_if_present(partial(search, self.connection, self.name, body, **parameters))
 
     def scan(self, query: Json, unique_field: str, **options: Any) -> Iterator[Json]:
         """Every hit, in order of a field that no two documents share."""
@@ -141,36 +146,36 @@ class Alias:
 
     def _remove(self, indices: Sequence[str]) -> None:
         for index in indices:
-            with unless_missing():
+            with ignore_missing_index():
                 self.connection.call("DELETE", path(index))
 
 
-def _read(request: Callable[[], T]) -> T | None:
+def _read_if_present(request: Callable[[], T]) -> T | None:
     """None when there is no index. A first refusal may only mean that the alias moved under the request."""
     with suppress(RefusedError):
         return request()
-    with unless_missing():
+    with ignore_missing_index():
         return request()
     return None
 
 
 def search(connection: Connection, index: str, body: Json, **parameters: str) -> Json:
-    """By default the engine would answer with whatever shards it has."""
+    """Fails if a shard is missing. By default the engine would return partial results."""
     reply: Json = connection.call(
         "POST", path(index, "_search"), body, allow_partial_search_results="false", **parameters
     )
     return reply
 
 
-def fetched(connection: Connection, index: str, body: Json, **parameters: str) -> list[Json]:
-    """Errors come for each document, among them those of an index that another process is just making."""
+def fetch_documents(connection: Connection, index: str, body: Json, **parameters: str) -> list[Json]:
+    """A multi-get. It reports errors per document, such as while the index is being created, so it retries here."""
     began = time.monotonic()
     for _ in pauses(BUSY_SECONDS):
         documents = connection.call("POST", path(index, "_mget"), body, **parameters)["docs"]
         errors = [document["error"] for document in documents if "error" in document]
         if not errors:
             return [document for document in documents if document["found"]]
-        failure = connection.refusal(503, errors[0])
+        failure = connection.explain_refusal(503, errors[0])
         if errors[0]["type"] == INDEX_MISSING or not is_worth_retrying(failure, began):
             break
     raise failure

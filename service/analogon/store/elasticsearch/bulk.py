@@ -22,7 +22,7 @@ class Action:
     options: Json = field(default_factory=dict)
 
 
-def replacing(stored: Json | None, id: str, source: bytes) -> Action:
+def guard_write(stored: Json | None, id: str, source: bytes) -> Action:
     """A write that succeeds only if the document is still as it was fetched, or still absent."""
     if stored is None:
         return Action("create", id, source)
@@ -40,30 +40,30 @@ def write(alias: Alias, actions: Sequence[Action], refresh: bool = False) -> set
         again = []
         for action, status, error in _send_all(alias, actions, refresh):
             missing = error["type"] == INDEX_MISSING
-            if error["type"] == "version_conflict_engine_exception" or (missing and not _can_start(action)):
+            if error["type"] == "version_conflict_engine_exception" or (missing and not _suits_new_index(action)):
                 conflicts.add(action.id)
             elif missing or is_busy(status, error["type"]):
                 again.append((action, status, error))
             else:
-                raise alias.connection.refusal(status, error)
+                raise alias.connection.explain_refusal(status, error)
         if not again:
             return conflicts
         if any(error["type"] == INDEX_MISSING for _, _, error in again):
             alias.create()
         actions = [action for action, _, _ in again]
-    raise alias.connection.refusal(*again[0][1:])
+    raise alias.connection.explain_refusal(*again[0][1:])
 
 
 def delete(alias: Alias, ids: Sequence[str]) -> None:
     write(alias, [Action("delete", id) for id in ids])
 
 
-def _can_start(action: Action) -> bool:
-    """Whether it makes sense in a new index."""
+def _suits_new_index(action: Action) -> bool:
+    """A delete or a guarded write refers to existing data, so it must not create the index."""
     return action.verb != "delete" and not action.options
 
 
-def _groups(actions: Sequence[Action]) -> Iterator[list[Action]]:
+def _group_by_size(actions: Sequence[Action]) -> Iterator[list[Action]]:
     group: list[Action] = []
     size = 0
     for action in actions:
@@ -77,14 +77,14 @@ def _groups(actions: Sequence[Action]) -> Iterator[list[Action]]:
 
 
 def _send_all(alias: Alias, actions: Sequence[Action], refresh: bool) -> list[tuple[Action, int, Json]]:
-    groups = list(_groups(actions))
-    failures = [failure for group in groups for failure in _send(alias, group, refresh and len(groups) == 1)]
+    groups = list(_group_by_size(actions))
+    failures = [failure for group in groups for failure in _send_group(alias, group, refresh and len(groups) == 1)]
     if refresh and len(groups) > 1:
         alias.refresh()
     return failures
 
 
-def _send(alias: Alias, actions: Sequence[Action], refresh: bool) -> list[tuple[Action, int, Json]]:
+def _send_group(alias: Alias, actions: Sequence[Action], refresh: bool) -> list[tuple[Action, int, Json]]:
     """The actions that failed, each with its status and error."""
     lines = []
     for action in actions:

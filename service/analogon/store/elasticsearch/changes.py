@@ -14,9 +14,9 @@ import numpy as np
 
 from analogon.arrays import Longs
 from analogon.retrying import pauses
-from analogon.store.elasticsearch.aliases import Alias, refresh, search, unless_missing
-from analogon.store.elasticsearch.collecting import collect, collected
+from analogon.store.elasticsearch.aliases import Alias, ignore_missing_index, refresh, search
 from analogon.store.elasticsearch.connection import RETRY_SECONDS, Connection, path
+from analogon.store.elasticsearch.queries import decode_integers, request_integers
 from analogon.store.protocol import Changes
 
 _NO_INDEX = "none"
@@ -41,15 +41,15 @@ def changes_since(alias: Alias, cursor: str) -> Changes:
     alias.check()
     for _ in pauses(RETRY_SECONDS):
         # Between two requests the index may be dropped or replaced, and a new one takes a moment to start.
-        with unless_missing(), suppress(_NotReadyError):
-            if progress := _progress(alias):
-                return _changes(alias.connection, progress, cursor)
-            return _listing(_NO_INDEX, np.empty((0, 3), np.int64), complete=cursor != _NO_INDEX)
+        with ignore_missing_index(), suppress(_NotReadyError):
+            if progress := _read_progress(alias):
+                return _read_changes(alias.connection, progress, cursor)
+            return _build_changes(_NO_INDEX, np.empty((0, 3), np.int64), complete=cursor != _NO_INDEX)
     raise alias.connection.not_ready(alias.name)
 
 
-def _progress(alias: Alias) -> _Progress | None:
-    with unless_missing():
+def _read_progress(alias: Alias) -> _Progress | None:
+    with ignore_missing_index():
         reply = alias.connection.call(
             "GET", path(alias.name, "_stats", "docs"), level="shards", filter_path=_STATISTICS
         )
@@ -70,10 +70,10 @@ def _progress(alias: Alias) -> _Progress | None:
     return None
 
 
-def _changes(connection: Connection, progress: _Progress, cursor: str) -> Changes:
+def _read_changes(connection: Connection, progress: _Progress, cursor: str) -> Changes:
     uuid, *marks = cursor.split(":")
     own = uuid == progress.uuid and bool(marks)
-    seen = [int(mark) for mark in marks] if own else [-1] * _shard_count(connection, progress.index)
+    seen = [int(mark) for mark in marks] if own else [-1] * _count_shards(connection, progress.index)
     if len(progress.highest) < len(seen):
         raise _NotReadyError
     # Only an index restored from a snapshot falls behind its own cursor.
@@ -85,29 +85,29 @@ def _changes(connection: Connection, progress: _Progress, cursor: str) -> Change
     }
     numbers = sum(highest - mark for mark, highest in moved.values())
     # A refresh may have to queue behind another index's, and is needless if every write shows already.
-    found = _written(connection, progress.index, moved) if numbers <= _FEW_WRITES else None
+    found = _find_written(connection, progress.index, moved) if numbers <= _FEW_WRITES else None
     if found is None or len(found) < numbers:
         refresh(connection, progress.index)
-        found = _written(connection, progress.index, {shard: (mark, None) for shard, (mark, _) in moved.items()})
+        found = _find_written(connection, progress.index, {shard: (mark, None) for shard, (mark, _) in moved.items()})
     marks = [str(max(mark, progress.checkpoints[shard])) for shard, mark in enumerate(seen)]
-    return _listing(":".join([progress.uuid, *marks]), found, complete=not own)
+    return _build_changes(":".join([progress.uuid, *marks]), found, complete=not own)
 
 
-def _written(connection: Connection, index: str, spans: Mapping[int, tuple[int, int | None]]) -> Longs:
-    """A row for each document whose last write is after its shard's first number, and up to any second one."""
+def _find_written(connection: Connection, index: str, spans: Mapping[int, tuple[int, int | None]]) -> Longs:
+    """Key, revision and deleted flag of each document last written within its shard's span of sequence numbers."""
     found = [np.empty(0, np.int64)]
     for shard, (after, last) in spans.items():
-        body = collect("doc['key'].value", "doc['revision'].value", _DELETED)
+        body = request_integers("doc['key'].value", "doc['revision'].value", _DELETED)
         body["query"] = {"range": {"_seq_no": {"gt": after} | ({} if last is None else {"lte": last})}}
-        found.append(collected(search(connection, index, body, preference=f"_shards:{shard}")))
+        found.append(decode_integers(search(connection, index, body, preference=f"_shards:{shard}")))
     return np.concatenate(found).reshape(-1, 3)
 
 
-def _shard_count(connection: Connection, index: str) -> int:
+def _count_shards(connection: Connection, index: str) -> int:
     reply = connection.call("GET", path(index, "_settings", "index.number_of_shards"))
     return int(reply[index]["settings"]["index"]["number_of_shards"])
 
 
-def _listing(cursor: str, rows: Longs, complete: bool) -> Changes:
+def _build_changes(cursor: str, rows: Longs, complete: bool) -> Changes:
     keys, revisions, deleted = rows[np.argsort(rows[:, 0])].T
     return Changes(cursor, keys[deleted == 0], revisions[deleted == 0], keys[deleted == 1], complete)

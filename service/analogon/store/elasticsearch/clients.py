@@ -53,13 +53,13 @@ class _QuickJson(JsonSerializer):
         return msgspec.json.decode(data)
 
 
-def node_of(settings: Settings) -> NodeConfig:
+def configure_node(settings: Settings) -> NodeConfig:
     """Credentials end up in a header and nowhere else, so the node's host and port are safe to show."""
     url = (settings.elasticsearch_url or "").strip()
     try:
-        parts = urlsplit(url)
+        split = urlsplit(url)
         # An unescaped slash in a password would make part of it the host's name.
-        if "@" in parts.path + parts.query + parts.fragment or parts.scheme not in ("http", "https"):
+        if "@" in split.path + split.query + split.fragment or split.scheme not in ("http", "https"):
             raise ValueError
         node = url_to_node_config(url.rstrip("/"), use_default_ports_for_scheme=True)
     except ValueError:
@@ -69,10 +69,10 @@ def node_of(settings: Settings) -> NodeConfig:
             "ANALOGON_ELASTICSEARCH_PASSWORD, or percent-encode it."
         ) from None
     return node.replace(
-        headers={**node.headers, **_authorization(settings)},
+        headers={**node.headers, **_authorization_header(settings)},
         request_timeout=settings.elasticsearch_timeout,
         connections_per_node=_CONNECTIONS,
-        **_trust(settings, node),
+        **_tls_options(settings, node),
     )
 
 
@@ -106,7 +106,7 @@ def official_client(node: NodeConfig) -> Client:
     return Client(send, client.close)
 
 
-def _authorization(settings: Settings) -> dict[str, str]:
+def _authorization_header(settings: Settings) -> dict[str, str]:
     if key := (settings.elasticsearch_api_key or "").strip():
         # The HTTP library would quote a malformed header in its error.
         if not (key.isascii() and key.isprintable()):
@@ -120,7 +120,7 @@ def _authorization(settings: Settings) -> dict[str, str]:
     return {}
 
 
-def _trust(settings: Settings, node: NodeConfig) -> dict[str, str]:
+def _tls_options(settings: Settings, node: NodeConfig) -> dict[str, str]:
     if not (path := settings.elasticsearch_ca_file):
         return {}
     if node.scheme != "https":

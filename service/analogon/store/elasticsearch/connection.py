@@ -1,10 +1,14 @@
 """Requests to the engine: retried briefly, given up quickly when it is down, and failing with the cause named."""
 
 import os
+import threading
 import time
-from concurrent.futures import FIRST_COMPLETED, wait
+from collections import defaultdict
+from collections.abc import Callable
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from functools import partial
-from typing import Any
+from queue import SimpleQueue
+from typing import Any, TypeVar
 from urllib.parse import quote, urlencode
 
 import msgspec
@@ -15,14 +19,13 @@ from analogon.errors import AnalogonError, InvalidInputError, StoreFullError, Un
 from analogon.messages import Message, message
 from analogon.retrying import pauses
 from analogon.settings import Settings
-from analogon.store.elasticsearch.background import in_background
 from analogon.store.elasticsearch.clients import (
     JSON,
     NDJSON,
     Client,
     Reply,
     Request,
-    node_of,
+    configure_node,
     official_client,
     plain_client,
 )
@@ -35,9 +38,15 @@ BUSY_SECONDS = 12
 
 _HEAP_FULL = "circuit_breaking_exception"
 _PASSING_STATUSES = (429, 502, 503, 504)
-_SILENCE_SECONDS = 1.0
-_PROBE_SECONDS = 2.8
+SILENCE_SECONDS = 1.0
+PROBE_SECONDS = 2.8
 _GREETING = Request("GET", "/")
+
+T = TypeVar("T")
+_Inbox = SimpleQueue[tuple[Callable[[], Any], Future[Any]]]
+
+# By process, because a forked child has none of its parent's threads.
+_idle: defaultdict[int, list[_Inbox]] = defaultdict(list)
 
 
 class RefusedError(UnavailableError):
@@ -55,18 +64,18 @@ def is_busy(status: int, kind: str) -> bool:
 
 
 def is_worth_retrying(failure: AnalogonError, since: float) -> bool:
-    """For a failure that may pass. A busy engine is waited for longer than one that is down."""
+    """Whether to try again after a temporary failure. A busy engine is waited for longer than one that is down."""
     was_busy = isinstance(failure, RefusedError) and is_busy(failure.status, failure.kind)
     return was_busy or time.monotonic() - since < RETRY_SECONDS
 
 
-def path(*parts: str) -> str:
-    return "".join(f"/{quote(part, safe='')}" for part in parts)
+def path(*segments: str) -> str:
+    return "".join(f"/{quote(segment, safe='')}" for segment in segments)
 
 
 class Connection:
     def __init__(self, settings: Settings) -> None:
-        self._node = node_of(settings)
+        self._node = configure_node(settings)
         self.timeout = settings.elasticsearch_timeout
         self.address = f"{self._node.scheme}://{self._node.host}:{self._node.port}{self._node.path_prefix}"
         # By process, because a forked child must not share its parent's sockets.
@@ -77,14 +86,14 @@ class Connection:
         media_type = NDJSON if isinstance(body, bytes) else JSON
         encoded = body if body is None or isinstance(body, bytes) else msgspec.json.encode(body)
         request = Request(method, f"{target}?{urlencode(parameters)}" if parameters else target, encoded, media_type)
-        return self._persist(self._client(), request, accept=()).body
+        return self._send_with_retries(self._get_client(), request, accept=()).body
 
     def close(self) -> None:
         if client := self._clients.pop(os.getpid(), None):
             client.close()
 
-    def refusal(self, status: int, error: object) -> AnalogonError:
-        kind, reason = _explanation(error)
+    def explain_refusal(self, status: int, error: object) -> AnalogonError:
+        kind, reason = _parse_error(error)
         address = self.address
         if status == 401:
             # The engine's own reason would name the user.
@@ -116,13 +125,13 @@ class Connection:
             index=index,
         )
 
-    def _client(self) -> Client:
+    def _get_client(self) -> Client:
         if client := self._clients.get(os.getpid()):
             return client
         client = plain_client(self._node)
         try:
             # An account that may not see the cluster's details still learns from the headers what answered.
-            greeting = self._persist(client, _GREETING, accept=(403,))
+            greeting = self._send_with_retries(client, _GREETING, accept=(403,))
         except AnalogonError:
             client.close()
             raise
@@ -131,31 +140,33 @@ class Connection:
             client = official_client(self._node)
         return self._clients.setdefault(os.getpid(), client)
 
-    def _persist(self, client: Client, request: Request, accept: tuple[int, ...]) -> Reply:
+    def _send_with_retries(self, client: Client, request: Request, accept: tuple[int, ...]) -> Reply:
         """Every request that the store makes is safe to repeat."""
         failure: AnalogonError
         began = time.monotonic()
         for _ in pauses(BUSY_SECONDS):
             try:
-                reply = self._watched(client, request)
+                reply = self._send_while_alive(client, request)
             except TransportError as error:
                 failure = UnavailableError(self._explain_failure(error))
                 may_pass = isinstance(error, UnreachableError) and not isinstance(error, TlsError)
             else:
                 if reply.status in accept or (200 <= reply.status < 300 and isinstance(reply.body, dict)):
                     return reply
-                failure = self.refusal(reply.status, reply.body.get("error") if isinstance(reply.body, dict) else None)
+                failure = self.explain_refusal(
+                    reply.status, reply.body.get("error") if isinstance(reply.body, dict) else None
+                )
                 may_pass = reply.status in _PASSING_STATUSES
             if not (may_pass and is_worth_retrying(failure, began)):
                 break
         raise failure
 
-    def _watched(self, client: Client, request: Request) -> Reply:
+    def _send_while_alive(self, client: Client, request: Request) -> Reply:
         """Waits for a slow answer only while the engine answers a probe, which a frozen or cut-off one does not."""
-        answer = in_background(partial(client.send, request))
-        while not wait([answer], _SILENCE_SECONDS).done:
-            probe = in_background(partial(client.send, _GREETING))
-            if not wait([answer, probe], _PROBE_SECONDS, FIRST_COMPLETED).done:
+        answer = run_in_background(partial(client.send, request))
+        while not wait([answer], SILENCE_SECONDS).done:
+            probe = run_in_background(partial(client.send, _GREETING))
+            if not wait([answer, probe], PROBE_SECONDS, FIRST_COMPLETED).done:
                 raise UnavailableError(
                     "The search engine at %(address)s does not answer. Check that it is running.", address=self.address
                 )
@@ -194,8 +205,37 @@ class Connection:
         )
 
 
-def _explanation(error: object) -> tuple[str, str | Message]:
+def _parse_error(error: object) -> tuple[str, str | Message]:
     if not isinstance(error, dict):
         return "", message("(not an answer of Elasticsearch or OpenSearch; check ANALOGON_ELASTICSEARCH_URL)")
     cause = next(iter(error.get("root_cause", ())), error)
     return str(cause.get("type", "")), str(cause.get("reason") or error.get("reason"))[:500]
+
+
+def run_in_background(call: Callable[[], T]) -> Future[T]:
+    """Start the call at once on another thread. The caller may stop waiting for it.
+
+    The threads are daemons, unlike an executor's, so an abandoned call does not keep the process alive. They are
+    reused, because starting one takes as long as a small request.
+    """
+    future: Future[T] = Future()
+    try:
+        inbox = _idle[os.getpid()].pop()
+    except IndexError:
+        inbox = SimpleQueue()
+        threading.Thread(target=_serve_inbox, args=[inbox], name="engine", daemon=True).start()
+    inbox.put((call, future))
+    return future
+
+
+def _serve_inbox(inbox: _Inbox) -> None:
+    while True:
+        _run_call(*inbox.get())
+        _idle[os.getpid()].append(inbox)
+
+
+def _run_call(call: Callable[[], T], future: Future[T]) -> None:
+    try:
+        future.set_result(call())
+    except Exception as error:
+        future.set_exception(error)

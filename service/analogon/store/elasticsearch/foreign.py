@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from analogon.errors import AnalogonError, NotFoundError, UnavailableError
-from analogon.store.elasticsearch.aliases import Json, fetched, search, unless_missing
+from analogon.store.elasticsearch.aliases import Json, fetch_documents, ignore_missing_index, search
 from analogon.store.elasticsearch.connection import Connection, path
 
 PAGE = 500
@@ -27,7 +27,7 @@ class ForeignIndex:
     def __init__(self, connection: Connection, name: str) -> None:
         self._connection, self._name = connection, name
         self.uuids: dict[str, str] = {}
-        with unless_missing():
+        with ignore_missing_index():
             found = connection.call("GET", path(name, "_settings", "index.uuid"))
             self.uuids = {index: body["settings"]["index"]["uuid"] for index, body in found.items()}
         if not self.uuids:
@@ -43,7 +43,7 @@ class ForeignIndex:
         try:
             while hits := reply["hits"]["hits"]:
                 left -= len(hits)
-                yield [self._listed(hit) for hit in hits]
+                yield [self._parse_hit(hit) for hit in hits]
                 following = {"scroll": _KEEP_OPEN, "scroll_id": reply["_scroll_id"]}
                 reply = self._connection.call("POST", "/_search/scroll", following)
         finally:
@@ -58,15 +58,15 @@ class ForeignIndex:
             )
 
     def contents(self, listed: Sequence[Listed]) -> dict[tuple[str, str], Json]:
-        """By index and id, without those that have been deleted since."""
+        """The documents by index and id. Those deleted since they were listed are left out."""
         wanted = [
             {"_index": each.index, "_id": each.id} | ({"routing": each.routing} if each.routing else {})
             for each in listed
         ]
-        found = fetched(self._connection, self._name, {"docs": wanted}) if wanted else []
+        found = fetch_documents(self._connection, self._name, {"docs": wanted}) if wanted else []
         return {(stored["_index"], stored["_id"]): stored.get("_source", {}) for stored in found}
 
-    def _listed(self, hit: Json) -> Listed:
+    def _parse_hit(self, hit: Json) -> Listed:
         known = hit.get("_seq_no", -1) >= 0 and hit["_index"] in self.uuids
         version = f"{self.uuids[hit['_index']]}:{hit['_seq_no']}:{hit['_primary_term']}" if known else None
         return Listed(hit["_index"], hit["_id"], hit.get("_routing"), version)

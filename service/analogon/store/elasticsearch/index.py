@@ -15,16 +15,16 @@ from analogon.model.profile import Profile
 from analogon.retrying import pauses
 from analogon.store.elasticsearch import bulk, sources
 from analogon.store.elasticsearch.aliases import Alias, Json, own_alias, refresh
-from analogon.store.elasticsearch.background import in_background
 from analogon.store.elasticsearch.changes import changes_since
-from analogon.store.elasticsearch.collecting import collect, collected
-from analogon.store.elasticsearch.connection import INDEX_BLOCKED, RefusedError
+from analogon.store.elasticsearch.connection import INDEX_BLOCKED, RefusedError, run_in_background
 from analogon.store.elasticsearch.queries import (
+    build_query,
+    build_sort,
+    decode_integers,
     facet_aggregations,
-    facets_from,
+    parse_facets,
     phrase_counts,
-    query_of,
-    sort_of,
+    request_integers,
     with_any_of,
 )
 from analogon.store.elasticsearch.remapping import remap
@@ -33,10 +33,10 @@ from analogon.store.protocol import MAX_MATCHES, Changes, Entry, Facets, Head, M
 T = TypeVar("T")
 
 _BLOCK_SECONDS = 3
-_FEW_MATCHES = 200
-_MANY_MATCHES = 15_000
-"""Counting every key phrase of more takes longer than two requests do."""
-_SAMPLED_MATCHES = 4000
+FEW_MATCHES = 200
+MANY_MATCHES = 15_000
+"""Above this, it is faster to find likely key phrases in a sample and count only those."""
+SAMPLED_MATCHES = 4000
 
 
 class ElasticsearchIndex:
@@ -47,14 +47,15 @@ class ElasticsearchIndex:
         # The stamp tells this call's own write from another's, should a request be repeated.
         stamp = uuid.uuid4().hex
         bodies = {
-            source["key"]: msgspec.json.encode(source | {"stamp": stamp}) for source in map(sources.source_of, items)
+            source["key"]: msgspec.json.encode(source | {"stamp": stamp})
+            for source in map(sources.encode_source, items)
         }
         for _ in pauses(_BLOCK_SECONDS):
             try:
                 return self._write(bodies, expected, stamp)
             except RefusedError as error:
                 if error.status == 413:
-                    raise _too_large(max(bodies.values(), key=len)) from error
+                    raise _too_large_error(max(bodies.values(), key=len)) from error
                 if error.kind != INDEX_BLOCKED or error.status != 403:
                     raise
         # The process that blocked the index for the end of a remapping seems to have died.
@@ -63,29 +64,32 @@ class ElasticsearchIndex:
 
     def heads(self, keys: Sequence[int]) -> dict[int, Head]:
         return {
-            key: sources.head_of(stored["_source"]) for key, stored in self._fetch(keys, sources.HEAD_FIELDS).items()
+            key: sources.decode_head(stored["_source"])
+            for key, stored in self._fetch(keys, sources.HEAD_FIELDS).items()
         }
 
     def get(self, keys: Sequence[int]) -> dict[int, Entry]:
-        return self._live(keys, (), sources.entry_of)
+        return self._fetch_live(keys, (), sources.decode_entry)
 
     def documents(self, keys: Sequence[int]) -> dict[int, Document]:
-        return self._live(keys, sources.DOCUMENT_FIELDS, sources.document_of)
+        return self._fetch_live(keys, sources.DOCUMENT_FIELDS, sources.decode_stored_document)
 
     def profiles(self, keys: Sequence[int]) -> dict[int, Profile]:
-        return self._live(keys, ("deleted", "profile"), sources.profile_of)
+        return self._fetch_live(keys, ("deleted", "profile"), sources.decode_profile)
 
     def previews(self, keys: Sequence[int]) -> dict[int, tuple[Head, Profile]]:
         fields = *sources.HEAD_FIELDS, "profile"
-        return self._live(keys, fields, lambda source: (sources.head_of(source), sources.profile_of(source)))
+        return self._fetch_live(
+            keys, fields, lambda source: (sources.decode_head(source), sources.decode_profile(source))
+        )
 
     def changes(self, cursor: str) -> Changes:
         return changes_since(self.alias, cursor)
 
     def search(self, selection: Selection, limit: int, order: Order | None = None) -> Matches:
         body = {
-            "query": query_of(selection),
-            "sort": sort_of(order),
+            "query": build_query(selection),
+            "sort": build_sort(order),
             "size": min(limit, MAX_MATCHES),
             "track_total_hits": False,
             "track_scores": order is not None,
@@ -97,33 +101,37 @@ class ElasticsearchIndex:
         return Matches(keys, np.array([hit["_score"] if order else hit["sort"][0] for hit in hits], np.float32))
 
     def count(self, selection: Selection) -> int:
-        reply = self.alias.search({"query": query_of(selection), "size": 0, "track_total_hits": True})
+        reply = self.alias.search({"query": build_query(selection), "size": 0, "track_total_hits": True})
         return int(reply["hits"]["total"]["value"]) if reply else 0
 
     def select(self, selection: Selection) -> Keys:
-        return np.sort(collected(self.alias.search({"query": query_of(selection), **collect("doc['key'].value")})))
+        return np.sort(
+            decode_integers(
+                self.alias.search({"query": build_query(selection), **request_integers("doc['key'].value")})
+            )
+        )
 
     def facets(self, selection: Selection, size: int) -> Facets:
-        query, keys = query_of(selection), selection.keys
-        matches = len(keys) if keys is not None and len(keys) <= _FEW_MATCHES else self.count(selection)
-        share = _SAMPLED_MATCHES / matches if matches > _MANY_MATCHES else None
-        counted = self._aggregated(query, facet_aggregations(size, share, few=matches <= _FEW_MATCHES))
+        query, keys = build_query(selection), selection.keys
+        matches = len(keys) if keys is not None and len(keys) <= FEW_MATCHES else self.count(selection)
+        share = SAMPLED_MATCHES / matches if matches > MANY_MATCHES else None
+        counted = self._aggregate(query, facet_aggregations(size, share, few=matches <= FEW_MATCHES))
         if counted and share:
             likely = [bucket["key"] for bucket in counted["keyphrases"]["sample"]["buckets"]]
-            exact = self._aggregated(with_any_of(likely, query), phrase_counts(likely)) if likely else None
+            exact = self._aggregate(with_any_of(likely, query), phrase_counts(likely)) if likely else None
             counted |= exact or {"keyphrases": {"buckets": []}}
-        return facets_from(counted, size) if counted else {}
+        return parse_facets(counted, size) if counted else {}
 
     def survey(self, selection: Selection, size: int) -> tuple[Keys, Facets]:
-        facets = in_background(partial(self.facets, selection, size))
+        facets = run_in_background(partial(self.facets, selection, size))
         return self.select(selection), facets.result()
 
     def replace(self, batches: Iterable[Sequence[Entry | Tombstone]], mark: str) -> None:
-        """In a new index, to which the alias then moves."""
+        """Writes a new index, then moves the alias to it."""
         index = f"{self.alias.newest_index}-{mark}"
         self.alias.create_index(index)
         for items in batches:
-            bodies = {str(source["key"]): source | {"stamp": mark} for source in map(sources.source_of, items)}
+            bodies = {str(source["key"]): source | {"stamp": mark} for source in map(sources.encode_source, items)}
             place = {"_index": own_alias(index)}
             if bulk.write(
                 self.alias, [bulk.Action("index", id, msgspec.json.encode(body), place) for id, body in bodies.items()]
@@ -138,7 +146,7 @@ class ElasticsearchIndex:
     def drop(self) -> None:
         self.alias.remove()
 
-    def _aggregated(self, query: Json, aggregations: Json) -> Json | None:
+    def _aggregate(self, query: Json, aggregations: Json) -> Json | None:
         reply = self.alias.search({"query": query, "size": 0, "track_total_hits": False, "aggs": aggregations})
         return reply["aggregations"] if reply else None
 
@@ -153,7 +161,7 @@ class ElasticsearchIndex:
                 if source.get("stamp") == stamp:
                     continue
                 if source.get("revision") == expected.get(key):
-                    actions.append(bulk.replacing(stored.get(key), str(key), bodies[key]))
+                    actions.append(bulk.guard_write(stored.get(key), str(key), bodies[key]))
                 else:
                     conflicts.add(key)
             if len(actions) < len(pending):
@@ -165,13 +173,13 @@ class ElasticsearchIndex:
     def _fetch(self, keys: Sequence[int], fields: Sequence[str]) -> dict[int, Json]:
         return {int(stored["_id"]): stored for stored in self.alias.fetch([str(key) for key in keys], *fields)}
 
-    def _live(self, keys: Sequence[int], fields: Sequence[str], decode: Callable[[Json], T]) -> dict[int, T]:
+    def _fetch_live(self, keys: Sequence[int], fields: Sequence[str], decode: Callable[[Json], T]) -> dict[int, T]:
         """The fields must include `deleted`. None at all means the whole source."""
         found = self._fetch(keys, fields)
         return {key: decode(stored["_source"]) for key, stored in found.items() if not stored["_source"]["deleted"]}
 
 
-def _too_large(body: bytes) -> InvalidInputError:
+def _too_large_error(body: bytes) -> InvalidInputError:
     id = msgspec.json.decode(body).get("id")
     return InvalidInputError(
         "The search engine refused a request as too large; its largest document, %(id)s, takes %(megabytes)s MB with "

@@ -8,55 +8,55 @@ import msgspec
 
 from analogon.chunks import chunks
 from analogon.store.elasticsearch import bulk
-from analogon.store.elasticsearch.aliases import Alias, Json, own_alias, refresh, unless_missing
+from analogon.store.elasticsearch.aliases import Alias, Json, ignore_missing_index, own_alias, refresh
 from analogon.store.elasticsearch.changes import changes_since
 from analogon.store.elasticsearch.connection import path
-from analogon.store.elasticsearch.sources import entry_of, head_of, source_of
+from analogon.store.elasticsearch.sources import decode_entry, decode_head, encode_source
 
 _BATCH = 200
 _MAX_OPEN_PASSES = 5
 
 
-def outdated_index(alias: Alias) -> str | None:
+def find_outdated_index(alias: Alias) -> str | None:
     newest = alias.definition["mappings"]["_meta"]["mapping"]
     return next((index for index, version in alias.versions().items() if version < newest), None)
 
 
 def remap(alias: Alias) -> bool:
-    """Says whether the collection had an older mapping."""
-    if not (index := outdated_index(alias)):
+    """Move the collection to the newest mapping. Returns False if it has that already."""
+    if not (index := find_outdated_index(alias)):
         return False
     alias.create_index(alias.newest_index)
     # If the old index vanishes, another process has finished the move or dropped the collection.
-    with unless_missing():
+    with ignore_missing_index():
         cursor = ""
         for _ in range(_MAX_OPEN_PASSES):
-            cursor, copied = _copy(alias, index, cursor)
+            cursor, copied = _copy_changes(alias, index, cursor)
             if copied <= _BATCH:
                 break
         # It returns once the writes under way have finished.
         if not alias.connection.call("PUT", path(index, "_block", "write"))["acknowledged"]:
             raise alias.connection.not_ready(index)
-        _copy(alias, index, cursor)
+        _copy_changes(alias, index, cursor)
         alias.point_to(alias.newest_index, index)
     return True
 
 
-def _copy(alias: Alias, index: str, cursor: str) -> tuple[str, int]:
+def _copy_changes(alias: Alias, index: str, cursor: str) -> tuple[str, int]:
     old = Alias(alias.connection, own_alias(index), alias.definition)
     changes = changes_since(old, cursor)
     ids = [str(key) for key in [*changes.keys.tolist(), *changes.deleted.tolist()]]
     for chunk in chunks(ids, _BATCH):
-        bulk.write(alias, [_copying(document, alias.newest_index) for document in old.fetch(chunk)])
+        bulk.write(alias, [_copy_action(document, alias.newest_index) for document in old.fetch(chunk)])
     refresh(alias.connection, alias.newest_index)
     return changes.cursor, len(ids)
 
 
-def _copying(stored: Json, index: str) -> bulk.Action:
+def _copy_action(stored: Json, index: str) -> bulk.Action:
     source = stored["_source"]
-    item = head_of(source).tombstone if source["deleted"] else entry_of(source)
+    item = decode_head(source).tombstone if source["deleted"] else decode_entry(source)
     # With the old index's version, a slow copier can never overwrite a later state.
     options = {"_index": own_alias(index), "version": stored["_version"], "version_type": "external"}
     return bulk.Action(
-        "index", stored["_id"], msgspec.json.encode(source_of(item) | {"stamp": source["stamp"]}), options
+        "index", stored["_id"], msgspec.json.encode(encode_source(item) | {"stamp": source["stamp"]}), options
     )

@@ -10,11 +10,10 @@ from analogon.arrays import pack, unpack
 from analogon.documents import Document
 from analogon.model.profile import Profile
 from analogon.store.elasticsearch.aliases import Json
-from analogon.store.encoding import decode_document, decode_postings, encode_document, encode_postings
-from analogon.store.keywords import METADATA, countable, keywords_of
+from analogon.store.encoding import decode_document, decode_postings, encode_document, encode_postings, searchable_text
+from analogon.store.keywords import METADATA, facet_values, keywords_of
 from analogon.store.metadata import fields_of
 from analogon.store.protocol import Entry, Head, Tombstone
-from analogon.store.tokens import searchable_text
 from analogon.terms.description import Description
 
 HEAD_FIELDS = ("key", "revision", "deleted", "id", "title", "source", "digest", "record", "original")
@@ -24,7 +23,7 @@ DOCUMENT_FIELDS = ("deleted", "document", "text")
 _MAX_KEYWORD_CHARACTERS = 8000
 
 
-def source_of(item: Entry | Tombstone) -> Json:
+def encode_source(item: Entry | Tombstone) -> Json:
     head = Head.of(item)
     if isinstance(item, Tombstone):
         return {name: value for name in HEAD_FIELDS if (value := getattr(head, name)) != ""}
@@ -33,14 +32,14 @@ def source_of(item: Entry | Tombstone) -> Json:
     return {
         **{name: getattr(head, name) for name in HEAD_FIELDS},
         "language": profile.language,
-        **{field: fitting(keywords[field]) for field in ("keyphrases", "composite_terms", "semantic_strings")},
+        **{field: fit_keywords(keywords[field]) for field in ("keyphrases", "composite_terms", "semantic_strings")},
         "date": None if profile.date is None else round(profile.date * 1000),
         "metadata": [
             {
-                "name": fitting([field.name])[0],
-                "values": fitting(field.texts),
+                "name": fit_keywords([field.name])[0],
+                "values": fit_keywords(field.texts),
                 "numbers": field.numbers,
-                "facet": countable(METADATA + field.name, field.texts),
+                "facet": facet_values(METADATA + field.name, field.texts),
             }
             for field in fields_of(document.metadata)
         ],
@@ -53,7 +52,7 @@ def source_of(item: Entry | Tombstone) -> Json:
     }
 
 
-def fitting(values: Iterable[str]) -> list[str]:
+def fit_keywords(values: Iterable[str]) -> list[str]:
     """A value too long for a keyword is indexed, and asked for, by its start and its hash."""
     return [
         value if len(value) <= _MAX_KEYWORD_CHARACTERS else value[:200] + xxhash.xxh3_128_hexdigest(value.encode())
@@ -61,20 +60,20 @@ def fitting(values: Iterable[str]) -> list[str]:
     ]
 
 
-def head_of(source: Json) -> Head:
+def decode_head(source: Json) -> Head:
     strings = (source.get(name, "") for name in HEAD_FIELDS[3:])
     return Head(source["key"], source["revision"], source["deleted"], *strings)
 
 
-def document_of(source: Json) -> Document:
+def decode_stored_document(source: Json) -> Document:
     return decode_document(source["document"].encode(), source["text"])
 
 
-def profile_of(source: Json) -> Profile:
+def decode_profile(source: Json) -> Profile:
     return unpack(base64.b64decode(source["profile"]), Profile)
 
 
-def entry_of(source: Json) -> Entry:
+def decode_entry(source: Json) -> Entry:
     description = msgspec.msgpack.decode(base64.b64decode(source["description"]), type=Description)
     postings = decode_postings(base64.b64decode(source["postings"]))
-    return Entry(document_of(source), description, postings, profile_of(source))
+    return Entry(decode_stored_document(source), description, postings, decode_profile(source))

@@ -1,20 +1,27 @@
 """The store on an engine: an index for each collection, one for records and one for blobs."""
 
 import re
+import uuid
+from collections.abc import Iterator, Sequence
+
+import msgspec
 
 from analogon.errors import InvalidInputError
 from analogon.settings import Settings
-from analogon.store.elasticsearch.aliases import Alias, definition_of
+from analogon.store.elasticsearch import bulk
+from analogon.store.elasticsearch.aliases import Alias, Json, load_definition, starting_with
 from analogon.store.elasticsearch.blobs import ElasticsearchBlobs
 from analogon.store.elasticsearch.connection import Connection
 from analogon.store.elasticsearch.index import ElasticsearchIndex
-from analogon.store.elasticsearch.records import ElasticsearchRecords
-from analogon.store.elasticsearch.remapping import outdated_index
+from analogon.store.elasticsearch.remapping import find_outdated_index
+from analogon.store.protocol import Record
+
+_VERSION_FIELDS = ("_seq_no", "_primary_term")
 
 
 class ElasticsearchStore:
     def __init__(self, settings: Settings) -> None:
-        # Dots join the parts of a name, and no part has one, so two prefixes or collections never share an index.
+        # Dots join the segments of a name, and no segment has one, so two prefixes or collections never share an index.
         self._prefix = settings.elasticsearch_prefix
         if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,63}", self._prefix):
             raise InvalidInputError(
@@ -23,10 +30,10 @@ class ElasticsearchStore:
             )
         self.connection = Connection(settings)
         self._indexes: dict[str, ElasticsearchIndex] = {}
-        self._documents = definition_of("documents")
-        self._records = Alias(self.connection, f"{self._prefix}.records", definition_of("records"))
+        self._documents = load_definition("documents")
+        self._records = Alias(self.connection, f"{self._prefix}.records", load_definition("records"))
         self.records = ElasticsearchRecords(self._records)
-        self.blobs = ElasticsearchBlobs(Alias(self.connection, f"{self._prefix}.blobs", definition_of("blobs")))
+        self.blobs = ElasticsearchBlobs(Alias(self.connection, f"{self._prefix}.blobs", load_definition("blobs")))
         self.originals = self.blobs
 
     def index(self, collection: str) -> ElasticsearchIndex:
@@ -52,4 +59,38 @@ class ElasticsearchStore:
 
     def _any_outdated(self) -> bool:
         every = Alias(self.connection, f"{self._prefix}.documents.*", self._documents)
-        return outdated_index(every) is not None
+        return find_outdated_index(every) is not None
+
+
+class ElasticsearchRecords:
+    """A write skips the refresh, which only a scan needs, so frequent small updates stay cheap."""
+
+    def __init__(self, alias: Alias) -> None:
+        self._alias = alias
+
+    def get(self, name: str) -> Record | None:
+        return self.get_many([name]).get(name)
+
+    def get_many(self, names: Sequence[str]) -> dict[str, Record]:
+        return {stored["_id"]: _decode_record(stored) for stored in self._alias.fetch(names, "value")}
+
+    def put(self, name: str, value: bytes, version: str | None) -> bool:
+        stamp = uuid.uuid4().hex
+        source = msgspec.json.encode({"name": name, "value": value.decode(), "stamp": stamp})
+        seen = dict(zip(_VERSION_FIELDS, map(int, version.split(":")), strict=True)) if version else None
+        if not bulk.write(self._alias, [bulk.guard_write(seen, name, source)]):
+            return True
+        # A request that was repeated after its answer got lost conflicts with itself.
+        return any(stored["_source"]["stamp"] == stamp for stored in self._alias.fetch([name], "stamp"))
+
+    def delete(self, name: str) -> None:
+        bulk.delete(self._alias, [name])
+
+    def scan(self, prefix: str) -> Iterator[tuple[str, Record]]:
+        self._alias.refresh()
+        hits = self._alias.scan(starting_with(prefix), "name", seq_no_primary_term=True, _source=["value"])
+        return iter([(hit["_id"], _decode_record(hit)) for hit in hits])
+
+
+def _decode_record(stored: Json) -> Record:
+    return Record(stored["_source"]["value"].encode(), ":".join(str(stored[name]) for name in _VERSION_FIELDS))

@@ -11,8 +11,7 @@ from pathlib import Path
 
 from analogon.errors import StoreFullError, UnavailableError
 from analogon.retrying import pauses
-from analogon.store.protocol import FORMAT_VERSION
-from analogon.store.versions import refuse_newer
+from analogon.store.protocol import FORMAT_VERSION, refuse_newer
 
 LAST_CHARACTER = "\U0010ffff"
 """After a prefix, the upper bound of the names that start with it."""
@@ -74,24 +73,24 @@ class Database:
         self._idle: defaultdict[int, list[sqlite3.Connection]] = defaultdict(list)
 
     @contextmanager
-    def reading(self) -> Iterator[sqlite3.Connection]:
+    def snapshot(self) -> Iterator[sqlite3.Connection]:
         """One snapshot, which neither waits for writers nor holds them up."""
         with reporting_failures(self.path):
             stored = self.path.exists()
-        with self._borrowed() if stored else self._blank() as connection, connection:
+        with self._borrow_connection() if stored else self._connect_to_empty() as connection, connection:
             connection.execute("BEGIN")
             yield connection
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
-        with self._borrowed() as connection, connection:
+        with self._borrow_connection() as connection, connection:
             connection.execute("BEGIN IMMEDIATE")
             yield connection
 
     def require_room(self, connection: sqlite3.Connection) -> None:
-        """For a large transaction, before its commit: its last pages must fit in the log, and then all in the file.
+        """Call before committing a large transaction. Its cached pages must fit in the log, and the log in the file.
 
-        Else the commit would succeed, and leave the disk full with a log that cannot be emptied.
+        Otherwise the commit would succeed, and leave the disk full with a log that cannot be emptied.
         """
         (size,) = connection.execute(
             "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
@@ -107,7 +106,7 @@ class Database:
         """
         if not self.path.exists():
             return
-        with self._borrowed() as connection:
+        with self._borrow_connection() as connection:
             if shrink:
                 connection.execute("VACUUM")
             connection.execute("PRAGMA incremental_vacuum").fetchall()
@@ -122,7 +121,7 @@ class Database:
             connection.close()
 
     @contextmanager
-    def _borrowed(self) -> Iterator[sqlite3.Connection]:
+    def _borrow_connection(self) -> Iterator[sqlite3.Connection]:
         with reporting_failures(self.path):
             try:
                 connection = self._idle[os.getpid()].pop()
@@ -134,7 +133,7 @@ class Database:
                 self._idle[os.getpid()].append(connection)
 
     @contextmanager
-    def _blank(self) -> Iterator[sqlite3.Connection]:
+    def _connect_to_empty(self) -> Iterator[sqlite3.Connection]:
         with reporting_failures(self.path):
             connection = sqlite3.connect(":memory:", isolation_level=None)
             try:
@@ -147,7 +146,7 @@ class Database:
         make_private(self.path.parent)
         connection = sqlite3.connect(self.path, _WAIT_SECONDS, isolation_level=None, check_same_thread=False)
         try:
-            version = _version(connection)
+            version = _read_version(connection)
             refuse_newer(version, str(self.path))
             connection.executescript(_PRAGMAS)
             if not version:
@@ -162,14 +161,14 @@ class Database:
     def _create_tables(self, connection: sqlite3.Connection) -> None:
         with connection:
             connection.execute("BEGIN IMMEDIATE")
-            if (version := _version(connection)) < FORMAT_VERSION:
+            if (version := _read_version(connection)) < FORMAT_VERSION:
                 newer = [step for number, steps in sorted(self._upgrades.items()) if number > version for step in steps]
                 for statement in newer if version else self._schema:
                     connection.execute(statement)
                 connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
 
 
-def _version(connection: sqlite3.Connection) -> int:
+def _read_version(connection: sqlite3.Connection) -> int:
     return int(connection.execute("PRAGMA user_version").fetchone()[0])
 
 

@@ -4,7 +4,7 @@ Keys are random, which would scatter writes and swell the full-text index, so ea
 for good, and all other tables use that.
 """
 
-from analogon.store.tokens import PUNCTUATION
+from analogon.store.encoding import PUNCTUATION
 
 _TOKENIZER = f"tokenize = \"ascii tokenchars '{PUNCTUATION}'\""
 

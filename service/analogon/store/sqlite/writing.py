@@ -11,24 +11,23 @@ import msgspec
 import numpy as np
 
 from analogon.arrays import pack
-from analogon.store.encoding import decode_postings, encode_document, encode_postings
-from analogon.store.keywords import hashes_of, keywords_of
+from analogon.store.encoding import decode_postings, encode_document, encode_postings, render_terms, searchable_text
+from analogon.store.keywords import hash_values, keywords_of
 from analogon.store.metadata import fields_of
 from analogon.store.protocol import Entry, Head, Tombstone
-from analogon.store.sqlite.facets import facet_columns
+from analogon.store.sqlite.queries import facet_columns
 from analogon.store.sqlite.schema import FULL_TEXT_TABLES, ROW_TABLES
-from analogon.store.tokens import render, searchable_text
 
 _head_columns = attrgetter(*(field.name for field in fields(Head)))
 
 
 @dataclass(frozen=True, slots=True)
-class Prepared:
+class EncodedItem:
     head: Head
     rows: Mapping[str, Sequence[tuple[object, ...]]]
-    """By table, each without its first column, `row`."""
+    """The rows to insert, by table. Each lacks its first column, `row`."""
     tokens: Mapping[str, str]
-    """By full-text table."""
+    """The text to index, by full-text table."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,13 +37,13 @@ class Outcome:
     """A document's own content was deleted or replaced."""
 
 
-def prepare(item: Entry | Tombstone) -> Prepared:
+def encode_item(item: Entry | Tombstone) -> EncodedItem:
     if isinstance(item, Tombstone):
-        return Prepared(Head.of(item), {}, {})
+        return EncodedItem(Head.of(item), {}, {})
     document, profile = item.document, item.profile
     metadata = fields_of(document.metadata)
     keywords = keywords_of(profile.language, document.source, item.description, metadata)
-    hashes = np.array([code for field, values in keywords.items() for code in hashes_of(field, values)], "<u8")
+    hashes = np.array([code for field, values in keywords.items() for code in hash_values(field, values)], "<u8")
     body = (
         profile.language,
         encode_document(document),
@@ -54,18 +53,18 @@ def prepare(item: Entry | Tombstone) -> Prepared:
         document.text,
         encode_postings(item.postings),
     )
-    return Prepared(
+    return EncodedItem(
         Head.of(item),
         {
             "bodies": [body],
             "live": [(document.key, *facet_columns(keywords))],
             "numbers": [(field.name, number) for field in metadata for number in field.numbers],
         },
-        {"words": searchable_text(item.postings), "keywords": render(hashes)},
+        {"words": searchable_text(item.postings), "keywords": render_terms(hashes)},
     )
 
 
-def write(connection: sqlite3.Connection, batch: Mapping[int, Prepared], expected: Mapping[int, int]) -> Outcome:
+def write(connection: sqlite3.Connection, batch: Mapping[int, EncodedItem], expected: Mapping[int, int]) -> Outcome:
     found = connection.execute(
         "SELECT key, row, revision, digest FROM heads WHERE key IN (SELECT value FROM json_each(?))",
         (json.dumps(list(batch)),),
@@ -73,12 +72,12 @@ def write(connection: sqlite3.Connection, batch: Mapping[int, Prepared], expecte
     stored = {key: (row, revision, digest) for key, row, revision, digest in found}
     (last_row,) = connection.execute("SELECT coalesce(max(row), 0) FROM heads").fetchone()
     conflicts, erased = [], False
-    accepted: dict[int, Prepared] = {}
-    for place, (key, prepared) in enumerate(batch.items(), last_row + 1):
+    accepted: dict[int, EncodedItem] = {}
+    for place, (key, item) in enumerate(batch.items(), last_row + 1):
         row, revision, digest = stored.get(key, (place, None, ""))
         if revision == expected.get(key):
-            accepted[row] = prepared
-            erased |= digest not in ("", prepared.head.digest)
+            accepted[row] = item
+            erased |= digest not in ("", item.head.digest)
         else:
             conflicts.append(key)
     if accepted:
@@ -90,11 +89,11 @@ def write(connection: sqlite3.Connection, batch: Mapping[int, Prepared], expecte
     return Outcome(conflicts, erased)
 
 
-def _write_tokens(connection: sqlite3.Connection, batch: Mapping[int, Prepared], replaced: Sequence[int]) -> None:
-    old = _stored_tokens(connection, replaced)
+def _write_tokens(connection: sqlite3.Connection, batch: Mapping[int, EncodedItem], replaced: Sequence[int]) -> None:
+    old = _read_tokens(connection, replaced)
     for table in FULL_TEXT_TABLES:
         before = {row: tokens[table] for row, tokens in old.items()}
-        after = {row: prepared.tokens[table] for row, prepared in batch.items() if prepared.tokens}
+        after = {row: item.tokens[table] for row, item in batch.items() if item.tokens}
         # A table without content forgets a row only when given the very tokens that it indexed.
         connection.executemany(
             f"INSERT INTO {table} ({table}, rowid, tokens) VALUES ('delete', ?, ?)",
@@ -106,28 +105,31 @@ def _write_tokens(connection: sqlite3.Connection, batch: Mapping[int, Prepared],
         )
 
 
-def _stored_tokens(connection: sqlite3.Connection, rows: Sequence[int]) -> dict[int, dict[str, str]]:
+def _read_tokens(connection: sqlite3.Connection, rows: Sequence[int]) -> dict[int, dict[str, str]]:
     found = connection.execute(
         "SELECT row, keywords, postings FROM bodies WHERE row IN (SELECT value FROM json_each(?)) ORDER BY row",
         (json.dumps(rows),),
     )
     return {
-        row: {"words": searchable_text(decode_postings(postings)), "keywords": render(np.frombuffer(keywords, "<u8"))}
+        row: {
+            "words": searchable_text(decode_postings(postings)),
+            "keywords": render_terms(np.frombuffer(keywords, "<u8")),
+        }
         for row, keywords, postings in found
     }
 
 
-def _write_rows(connection: sqlite3.Connection, batch: Mapping[int, Prepared], replaced: Sequence[int]) -> None:
+def _write_rows(connection: sqlite3.Connection, batch: Mapping[int, EncodedItem], replaced: Sequence[int]) -> None:
     connection.execute(
         "UPDATE state SET writes = writes + 1, epoch = iif(epoch = '', ?, epoch)", (uuid.uuid4().hex[:16],)
     )
     (written,) = connection.execute("SELECT writes FROM state").fetchone()
-    heads = {row: prepared.head for row, prepared in batch.items()}
+    heads = {row: item.head for row, item in batch.items()}
     connection.executemany(
         "INSERT OR REPLACE INTO heads VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         [(row, written, *_head_columns(head)) for row, head in heads.items()],
     )
     for table in ROW_TABLES:
         connection.executemany(f"DELETE FROM {table} WHERE row = ?", [(row,) for row in replaced])
-        if rows := [(row, *values) for row, prepared in batch.items() for values in prepared.rows.get(table, ())]:
+        if rows := [(row, *values) for row, item in batch.items() for values in item.rows.get(table, ())]:
             connection.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(rows[0]))})", rows)

@@ -4,7 +4,7 @@ import pytest
 from docx.oxml import OxmlElement
 
 from analogon.errors import InvalidInputError
-from analogon.readers.formats import ocr, pdf
+from analogon.readers.formats import pdf
 from analogon.readers.formats.unwrapping import unwrap
 from analogon.readers.items import ReadOptions
 from analogon.settings import Settings
@@ -64,7 +64,7 @@ def test_glyph_forms_and_soft_hyphens(tmp_path):
 
 
 def test_scanned_pages_that_cannot_be_read_are_named(tmp_path, monkeypatch):
-    monkeypatch.setattr(ocr, "program", lambda: None)
+    monkeypatch.setattr(pdf, "find_tesseract", lambda: None)
     typed = write_pdf(tmp_path / "typed.pdf", ["Frost."])
     both = pypdfium2.PdfDocument(typed)
     both.import_pages(pypdfium2.PdfDocument(scan(typed, tmp_path / "scan.pdf")))
@@ -98,7 +98,7 @@ def test_uyghur_is_in_reading_order(printed):
 @needs_tesseract
 @pytest.mark.parametrize(("language", "word"), [("rus", "водоснабжение"), ("chi_sim", "图书馆"), ("uyghur", "مەكتەپ")])
 def test_a_scan_is_read_in_its_own_script(printed, tmp_path, monkeypatch, language, word):
-    if language.replace("uyghur", "uig") not in ocr.installed_languages():
+    if language.replace("uyghur", "uig") not in pdf.list_languages():
         pytest.skip(f"Tesseract has no data for {language}")
     monkeypatch.setenv("OMP_THREAD_LIMIT", "1")
     assert word in extract(scan(printed[language], tmp_path / "scan.pdf")).text

@@ -1,9 +1,10 @@
-"""Dates as they are written in English, Russian, Chinese and Uyghur, to ISO 8601.
+"""Parsing numbers as people write them, and English, Russian, Chinese and Uyghur dates to ISO 8601.
 
 General date parsers fill in whatever a value leaves out, and so find a date in "5" or "1.2". Here all of a value
 must be a date, and the order of day and month is the caller's to give.
 """
 
+import math
 import re
 import unicodedata
 from datetime import datetime, timedelta, timezone
@@ -48,6 +49,12 @@ _TIME = (
     r"(?::(?P<seconds>\d\d)(?:[.,](?P<fraction>\d+))?)? ?(?P<half>[ap]m)? ?(?P<zone>z|utc|gmt|[-+]\d\d(?::?\d\d)?)?)?"
 )
 
+_EXACT_DIGITS = 15
+_SPACES = " \u00a0\u202f\u2009'’"
+_TO_ASCII = str.maketrans("−－＋．，％（）", "--+.,%()")
+_CURRENCY = re.compile(r"^([-+(]?)\s*[$€£¥￥₽]\s*|\s*(?:[$€£¥￥₽元]|руб\.?|р\.)(?=\)?$)")
+_CODE = re.compile(rf"0\d+|\+\d{{10,}}|\d{{{_EXACT_DIGITS + 1},}}")
+
 
 def is_iso_date(text: str) -> bool:
     return _ISO.fullmatch(text) is not None
@@ -59,13 +66,13 @@ def parse_date(text: str, order: str) -> str | None:
     for date in _DATES:
         if match := re.fullmatch(_WEEKDAY + date + _TIME, text):
             try:
-                return _iso(match.groupdict(""), order)
+                return _format_iso(match.groupdict(""), order)
             except ValueError:
                 return None
     return None
 
 
-def date_of_number(text: str) -> str | None:
+def parse_numeric_date(text: str) -> str | None:
     """20240315, or a spreadsheet's count of days, such as 45366. Only its column's name marks either as a date."""
     if re.fullmatch(r"[12]\d{7}", text):
         return parse_date(f"{text[:4]}-{text[4:6]}-{text[6:]}", "dmy")
@@ -75,30 +82,64 @@ def date_of_number(text: str) -> str | None:
     return moment.isoformat().removesuffix("T00:00:00")
 
 
-def _iso(parts: dict[str, str], order: str) -> str:
-    if "first" in parts:
-        day, month = (parts["first"], parts["second"])[:: 1 if order == "dmy" else -1]
+def _format_iso(groups: dict[str, str], order: str) -> str:
+    if "first" in groups:
+        day, month = (groups["first"], groups["second"])[:: 1 if order == "dmy" else -1]
     else:
-        day, month = parts["day"], parts["month"]
-    year = int(parts["year"])
-    if len(parts["year"]) == 2:
+        day, month = groups["day"], groups["month"]
+    year = int(groups["year"])
+    if len(groups["year"]) == 2:
         year += 1900 if year >= _FIRST_SHORT_YEAR else 2000
     moment = datetime(year, _MONTHS.get(month) or int(month), int(day))
-    if not parts["hour"]:
+    if not groups["hour"]:
         return moment.date().isoformat()
-    hour = int(parts["hour"])
+    hour = int(groups["hour"])
     return moment.replace(
-        hour=hour % 12 + 12 * (parts["half"] == "pm") if parts["half"] else hour,
-        minute=int(parts["minute"]),
-        second=int(parts["seconds"] or 0),
-        microsecond=int(parts["fraction"][:6].ljust(6, "0")),
-        tzinfo=_zone(parts["zone"]),
+        hour=hour % 12 + 12 * (groups["half"] == "pm") if groups["half"] else hour,
+        minute=int(groups["minute"]),
+        second=int(groups["seconds"] or 0),
+        microsecond=int(groups["fraction"][:6].ljust(6, "0")),
+        tzinfo=_parse_zone(groups["zone"]),
     ).isoformat()
 
 
-def _zone(text: str) -> timezone | None:
+def _parse_zone(text: str) -> timezone | None:
     if not text:
         return None
     digits = "".join(filter(str.isdigit, text))
     offset = timedelta(hours=int(digits[:2] or 0), minutes=int(digits[2:] or 0))
     return timezone(-offset if text.startswith("-") else offset)
+
+
+def _compile_number(decimal: str, group: str) -> re.Pattern[str]:
+    whole = rf"\d+|[1-9]\d{{0,2}}(?:[{group}{_SPACES}]\d{{3}})+"
+    return re.compile(rf"([-+]?)({whole}|(?=[{decimal}]\d))(?:[{decimal}](\d+))?([eE][-+]?\d{{1,3}})?")
+
+
+_NUMBER_PATTERNS = {".": _compile_number(".", ","), ",": _compile_number(",", ".")}
+
+
+def is_code(text: str) -> bool:
+    """Postcodes, telephone and account numbers would lose something as numbers."""
+    return _CODE.fullmatch(text) is not None
+
+
+def parse_number(text: str, decimal_mark: str) -> int | float | None:
+    """A currency sign is dropped, `(5)` and `5-` are -5 as in accounts, and `5%` is 0.05 as in a spreadsheet."""
+    if text.isdecimal():
+        return None if is_code(text) else int(text)
+    text = _CURRENCY.sub(r"\1", text.translate(_TO_ASCII))
+    if text.startswith("(") and text.endswith(")"):
+        text = f"-{text[1:-1]}"
+    elif text.endswith("-"):
+        text = f"-{text[:-1]}"
+    percent = text.endswith("%")
+    match = _NUMBER_PATTERNS[decimal_mark].fullmatch(text[:-1].rstrip() if percent else text)
+    if match is None or is_code(text):
+        return None
+    sign, whole, fraction, exponent = match.groups("")
+    digits = "".join(filter(str.isdecimal, whole)) or "0"
+    if not (fraction or exponent or percent):
+        return int(sign + digits)
+    number = float(f"{sign}{digits}.{fraction}e{int(exponent[1:] or 0) - 2 * percent}")
+    return number if math.isfinite(number) else None

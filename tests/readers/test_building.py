@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from analogon.errors import InvalidInputError
-from analogon.readers.records import document_from
+from analogon.readers.building import document_from
 from analogon.settings import Settings
 from tests.readers.making import outcome, write
 
