@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from analogon.arrays import pack, unpack
 from analogon.documents import Document
-from analogon.languages import characters, display
+from analogon.languages import characters, phrases
 from analogon.languages.analysis import analyse
 from analogon.languages.corpus import Corpus, Gap, Tag
 from analogon.languages.tokens import MAX_WORD
@@ -164,7 +164,7 @@ def test_a_document_does_not_depend_on_its_batch(documents):
         assert described(batch, place) == described(analyse([document]))
 
 
-@pytest.mark.parametrize("module", [characters, display])
+@pytest.mark.parametrize("module", [characters, phrases])
 def test_docstring_examples(module):
     result = doctest.testmod(module)
     assert result.attempted

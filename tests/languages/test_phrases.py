@@ -4,8 +4,7 @@ import pytest
 from hypothesis import given
 
 from analogon.languages.corpus import Gap
-from analogon.languages.display import display
-from analogon.languages.patterns import composite_terms, may_extend
+from analogon.languages.phrases import composite_terms, display, may_extend
 from tests.languages.texts import TEXTS, corpus_of, spellings_of
 
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from analogon.documents import Document
 from analogon.languages.analysis import analyse
 from analogon.searching.indexing import postings_of
-from analogon.searching.parsing import MAX_PHRASES, parse_query
+from analogon.searching.parsing import MAX_PHRASES, parse_query, parse_strictly
 from analogon.searching.query import Query
 from analogon.searching.snippets import WIDTH, highlights, snippet
 from tests.languages.texts import TEXTS
@@ -106,6 +106,10 @@ def test_any_spelling_of_yo_finds_any_other(query, text):
         ("8 -ئاي", "8 -ئاي", ["8", "ئاي"]),
         ("Brücken Züge", GERMAN, ["Züge", "Brücken"]),
         ('"die alten Brücken"', GERMAN, ["die alten Brücken"]),
+        ("Zug Brücke", GERMAN, ["Züge", "Brücken"]),
+        ("Häusern", "Das Haus und die Häuser sind nicht mehr da", ["Haus", "Häuser"]),
+        ("Zug über die alte Brücke", GERMAN, ["Die", "Züge", "über", "die", "alten", "Brücken"]),
+        ("cheval", "Les chevaux sont dans la cour avec nous", ["chevaux"]),
         ("мектептер жазда", KAZAKH, ["мектептер", "жазда"]),
         ("eau", "Il y a de l'eau dans la cave", ["eau"]),
         ("المدينة", "افتتحت المكتبة في المَدِينَة هذا الصباح", ["المَدِينَة"]),
@@ -134,6 +138,9 @@ def test_finds_and_marks_the_original(query, text, marks):
         ("frost -apples", "frost on an apple"),
         ("frost 2020 -apples", "frost on an apple in 2020"),
         ('frost -"apple trees"', "frost on an apple tree"),
+        ("Sommer -Zug", GERMAN),
+        ("plane", "We have a plan"),  # Its German stem is "plan".
+        ("Diesel", "Der Esel ist nicht mehr in dem Stall"),  # Its Indonesian stem is "esel".
         ("-5G", "5G"),
         ("-c++", "C++"),
         ("-بالا", "بالىلار"),
@@ -165,6 +172,21 @@ def test_a_pasted_page_stays_within_the_limit_and_finds_its_source():
     assert sum(map(len, query.wanted + query.excluded)) <= MAX_PHRASES
     assert query.excluded
     assert found(text, text)
+
+
+def test_stems_cost_a_long_query_no_words():
+    words = " ".join(f"straße{number}" for number in range(MAX_PHRASES))
+    assert len(parse_query(words).wanted) == len(parse_strictly(words).wanted) == MAX_PHRASES
+    assert sum(map(len, parse_query(words).wanted)) == MAX_PHRASES
+
+
+def test_a_long_query_of_unknown_language_still_finds_the_forms_typed():
+    assert found("fahren Sommer alten Brucken Zuge", GERMAN) == ["Züge", "fahren", "Sommer", "alten", "Brücken"]
+
+
+def test_a_deletion_spares_what_a_search_excludes():
+    text = "the frost of the year in March -Haus"
+    assert parse_strictly(text).excluded == parse_query(text).excluded
 
 
 @settings(max_examples=200)

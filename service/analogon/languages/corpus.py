@@ -49,7 +49,7 @@ class Grammar(IntEnum):
 
 @dataclass(frozen=True, slots=True)
 class Lexicon:
-    """The batch's distinct words, each analysed once. A spelling that is read in two ways has two rows."""
+    """The batch's distinct words, each analysed once. A spelling that is analysed in two ways has two rows."""
 
     spellings: list[str]
     """As written, with its capitals."""
@@ -62,9 +62,9 @@ class Lexicon:
     traits: Ints
     """Bits whose meaning belongs to the word's grammar, such as the cases that a Russian form can be in."""
     reading_counts: Codes
-    """How many further readings each word has."""
+    """How many alternative lemmas each word has."""
     readings: Hashes
-    """The terms of all further readings, word after word."""
+    """The terms of all alternative lemmas, word after word."""
 
 
 @dataclass(frozen=True, slots=True)

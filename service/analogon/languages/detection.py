@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
 from functools import cache
 from itertools import repeat
 
@@ -10,38 +9,26 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analogon.arrays import Codes, Ints
-from analogon.languages import plain
 from analogon.languages.characters import CharacterTable, Kind, code_points, kind_of, script_name
+from analogon.languages.language import word_list
+from analogon.languages.plain import UNDETERMINED, stop_words
+from analogon.languages.table import BY_SCRIPT, LANGUAGES
 from analogon.languages.tokens import Tokens
-from analogon.languages.words import word_list
 
-UNDETERMINED = "und"
-
-
-@dataclass(frozen=True, slots=True)
-class Script:
-    languages: tuple[str, ...]
-    """The first is assumed unless the words speak against it. Ties go to the earlier one."""
-    telltales: dict[str, str]
-    """For a language, the letters that point to it."""
-
-
-_LATIN_LANGUAGES = "en de fr es it pt nl pl tr sv da no fi cs sk ro hu hr sl lt lv et id vi ca sw tl und"
-SCRIPTS = {
-    Kind.LATIN: Script(
-        tuple(_LATIN_LANGUAGES.split()),
-        {"de": "ßäöü", "pl": "łąężś", "tr": "ğış", "cs": "řěů", "ro": "țșă", "hu": "őű", "vi": "ơưạảếệộ", "und": "əʻ"},
-    ),
-    Kind.CYRILLIC: Script(
-        ("ru", "uk", "kk", "bg", "be", "sr", "tg", "und"),
-        {"uk": "іїєґ", "kk": "әғқңөұүһі", "be": "ўі", "sr": "ђћџљњј", "tg": "ӣӯҳҷқғ", "und": "җөүңѓќ"},
-    ),
-    Kind.ARABIC: Script(
-        ("ug", "ar", "fa", "ur"),
-        {"ug": "ەۆۇۈېۋڭ", "ar": "ةثحذصضطظعأإ", "fa": "یکثحذصضطظع", "ur": "ےںٹڈڑہیک"},
-    ),
-    Kind.HAN: Script(("zh", "ja"), {"ja": "ぁ-ヿ"}),
+_OTHER_LANGUAGES: dict[int, str] = {
+    Kind.LATIN: "de fr es it pt nl pl tr sv da no fi cs sk ro hu hr sl lt lv et id vi ca sw tl und",
+    Kind.CYRILLIC: "uk kk bg be sr tg und",
+    Kind.ARABIC: "ar fa ur",
+    Kind.HAN: "ja",
 }
+_CANDIDATES = {script: [own.code, *_OTHER_LANGUAGES.get(script, "").split()] for script, own in BY_SCRIPT.items()}
+"""A script's first language is assumed unless the words speak against it. Ties go to the earlier one."""
+_TELLTALES = (
+    {"de": "ßäöü", "pl": "łąężś", "tr": "ğış", "cs": "řěů", "ro": "țșă", "hu": "őű", "vi": "ơưạảếệộ"}
+    | {"uk": "іїєґ", "kk": "әғқңөұүһі", "be": "ўі", "sr": "ђћџљњј", "tg": "ӣӯҳҷқғ", "und": "əʻҗөүңѓќ"}
+    | {"ar": "ةثحذصضطظعأإ", "fa": "یکثحذصضطظع", "ur": "ےںٹڈڑہیک", "ja": "ぁ-ヿ"}
+    | {code: language.detection_letters for code, language in LANGUAGES.items()}
+)
 _SCRIPTS_OF_ONE_LANGUAGE = {
     "HANGUL": "ko",
     "GREEK": "el",
@@ -57,9 +44,9 @@ _SCRIPTS_OF_ONE_LANGUAGE = {
     "KHMER": "km",
     "MYANMAR": "my",
 }
-_OWN_LISTS = {"en": "english_stop", "ug": "uyghur_stop"}
 _KANA_AS_HAN = dict.fromkeys((Kind.HIRAGANA, Kind.KATAKANA), Kind.HAN)
 _NO_LANGUAGE = 1 << 31
+"""Set in every letter's votes, since a `CharacterTable` cannot hold 0."""
 _MIN_VOTES = 2
 _MIN_SHARE = 0.15
 
@@ -88,18 +75,18 @@ def detect(tokens: Tokens, bounds: Ints) -> tuple[list[str], Codes]:
 
     def language(document: int, script: int) -> str:
         span = slice(bounds[document], bounds[document + 1])
-        if script not in SCRIPTS:
+        if script not in _CANDIDATES:
             letters = tokens.codes[tokens.starts[span][scripts[span] == script]]
             name = script_name(chr(int(np.median(letters)))) if len(letters) else ""
             return _SCRIPTS_OF_ONE_LANGUAGE.get(name, UNDETERMINED)
-        languages = SCRIPTS[Kind(script)].languages
-        return languages[_elect(votes[span], needed[document]) if against[document] >= needed[document] else 0]
+        winner = _elect(votes[span], needed[document]) if against[document] >= needed[document] else 0
+        return _CANDIDATES[script][winner]
 
     return [language(document, script) for document, script in enumerate(main.tolist())], main
 
 
 def _elect(votes: NDArray[np.uint32], needed: float) -> int:
-    """The language with most votes, among those with enough that the assumed language does not share."""
+    """The language with most votes. It must have `needed` of them from words that the assumed language lacks."""
     ballots = np.unpackbits(votes.astype("<u4").view(np.uint8), bitorder="little").reshape(-1, 32)
     enough = ballots[ballots[:, 0] == 0].sum(axis=0) >= needed
     return int((ballots.sum(axis=0) * enough).argmax())
@@ -117,10 +104,9 @@ def _votes(spellings: list[str]) -> NDArray[np.uint32]:
 def _votes_of_letter(character: str) -> int:
     letters = unicodedata.normalize("NFKC", character).lower()
     votes = _NO_LANGUAGE
-    if script := SCRIPTS.get(_KANA_AS_HAN.get(kind := kind_of(character), kind)):
-        for language, telltales in script.telltales.items():
-            if re.search(f"[{telltales}]", letters):
-                votes |= 1 << script.languages.index(language)
+    for place, code in enumerate(_CANDIDATES.get(_KANA_AS_HAN.get(kind := kind_of(character), kind), ())):
+        if _TELLTALES.get(code) and re.search(f"[{_TELLTALES[code]}]", letters):
+            votes |= 1 << place
     return votes
 
 
@@ -131,9 +117,10 @@ _letter_votes = CharacterTable(_votes_of_letter, np.uint32)
 def _stop_word_votes() -> dict[str, int]:
     """Words in capitals have no vote, since they are as likely to be acronyms."""
     votes: dict[str, int] = {}
-    for script in SCRIPTS.values():
-        for place, language in enumerate(script.languages):
-            for word in word_list(_OWN_LISTS[language]) if language in _OWN_LISTS else plain.stop_words(language):
+    for codes in _CANDIDATES.values():
+        for place, code in enumerate(codes):
+            own_list = LANGUAGES[code].detection_words if code in LANGUAGES else None
+            for word in word_list(own_list) if own_list else stop_words(code):
                 if len(word) > 1:
                     votes[word] = votes.get(word, 0) | 1 << place
     return votes | {word.capitalize(): bits for word, bits in votes.items()}

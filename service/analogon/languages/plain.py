@@ -1,32 +1,73 @@
-"""Languages with no analyser of their own: a word is its folded spelling."""
+"""Languages with no analyser of their own. A word is its Snowball stem, or its folded spelling if there is none."""
 
-from functools import cache
+import threading
+import unicodedata
+from functools import cache, lru_cache, partial
 
+import Stemmer
 import stopwordsiso
 
-from analogon.languages.characters import fold
-from analogon.languages.corpus import Tag
-from analogon.languages.words import Word, word_list
+from analogon.languages.characters import Kind, fold
+from analogon.languages.corpus import Grammar, Tag
+from analogon.languages.language import Language, Word, word_list
 
-_OWN_STOP_WORDS = {"kk": "kazakh_stop"}
+UNDETERMINED = "und"
+STEMMED: dict[int, str] = {
+    Kind.LATIN: "ca cs da de eo es et eu fi fr ga hu id it lt nl no pl pt ro sr st sv tr",
+    Kind.CYRILLIC: "sr",
+    Kind.ARABIC: "ar fa",
+    Kind.OTHER_LETTER: "el hi hy ne ta yi",
+}
+"""The languages that PyStemmer knows, by script. Listed, so that its next release cannot add one unnoticed."""
+_OWN_STOP_WORDS = {"kk": "data/kazakh_stop"}
+
+_stemmers = threading.local()  # A stemmer must not be shared between threads.
 
 
-def read(spelling: str, language: str) -> Word:
-    lemma = fold(spelling)
-    if lemma.isdecimal():
+@lru_cache(maxsize=256)
+def plain_language(code: str) -> Language:
+    return Language(code, Grammar.PLAIN, None, partial(analyse_word, code=code), pattern="NN?")
+
+
+@lru_cache(maxsize=256)
+def is_stemmed(code: str) -> bool:
+    """Whether this module stems a language, such as "de" or "pt-BR". It does not stem English or Russian."""
+    return any(primary_code(code) in codes.split() for codes in STEMMED.values())
+
+
+def primary_code(code: str) -> str:
+    return code.partition("-")[0].lower()
+
+
+def analyse_word(spelling: str, code: str = UNDETERMINED) -> Word:
+    word = fold(spelling)
+    if word.isdecimal():
         # Arabic-Indic and other digits find their European equals.
-        return Word(lemma if lemma.isascii() else "".join(str(int(digit)) for digit in lemma), Tag.NUMBER)
-    if lemma in _folded_stop_words(language):
-        return Word(lemma, Tag.FUNCTION, stop=True)
-    return Word(lemma, Tag.NOUN)
+        return Word(word if word.isascii() else "".join(str(int(digit)) for digit in word), Tag.NUMBER)
+    if word in _folded_stop_words(code):
+        return Word(word, Tag.FUNCTION, stop=True)
+    if not is_stemmed(code):
+        return Word(word, Tag.NOUN)
+    marked = marked_stem(spelling, code)
+    return Word(marked.partition(":")[2], Tag.NOUN, alternatives=(marked,))
 
 
-def stop_words(language: str) -> frozenset[str]:
-    if language in _OWN_STOP_WORDS:
-        return word_list(_OWN_STOP_WORDS[language])
-    return frozenset(stopwordsiso.stopwords(language))
+def marked_stem(spelling: str, code: str) -> str:
+    """A stem as search knows it, such as "de:haus". The mark keeps it from matching another language's words."""
+    # Stemmers need the accents, so folding comes last.
+    return f"{code}:{fold(stem_word(unicodedata.normalize('NFKC', spelling).lower(), code)) or fold(spelling)}"
+
+
+def stem_word(word: str, code: str) -> str:
+    if not hasattr(_stemmers, code):
+        setattr(_stemmers, code, Stemmer.Stemmer(code, 0))
+    return str(getattr(_stemmers, code).stemWord(word))
+
+
+def stop_words(code: str) -> frozenset[str]:
+    return word_list(_OWN_STOP_WORDS[code]) if code in _OWN_STOP_WORDS else frozenset(stopwordsiso.stopwords(code))
 
 
 @cache
-def _folded_stop_words(language: str) -> frozenset[str]:
-    return frozenset(map(fold, stop_words(language)))
+def _folded_stop_words(code: str) -> frozenset[str]:
+    return frozenset(map(fold, stop_words(code)))

@@ -1,4 +1,4 @@
-"""Cutting a batch's text into words, with array operations over its characters."""
+"""Cutting text into words, sentences and paragraphs, with array operations over a batch's characters."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -6,15 +6,23 @@ from itertools import count
 
 import numpy as np
 
-from analogon.arrays import Codes, Ints, Longs, Mask
-from analogon.languages import chinese
-from analogon.languages.characters import CodePoints, Kind, code_points, kinds_of, text_of
+from analogon.arrays import Codes, Ints, Longs, Mask, ranges
+from analogon.languages.characters import CharacterTable, CodePoints, Kind, code_points, kinds_of, text_of
+from analogon.languages.corpus import Gap
+from analogon.languages.language import word_list
+from analogon.languages.table import BY_SCRIPT
 
 MAX_WORD = 64
 """A longer run of letters is cut into words of this many characters."""
 
 _MARGIN = "\n\n\n"
 _ELIDED = code_points("cdjlmnst")
+_WRAPPED_LINE = (40, 160)
+"""A line of a length outside this range was ended by its writer, not by wrapping."""
+_LONGEST_ABBREVIATION = 4
+_BREAKS = ("\n\n", "。", ". ", "? ", "! ", "؟ ", "\n", "，", " ")
+_LOWER, _NOT_LOWER = 1, 2
+_cases = CharacterTable(lambda character: _LOWER if character.islower() else _NOT_LOWER, np.uint8)
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,9 +94,9 @@ def _spans(codes: CodePoints, kinds: Codes, inside: Mask) -> tuple[Longs, Longs]
     groups = np.maximum(kinds, np.uint8(Kind.OTHER_LETTER)) * inside
     cuts = np.zeros(len(codes), np.bool_)
     np.not_equal(groups[1:], groups[:-1], out=cuts[1:])
-    han = np.flatnonzero(kinds == Kind.HAN.value)
-    if len(han):
-        cuts[chinese.word_starts(codes, han)] = True
+    for script, language in BY_SCRIPT.items():
+        if language.word_starts and len(places := np.flatnonzero(kinds == script)):
+            cuts[language.word_starts(codes, places)] = True
     edges = np.flatnonzero(cuts)
     overlong = np.flatnonzero((np.diff(edges) > MAX_WORD) & inside[edges[:-1]])
     if len(overlong):
@@ -107,3 +115,75 @@ def _distinct_words(codes: CodePoints, inside: Mask, starts: Longs, ends: Longs)
     rows: defaultdict[str, int] = defaultdict(count().__next__)
     words = np.fromiter(map(rows.__getitem__, text_of(spaced).split()), np.int32, len(starts))
     return list(rows), words
+
+
+def gaps_of(tokens: Tokens) -> Codes:
+    """The `Gap` before each token."""
+    gaps = np.full(len(tokens.starts), Gap.PARAGRAPH, np.uint8)
+    previous_ends = tokens.ends[:-1]
+    widths = tokens.starts[1:] - previous_ends
+    gaps[1:] = widths > 0
+    between = tokens.kinds[previous_ends]
+    unusual = np.flatnonzero((widths > 1) | ((widths == 1) & (between != Kind.SPACE.value))) + 1
+    if len(unusual):
+        gaps[unusual] = _classify_gaps(tokens, unusual)
+    unspaced = tokens.kinds[tokens.starts] >= Kind.HAN.value
+    # Where words are written together, a space does the work of a comma.
+    gaps[1:][unspaced[1:] & unspaced[:-1] & (gaps[1:] == Gap.SPACE.value)] = Gap.PUNCTUATION
+    return gaps
+
+
+def _classify_gaps(tokens: Tokens, at: Longs) -> Codes:
+    """The gaps before the tokens `at`, which are more than one space."""
+    lefts, rights = tokens.ends[at - 1], tokens.starts[at]
+    widths = rights - lefts
+    offsets = np.cumsum(widths) - widths
+    kinds = tokens.kinds[ranges(lefts, widths)]
+    present = np.bitwise_or.reduceat(np.left_shift(np.uint8(1), kinds), offsets)
+    newlines = np.add.reduceat(kinds == Kind.NEWLINE.value, offsets, dtype=np.int32)
+
+    def has(*wanted: Kind) -> Mask:
+        found: Mask = (present & sum(1 << kind for kind in wanted)) != 0
+        return found
+
+    lower = _cases(tokens.codes[rights]) == _LOWER
+    unspaced = (tokens.kinds[lefts - 1] >= Kind.HAN.value) | (tokens.kinds[rights] >= Kind.HAN.value)
+    period = has(Kind.PERIOD) & has(Kind.SPACE, Kind.NEWLINE) & (tokens.kinds[rights - 1] != Kind.PERIOD.value)
+    period[period] = ~_is_abbreviation(tokens, at[period] - 1, lower[period])
+    ended = period | (has(Kind.TERMINAL) & (~lower | unspaced))
+    broken = newlines == 1
+    broken[broken] = unspaced[broken] | (~lower[broken] & _ends_unwrapped_line(tokens, lefts[broken]))
+
+    gaps = np.full(len(at), Gap.SPACE, np.uint8)
+    gaps[has(Kind.HYPHEN, Kind.PERIOD, Kind.TERMINAL, Kind.APOSTROPHE, Kind.PUNCTUATION)] = Gap.PUNCTUATION
+    gaps[has(Kind.HYPHEN) & (widths == 1)] = Gap.HYPHEN
+    gaps[ended | broken] = Gap.SENTENCE
+    gaps[(newlines > 1) | (ended & broken)] = Gap.PARAGRAPH
+    return gaps
+
+
+def _is_abbreviation(tokens: Tokens, at: Longs, before_lower: Mask) -> Mask:
+    """Whether the period after each of the tokens `at` belongs to it."""
+    starts, ends = tokens.starts[at], tokens.ends[at]
+    sizes, kinds = ends - starts, tokens.kinds[starts]
+    dotted = (tokens.kinds[ends] == Kind.PERIOD.value) & (kinds != Kind.DIGIT.value) & (kinds < Kind.HAN.value)
+    initials = (sizes == 1) | (tokens.codes[starts + 1] == ord("."))
+    abbreviations = word_list("data/abbreviations")
+    listed = np.array([tokens.spellings[word].lower() in abbreviations for word in tokens.words[at].tolist()], bool)
+    abbreviated: Mask = dotted & (initials | listed | (before_lower & (sizes <= _LONGEST_ABBREVIATION)))
+    return abbreviated
+
+
+def _ends_unwrapped_line(tokens: Tokens, places: Longs) -> Mask:
+    """Whether the line that runs up to each place is a heading, an item or a whole paragraph."""
+    if not len(places):
+        return np.zeros(0, np.bool_)
+    newlines = np.flatnonzero(tokens.kinds == Kind.NEWLINE.value)
+    lengths = places - newlines[np.searchsorted(newlines, places) - 1]
+    return np.logical_or(lengths < _WRAPPED_LINE[0], lengths > _WRAPPED_LINE[1])
+
+
+def cut_before(text: str, limit: int, reach: int) -> int:
+    """Where to cut a long text: after the best break within `reach` characters before `limit`, or else at the limit."""
+    places = (at + len(sign) for sign in _BREAKS if (at := text.rfind(sign, max(limit - reach, 0), limit)) >= 0)
+    return next(places, limit)

@@ -10,11 +10,11 @@ import numpy as np
 
 from analogon.arrays import Hashes, Ints, Longs, Mask, ranges
 from analogon.languages.characters import CharacterTable, Kind, code_points, fold, kinds_of, simplified
-from analogon.languages.corpus import Corpus, Gap, term_of
-from analogon.searching.postings import Postings
+from analogon.languages.corpus import Corpus, Gap, Grammar, Lexicon, term_of
+from analogon.searching.query import Postings
 
 BREAK = term_of("\n")
-"""Stands between two characters that punctuation, a space or a line parts, so that no word is found across them."""
+"""Stands between two characters that punctuation, a space or a line separates, so that no word is found across them."""
 _INVISIBLE = term_of("")
 
 _folded_terms = CharacterTable(lambda character: term_of(fold(character)), np.uint64)
@@ -27,8 +27,8 @@ def character_terms(text: str) -> tuple[Hashes, Mask]:
 
 
 def postings_of(corpus: Corpus) -> list[Postings]:
-    main, main_tokens = _in_reading_order(corpus)
-    further, further_tokens = _further_readings(corpus)
+    main, main_tokens = _main_terms(corpus)
+    further, further_tokens = _alternative_terms(corpus)
     text_starts = np.searchsorted(main_tokens, corpus.bounds[:-1] + corpus.title_sizes).tolist()
     main_bounds = pairwise(np.searchsorted(main_tokens, corpus.bounds).tolist())
     further_bounds = pairwise(np.searchsorted(further_tokens, corpus.bounds).tolist())
@@ -44,12 +44,13 @@ def postings_of(corpus: Corpus) -> list[Postings]:
     ]
 
 
-def _in_reading_order(corpus: Corpus) -> tuple[tuple[Hashes, Ints, Ints], Longs]:
-    """Terms, starts and ends, and the token that each comes from."""
+def _main_terms(corpus: Corpus) -> tuple[tuple[Hashes, Ints, Ints], Longs]:
+    """Terms, starts and ends in the order of the text, and the token that each comes from."""
     spellings = corpus.lexicon.spellings
     unspaced_words = kinds_of(code_points("".join([spelling[0] for spelling in spellings]))) >= Kind.HAN.value
+    word_terms = _word_terms(corpus.lexicon)
     if not unspaced_words.any():
-        return (corpus.terms, corpus.starts, corpus.ends), np.arange(len(corpus.words))
+        return (word_terms[corpus.words], corpus.starts, corpus.ends), np.arange(len(corpus.words))
     unspaced = unspaced_words[corpus.words]
     broken = unspaced & np.roll(unspaced, 1) & (corpus.gaps != Gap.NONE.value)
     text_starts = corpus.bounds[:-1] + corpus.title_sizes
@@ -63,7 +64,7 @@ def _in_reading_order(corpus: Corpus) -> tuple[tuple[Hashes, Ints, Ints], Longs]
     sizes = np.fromiter(map(len, spellings), np.int64, len(spellings))
     at = (np.cumsum(sizes) - sizes)[words] + np.maximum(places, 0)
 
-    terms = np.where(is_character, characters[at], corpus.lexicon.terms[words])
+    terms = np.where(is_character, characters[at], word_terms[words])
     terms[is_break] = BREAK
     starts = (corpus.starts[tokens] + np.maximum(places, 0)).astype(np.int32)
     ends = np.where(unspaced[tokens], starts + is_character, corpus.ends[tokens])
@@ -71,7 +72,15 @@ def _in_reading_order(corpus: Corpus) -> tuple[tuple[Hashes, Ints, Ints], Longs]
     return (terms[kept], starts[kept], ends[kept]), tokens[kept]
 
 
-def _further_readings(corpus: Corpus) -> tuple[tuple[Hashes, Ints, Ints], Longs]:
+def _word_terms(lexicon: Lexicon) -> Hashes:
+    """A plain language's word is indexed as spelt, with its stem as an alternative: a query may leave stems out."""
+    stemmed = np.flatnonzero((lexicon.grammars == Grammar.PLAIN.value) & (lexicon.reading_counts > 0))
+    terms = lexicon.terms.copy()
+    terms[stemmed] = np.array([term_of(fold(lexicon.spellings[row])) for row in stemmed.tolist()], np.uint64)
+    return terms
+
+
+def _alternative_terms(corpus: Corpus) -> tuple[tuple[Hashes, Ints, Ints], Longs]:
     counts = corpus.lexicon.reading_counts.astype(np.int64)
     ambiguous = np.flatnonzero((counts > 0)[corpus.words])
     rows, places = _expand(counts[corpus.words[ambiguous]])

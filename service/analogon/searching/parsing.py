@@ -1,32 +1,33 @@
 """What a person typed, as a `Query`. No input is a syntax error.
 
-A query is too short to tell its language, so each word stands both for its lemmas and for its plain spelling, under
-which documents in languages with no analyser hold it.
+A query is often too short to tell its language. So each word stands for its lemmas in its script's main language, for
+its plain spelling, under which documents in other languages hold it, and for its stems in those languages.
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations, islice, pairwise, product
 
 import numpy as np
 
 from analogon.errors import InvalidInputError
-from analogon.languages import chinese, english, plain, russian, uyghur
 from analogon.languages.characters import Kind
 from analogon.languages.corpus import Gap, Tag, term_of
-from analogon.languages.detection import UNDETERMINED
-from analogon.languages.gaps import gaps_of
-from analogon.languages.tokens import tokenise
-from analogon.languages.words import Word
+from analogon.languages.detection import detect
+from analogon.languages.plain import STEMMED, analyse_word, marked_stem
+from analogon.languages.table import BY_SCRIPT
+from analogon.languages.tokens import gaps_of, tokenise
 from analogon.searching.indexing import BREAK, character_terms
 from analogon.searching.query import Clause, Phrase, Query
 
 MAX_CHARACTERS = 4000
 MAX_PHRASES = 250
-"""In a whole query, alternatives included. Elasticsearch takes 1,024 clauses, and a phrase is tried in each field."""
+"""In a whole query, alternatives included. Elasticsearch takes 1,024 clauses, for these and the filters."""
 MAX_PHRASE_TERMS = 100
 _MAX_ALTERNATIVES = 16
+_FEW_WORDS = 4
+"""So many words are stemmed in every language of their script, at about 0.5 ms a word; more, in the detected one."""
 
 _NOTHING = Query(wanted=(((term_of(" "),),),))
 _QUOTES = '"“”„‟«»「」『』＂《》'
@@ -35,11 +36,6 @@ _MINUS = rf"(?<!\S)-(?!\d+\b|[a-zA-Z](?!\S)|(?<=\d\s-)[\u0600-\u06ff])(?=[^\W_]|
 _PIECE = re.compile(
     rf'(?P<minus>{_MINUS})?(?:["“”„‟«「『＂《](?P<quoted>[^{_QUOTES}]*)[{_QUOTES}]|(?P<bare>[^\s{_QUOTES}]+))'
 )
-_ANALYSERS: dict[int, tuple[Callable[[str], Word], Callable[[str], list[str]]]] = {
-    Kind.LATIN: (english.read, english.variants),
-    Kind.CYRILLIC: (russian.read, russian.variants),
-    Kind.ARABIC: (uyghur.read, uyghur.variants),
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +47,10 @@ class _Token:
     @property
     def unspaced(self) -> bool:
         return self.script >= Kind.HAN
+
+
+_Clauses = dict[Clause, list[_Token]]
+"""Distinct clauses, each with the words that it stands for."""
 
 
 def parse_query(text: str) -> Query:
@@ -70,23 +70,27 @@ def parse_query(text: str) -> Query:
                 (optional if all(map(_is_stop, compound)) else wanted).append(compound)
     if not (wanted or optional or excluded):
         return _NOTHING
-    exclusions = _within(MAX_PHRASES // 2, excluded)
-    return Query(_within(MAX_PHRASES - sum(map(len, exclusions)), wanted or optional), exclusions)
+    exclusions = _clauses_within(MAX_PHRASES // 2, excluded)
+    clauses = _clauses_within(MAX_PHRASES - sum(map(len, exclusions)), wanted or optional)
+    stemmed = Query(_add_stems(clauses, text), _add_stems(exclusions, text))
+    fits = sum(map(len, stemmed.wanted + stemmed.excluded)) <= MAX_PHRASES
+    return stemmed if fits else Query(tuple(clauses), tuple(exclusions))
 
 
 def parse_strictly(text: str) -> Query:
     """For a deletion, which must never match more than was typed: no word is left out, however common.
 
     Words with no space between them must stand together, except for Chinese words that carry meaning alone.
+    Stems do not count towards the limit: leaving them out would delete documents that the query excludes.
     """
     sides: tuple[list[list[_Token]], list[list[_Token]]] = [], []
     for piece, tokens in _pieces(text[:MAX_CHARACTERS]):
         sides[bool(piece["minus"])].extend([tokens] if piece["minus"] or piece["quoted"] else _runs(tokens))
-    wanted, excluded = (tuple(dict.fromkeys(map(_clause, groups))) for groups in sides)
+    wanted, excluded = ({_clause(group): group for group in groups} for groups in sides)
     sizes = [len(phrase) for clause in (*wanted, *excluded) for phrase in clause]
     if len(text) > MAX_CHARACTERS or len(sizes) > MAX_PHRASES or MAX_PHRASE_TERMS in sizes:
         raise InvalidInputError("The query is too long for all of its words to count. Shorten it.")
-    return Query(wanted, excluded) if sizes or not text.strip() else _NOTHING
+    return Query(_add_stems(wanted, text), _add_stems(excluded, text)) if sizes or not text.strip() else _NOTHING
 
 
 def plain_words(text: str) -> str:
@@ -107,7 +111,7 @@ def _pieces(text: str) -> Iterator[tuple[re.Match[str], list[_Token]]]:
 
 
 def _compounds(tokens: list[_Token]) -> list[list[_Token]]:
-    """Group the parts of "foo-bar" and of "3.14", which are searched as phrases."""
+    """Group the tokens of "foo-bar" and of "3.14", which are searched as phrases."""
     groups = [[tokens[0]]]
     for token in tokens[1:]:
         previous = groups[-1][-1]
@@ -130,31 +134,44 @@ def _runs(tokens: list[_Token]) -> list[list[_Token]]:
 
 
 def _is_stop(token: _Token) -> bool:
-    if token.script == Kind.HAN:
-        return chinese.read(token.spelling).stop
-    if token.script not in _ANALYSERS:
+    if token.script not in BY_SCRIPT:
         return False
-    word = _ANALYSERS[token.script][0](token.spelling)
+    word = BY_SCRIPT[token.script].analyse_word(token.spelling)
     # A lone letter tells nothing of a subject, but matters in "vitamin C".
-    return word.stop and (len(token.spelling) > 1 or word.tag in (Tag.FUNCTION, Tag.PREPOSITION))
+    return word.stop and (token.unspaced or len(token.spelling) > 1 or word.tag in (Tag.FUNCTION, Tag.PREPOSITION))
 
 
-def _within(budget: int, groups: list[list[_Token]]) -> tuple[Clause, ...]:
+def _clauses_within(budget: int, groups: list[list[_Token]]) -> _Clauses:
     """The first distinct clauses that have no more than `budget` phrases between them."""
-    clauses: list[Clause] = []
-    for clause in map(_clause, groups):
-        if clause not in clauses:
+    clauses: _Clauses = {}
+    for group in groups:
+        if (clause := _clause(group)) not in clauses:
             budget -= len(clause)
             if budget < 0:
                 break
-            clauses.append(clause)
-    return tuple(clauses)
+            clauses[clause] = group
+    return clauses
+
+
+def _add_stems(clauses: _Clauses, text: str) -> tuple[Clause, ...]:
+    """Let single words match their stems too. Words have the first claim on the budget, so this comes last."""
+    words = {clause: group[0] for clause, group in clauses.items() if len(group) == 1 and group[0].script in STEMMED}
+    detected = None
+    if len(words) > _FEW_WORDS:
+        tokens = tokenise([text[:MAX_CHARACTERS]])
+        (detected,), _ = detect(tokens, np.array([0, len(tokens.starts)], np.int32))
+    return tuple(clause + _stems(words[clause], detected) if clause in words else clause for clause in clauses)
+
+
+def _stems(token: _Token, language: str | None) -> Clause:
+    codes = [code for code in STEMMED[token.script].split() if language in (None, code)]
+    return tuple((term_of(marked_stem(token.spelling, code)),) for code in codes)
 
 
 def _clause(tokens: list[_Token]) -> Clause:
     choices = [_alternatives(token, alone=len(tokens) == 1) for token in tokens]
     ways = list(islice(_likeliest_first(choices), _MAX_ALTERNATIVES))
-    for script in dict.fromkeys(token.script for token in tokens if token.script in _ANALYSERS):
+    for script in dict.fromkeys(token.script for token in tokens if token.script in BY_SCRIPT and not token.unspaced):
         pairs = zip(tokens, ways[0], strict=True)
         ways.append(tuple(_plain(token) if token.script == script else terms for token, terms in pairs))
     phrases = [_phrase(tokens, way, breaks) for way in ways for breaks in (True, False)]
@@ -173,16 +190,16 @@ def _alternatives(token: _Token, alone: bool) -> list[Phrase]:
     if token.unspaced:
         terms, visible = character_terms(token.spelling)
         return [tuple(terms[visible].tolist())]
-    if token.script not in _ANALYSERS:
+    if not (language := BY_SCRIPT.get(token.script)):
         return [_plain(token)]
-    read, variants = _ANALYSERS[token.script]
-    # A single word also matches a text's further readings. A phrase cannot, so it has to try what the text may hold.
-    word = read(token.spelling)
-    return [(term_of(lemma),) for lemma in ([word.lemma, *word.readings] if alone else variants(token.spelling))]
+    # A single word also matches a text's alternative lemmas. A phrase cannot, so it has to try what the text may hold.
+    word = language.analyse_word(token.spelling)
+    lemmas = language.variants(token.spelling) if language.variants and not alone else [word.lemma, *word.alternatives]
+    return [(term_of(lemma),) for lemma in lemmas]
 
 
 def _plain(token: _Token) -> Phrase:
-    return (term_of(plain.read(token.spelling, UNDETERMINED).lemma),)
+    return (term_of(analyse_word(token.spelling).lemma),)
 
 
 def _phrase(tokens: list[_Token], way: tuple[Phrase, ...], breaks: bool) -> Phrase:

@@ -10,8 +10,7 @@ import numpy as np
 
 from analogon.arrays import Ints, Longs
 from analogon.documents import Document, Span
-from analogon.searching.postings import Postings
-from analogon.searching.query import Phrase, Query
+from analogon.searching.query import Phrase, Postings, Query
 
 WIDTH = 240
 """About how many characters a snippet has."""
@@ -41,7 +40,7 @@ def snippet(document: Document, postings: Postings, query: Query, otherwise: int
     anchor = int(starts[_best_window(starts, clauses[in_text])]) if len(starts) else otherwise
     begin, end = _passage(text, anchor)
     shown = slice(*np.searchsorted(starts, (begin, end)))
-    spans = _merged(starts[shown] - begin, ends[shown] - begin)
+    spans = _merge_spans(starts[shown] - begin, ends[shown] - begin)
     end = max(end, begin + spans[-1][1]) if spans else end
     body = _SURROGATE.sub("\ufffd", _SPACES.sub(" ", marked(text[begin:end], spans))).strip()
     return Snippet(
@@ -54,7 +53,7 @@ def snippet(document: Document, postings: Postings, query: Query, otherwise: int
 def highlights(postings: Postings, query: Query) -> list[Span]:
     """Every match as a span of the document's `full_text`, in order and never overlapping."""
     starts, ends, _ = _matches(postings, query)
-    return _merged(starts, ends)
+    return _merge_spans(starts, ends)
 
 
 def marked(text: str, spans: Iterable[Span]) -> str:
@@ -69,11 +68,15 @@ def marked(text: str, spans: Iterable[Span]) -> str:
 def _matches(postings: Postings, query: Query) -> tuple[Ints, Ints, Longs]:
     """The start, the end and the clause of each match, by rising start."""
     firsts, sizes, clauses = [np.zeros(0, np.int64)], [0], [0]
+    # Most of a query's stems are in no document. Their low bits rule them out without a scan for each.
+    present = np.zeros(1 << 16, np.bool_)
+    present[postings.terms.astype(np.uint16)] = True
     for number, clause in enumerate(query.wanted):
         for phrase in clause:
-            firsts.append(_places(postings, phrase))
-            sizes.append(len(phrase))
-            clauses.append(number)
+            if present[phrase[0] & 0xFFFF]:
+                firsts.append(_places(postings, phrase))
+                sizes.append(len(phrase))
+                clauses.append(number)
     counts = list(map(len, firsts))
     at = np.concatenate(firsts)
     starts, ends = postings.starts[at], postings.ends[at + np.repeat(sizes, counts) - 1]
@@ -116,7 +119,7 @@ def _passage(text: str, anchor: int) -> Span:
     return begin, space if space >= 0 else end
 
 
-def _merged(starts: Ints, ends: Ints) -> list[Span]:
+def _merge_spans(starts: Ints, ends: Ints) -> list[Span]:
     if not len(starts):
         return []
     reach = np.maximum.accumulate(ends)

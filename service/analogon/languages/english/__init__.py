@@ -1,24 +1,24 @@
 """English: Snowball stems, and Brill's word-to-tag lexicon corrected by a few rules of context.
 
-The lexicon ships with TextBlob and the table of inflections with LemmInflect. Only these two files are read:
-importing either package would take longer than analysing a thousand documents.
+The lexicon ships with TextBlob and the table of inflections with LemmInflect. Their files are read directly, which is
+why both packages have an upper bound. Through the public APIs, the first word costs every process 1.5 s and 0.18 s of
+CPU time; the files take 0.03 s and 0.05 s.
 """
 
 import gzip
 import re
-import threading
+from collections.abc import Sequence
 from enum import IntEnum
 from functools import cache
 from importlib.util import find_spec
 from itertools import repeat
 from pathlib import Path
 
-import Stemmer
-
 from analogon.arrays import Codes
-from analogon.languages.characters import fold
-from analogon.languages.corpus import Gap, Tag
-from analogon.languages.words import Context, Word, word_list
+from analogon.languages.characters import Kind, fold
+from analogon.languages.corpus import Gap, Grammar, Tag
+from analogon.languages.language import Context, Language, Word, word_list
+from analogon.languages.plain import stem_word
 
 
 class Trait(IntEnum):
@@ -65,27 +65,24 @@ _ACRONYMS = frozenset({"us", "it", "who"})
 """Stop words that, in capitals, are names."""
 _PENN_TAGS_OF_IRREGULAR_FORMS = {"NNS": "noun", "VBD": "verb", "VBN": "verb"}
 
-_per_thread = threading.local()
 
-
-def read(spelling: str) -> Word:
+def analyse_word(spelling: str) -> Word:
     word = fold(spelling)
     base = word.removesuffix("'s")
     if base in _ACRONYMS and spelling[:2].isupper():
-        return Word(base.upper(), Tag.PROPER_NOUN, readings=(base,))
-    if base in word_list("english_stop") or len(base) == 1:
+        return Word(base.upper(), Tag.PROPER_NOUN, alternatives=(base,))
+    if base in word_list("english/stop") or len(base) == 1:
         return _function_word(base)
     penn = _penn_tag(spelling, base)
-    stem = _stem(base)
-    lemma = _stem(_uninflected(base, penn)) if penn in _PENN_TAGS_OF_IRREGULAR_FORMS else stem
+    stem = stem_word(base, "en")
+    lemma = stem_word(_base_form(base, penn), "en") if penn in _PENN_TAGS_OF_IRREGULAR_FORMS else stem
     traits = _traits(spelling, base) | (Trait.POSSESSIVE if base != word else 0)
     return Word(lemma, _TAGS.get(penn, Tag.OTHER), False, traits, () if lemma == stem else (stem,))
 
 
 def variants(spelling: str) -> list[str]:
-    """The lemmas under which a text may hold this word."""
-    word = read(spelling)
-    return [word.lemma, *word.readings, *([word.lemma.upper()] if word.lemma in _ACRONYMS else [])]
+    word = analyse_word(spelling)
+    return [word.lemma, *word.alternatives, *([word.lemma.upper()] if word.lemma in _ACRONYMS else [])]
 
 
 def retag(context: Context) -> Codes:
@@ -119,6 +116,15 @@ def retag(context: Context) -> Codes:
     return tags
 
 
+def display(words: list[str], gaps: Sequence[int]) -> list[str]:
+    """Drop a possessive ending and a capital that only opens the sentence, and restore an abbreviation's last dot."""
+    words[-1] = words[-1].removesuffix("'s").removesuffix("’s")
+    lone_capital = gaps[0] >= Gap.SENTENCE and words[0].istitle() and not any(map(str.istitle, words[1:]))
+    if lone_capital and is_common(words[0].lower()):
+        words[0] = words[0].lower()
+    return [f"{word}." if "." in word else word for word in words]
+
+
 def is_common(word: str) -> bool:
     """Whether a word in lower case is in ordinary use, so that a capital need not make it a name."""
     return _TAGS.get(_lexicon().get(word, "NNP")) != Tag.PROPER_NOUN
@@ -128,7 +134,7 @@ def _function_word(word: str) -> Word:
     if len(word) == 1 and word not in _CUES:
         return Word(word, Tag.OTHER, stop=True)
     tag = Tag.PREPOSITION if _lexicon().get(word) in ("IN", "TO") else Tag.FUNCTION
-    return Word(_stem(word), tag, True, _CUES.get(word, 0))
+    return Word(stem_word(word, "en"), tag, True, _CUES.get(word, 0))
 
 
 def _penn_tag(spelling: str, word: str) -> str:
@@ -154,18 +160,12 @@ def _traits(spelling: str, word: str) -> int:
     )
 
 
-def _uninflected(word: str, penn: str) -> str:
+def _base_form(word: str, penn: str) -> str:
     """The base of a form such as "mice" or "wrote", which a stemmer cannot reach."""
     return _lemmas().get(f"{word},{_PENN_TAGS_OF_IRREGULAR_FORMS[penn]}", word).partition("/")[0]
 
 
-def _stem(word: str) -> str:
-    if not hasattr(_per_thread, "stemmer"):
-        _per_thread.stemmer = Stemmer.Stemmer("english", 0)  # A stemmer must not be shared between threads.
-    return str(_per_thread.stemmer.stemWord(word))
-
-
-def _file_of(package: str, path: str) -> bytes:
+def _read_package_file(package: str, path: str) -> bytes:
     spec = find_spec(package)
     if spec is None or spec.origin is None:
         raise ModuleNotFoundError(f"No module named {package!r}", name=package)
@@ -175,13 +175,27 @@ def _file_of(package: str, path: str) -> bytes:
 @cache
 def _lexicon() -> dict[str, str]:
     """Each spelling's most frequent Penn Treebank tag."""
-    lines = _file_of("textblob", "en/en-lexicon.txt").decode().rpartition(";;;")[2].partition("\n")[2]
+    lines = _read_package_file("textblob", "en/en-lexicon.txt").decode().rpartition(";;;")[2].partition("\n")[2]
     fields = iter(lines.split())
     return dict(zip(fields, fields, strict=True))
 
 
 @cache
 def _lemmas() -> dict[str, str]:
-    """From "form,part of speech" to its lemmas, parted by slashes."""
-    table = gzip.decompress(_file_of("lemminflect", "resources/lemma_lu.csv.gz")).decode()
+    """From "form,part of speech" to its lemmas, separated by slashes."""
+    table = gzip.decompress(_read_package_file("lemminflect", "resources/lemma_lu.csv.gz")).decode()
     return {form: lemmas for form, _, lemmas in map(str.rpartition, table.splitlines(), repeat(","))}
+
+
+ENGLISH = Language(
+    code="en",
+    grammar=Grammar.ENGLISH,
+    script=Kind.LATIN,
+    analyse_word=analyse_word,
+    pattern="[ADGNP]*[NPG]",
+    never_appended=(Tag.VERB, Tag.ADVERB),
+    retag=retag,
+    variants=variants,
+    display=display,
+    detection_words="english/stop",
+)

@@ -1,26 +1,26 @@
-"""Russian: the likeliest lemma of each form, its further readings, and the rules of case that bind a noun phrase."""
+"""The likeliest lemma of each form, its alternatives, and the rules of case that bind a noun phrase."""
 
 import re
 
 from analogon.arrays import Mask
 from analogon.languages.characters import fold
 from analogon.languages.corpus import Gap, Tag
-from analogon.languages.russian_dictionary import (
+from analogon.languages.language import Context, Word, word_list
+from analogon.languages.russian.dictionary import (
     ACCUSATIVE,
     ANY_CASE,
     GENITIVE,
     INSTRUMENTAL,
     NOMINATIVE,
     PERSON,
-    Reading,
+    Parse,
     forms_of,
     guess,
     likelihood,
     readings_of,
 )
-from analogon.languages.words import Context, Word, word_list
 
-# A word's traits are its cases, and these.
+# A word's traits are the bits of its cases, followed by these flags.
 _CAN_BE_NOUN = ANY_CASE + 1
 _OFTEN_NOUN = _CAN_BE_NOUN << 1
 _NOT_A_PERSON = _CAN_BE_NOUN << 2
@@ -61,69 +61,69 @@ def is_acronym(spelling: str) -> bool:
     return spelling.isupper() and len(spelling) <= LONGEST_ACRONYM
 
 
-def read(spelling: str, as_noun: bool = False) -> Word:
+def analyse_word(spelling: str, as_noun: bool = False) -> Word:
     word = normalise(spelling)
-    readings = readings_of(word)
-    if not readings:
-        return _unknown(word, spelling)
-    if len(readings) == 1:
-        best = readings[0]
+    parses = readings_of(word)
+    if not parses:
+        return _analyse_unknown(word, spelling)
+    if len(parses) == 1:
+        best = parses[0]
         traits, others = best.slot.cases, []
     else:
-        ranked = rank(word, readings, spelling[0].isupper())
+        ranked = rank_parses(word, parses, spelling[0].isupper())
         if ranked[0][1].slot.tag == Tag.VERB and is_acronym(spelling):
             # «СИЗО» is a prison, though «сизо» is likelier a form of «сизый».
-            as_noun = any(one.slot.tag == Tag.NOUN for one in readings)
+            as_noun = any(one.slot.tag == Tag.NOUN for one in parses)
         best = next(one for _, one in ranked if not as_noun or one.slot.tag == Tag.NOUN)
         traits = _traits(best, ranked)
-        others = list(dict.fromkeys([one.lemma for one in readings if one.lemma != best.lemma]))
+        others = list(dict.fromkeys([one.lemma for one in parses if one.lemma != best.lemma]))
     tag = best.slot.tag
     traits |= _IDIOM_TRAITS.get(word, 0)
     if tag == Tag.PROPER_NOUN and PERSON.isdisjoint(best.slot.cells[0].names):
         traits |= _NOT_A_PERSON
-    stop = tag in _FUNCTION_WORDS or len(word) == 1 or best.lemma in word_list("russian_stop")
+    stop = tag in _FUNCTION_WORDS or len(word) == 1 or best.lemma in word_list("russian/stop")
     if stop and len(word) <= 2 and spelling[1:] == word[1:]:
         others = []  # «в» and «и» can be abbreviated nouns, but nobody searches for them so.
     return Word(best.lemma, tag, stop, traits, tuple(others))
 
 
-def read_as_noun(spelling: str) -> Word:
-    return read(spelling, as_noun=True)
+def analyse_as_noun(spelling: str) -> Word:
+    return analyse_word(spelling, as_noun=True)
 
 
-def read_as_preposition(spelling: str) -> Word:
-    return read(spelling)._replace(tag=Tag.PREPOSITION, stop=True, traits=0)
+def analyse_as_preposition(spelling: str) -> Word:
+    return analyse_word(spelling)._replace(tag=Tag.PREPOSITION, stop=True, traits=0)
 
 
-def rank(word: str, readings: list[Reading], capital: bool) -> list[tuple[float, Reading]]:
+def rank_parses(word: str, parses: list[Parse], capital: bool) -> list[tuple[float, Parse]]:
     """Likeliest first, by OpenCorpora's counts. A capital speaks for a name, and the lack of one against."""
 
-    def score(reading: Reading) -> float:
-        share = likelihood(word, reading)
-        if reading.slot.tag != Tag.PROPER_NOUN:
-            return share + 0.0001 * (reading.lemma in word_list("russian_preferred"))
+    def score(parse: Parse) -> float:
+        share = likelihood(word, parse)
+        if parse.slot.tag != Tag.PROPER_NOUN:
+            return share + 0.0001 * (parse.lemma in word_list("russian/preferred"))
         return share * 3 + 0.001 if capital else -1.0
 
-    return sorted([(score(reading), reading) for reading in readings], key=lambda pair: -pair[0])
+    return sorted([(score(parse), parse) for parse in parses], key=lambda pair: -pair[0])
 
 
-def often_noun(spelling: str) -> bool:
-    word = read(spelling)
+def is_often_noun(spelling: str) -> bool:
+    word = analyse_word(spelling)
     return word.tag == Tag.NOUN or bool(word.traits & _OFTEN_NOUN)
 
 
 def variants(spelling: str) -> list[str]:
     """The lemmas under which a text may hold a form of this word: «сталь» is under «стать» wherever it is «стали»."""
-    word = read(spelling)
-    lemmas = [word.lemma, *word.readings]
-    for reading in [] if word.stop else readings_of(normalise(spelling)):
-        if reading.lemma == word.lemma and reading.slot.tag in (*NOUNS, Tag.ADJECTIVE):
-            forms = (form.capitalize() if spelling[0].isupper() else form for form in forms_of(reading))
-            lemmas += [other.lemma for other in map(read, forms)]
+    word = analyse_word(spelling)
+    lemmas = [word.lemma, *word.alternatives]
+    for parse in [] if word.stop else readings_of(normalise(spelling)):
+        if parse.lemma == word.lemma and parse.slot.tag in (*NOUNS, Tag.ADJECTIVE):
+            forms = (form.capitalize() if spelling[0].isupper() else form for form in forms_of(parse))
+            lemmas += [other.lemma for other in map(analyse_word, forms)]
     return list(dict.fromkeys(lemmas))
 
 
-def hidden_nouns(context: Context) -> Mask:
+def find_hidden_nouns(context: Context) -> Mask:
     """The words that their neighbours show to be nouns: «из стали», «нержавеющей стали», «сборной России»."""
     cases = context.traits & ANY_CASE
     modifier = context.tagged(*MODIFIERS)
@@ -133,10 +133,10 @@ def hidden_nouns(context: Context) -> Mask:
     alone |= context.following(context.tagged(Tag.PROPER_NOUN) & context.has(GENITIVE))
     hidden: Mask = context.tagged(Tag.VERB) & context.has(_CAN_BE_NOUN) & opened
     hidden |= modifier & context.has(_OFTEN_NOUN) & alone & (context.following(context.gaps) != Gap.HYPHEN.value)
-    return hidden & ~hidden_prepositions(context)
+    return hidden & ~find_hidden_prepositions(context)
 
 
-def hidden_prepositions(context: Context) -> Mask:
+def find_hidden_prepositions(context: Context) -> Mask:
     """The nouns of «в течение», «по словам» and the like, which say nothing of a text's subject."""
     preposition = context.tagged(Tag.PREPOSITION)
     shared = context.previous(context.traits * preposition) & context.traits
@@ -156,7 +156,7 @@ def governed(context: Context) -> Mask:
     return result
 
 
-def _traits(best: Reading, ranked: list[tuple[float, Reading]]) -> int:
+def _traits(best: Parse, ranked: list[tuple[float, Parse]]) -> int:
     traits = 0
     for score, (_, lemma, slot) in ranked:
         if lemma == best.lemma and slot.tag == best.slot.tag:
@@ -169,7 +169,7 @@ def _traits(best: Reading, ranked: list[tuple[float, Reading]]) -> int:
     return traits
 
 
-def _unknown(word: str, spelling: str) -> Word:
+def _analyse_unknown(word: str, spelling: str) -> Word:
     """Guessed lemmas differ between the forms of one name, so a word outside the dictionary only loses its ending."""
     stem = _ENDING.sub("", word)
     slot = guess(word[-4:])

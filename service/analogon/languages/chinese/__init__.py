@@ -1,4 +1,4 @@
-"""Chinese: jieba's segmentation and parts of speech, over text folded to simplified characters."""
+"""Chinese: jieba's segmentation and pieces of speech, over text folded to simplified characters."""
 
 from functools import cache
 
@@ -7,8 +7,8 @@ import numpy as np
 from analogon.arrays import Longs, Mask
 from analogon.languages import plain
 from analogon.languages.characters import CodePoints, Kind, fold, kinds_of, simplified, simplify, text_of
-from analogon.languages.corpus import Tag
-from analogon.languages.words import Word, word_list
+from analogon.languages.corpus import Grammar, Tag
+from analogon.languages.language import Language, Word, word_list
 
 _TAGS = {
     **dict.fromkeys(("n", "ng", "l", "j", "s", "x", "g", "k", "zg"), Tag.NOUN),
@@ -39,15 +39,15 @@ def word_starts(codes: CodePoints, han: Longs) -> Longs:
     return starts
 
 
-def read(spelling: str) -> Word:
+def analyse_word(spelling: str) -> Word:
     import rjieba
 
     lemma = fold("".join(map(simplify, spelling)))
-    parts = rjieba.tag(lemma, False)
+    pieces = rjieba.tag(lemma, False)
     # A word that the dictionary lacks was put together by the segmenter, and is most often a name.
-    tag = _TAGS.get(parts[0][1], Tag.FUNCTION) if len(parts) == 1 else Tag.PROPER_NOUN
+    tag = _TAGS.get(pieces[0][1], Tag.FUNCTION) if len(pieces) == 1 else Tag.PROPER_NOUN
     stop = lemma in _stop_words() or (tag in (Tag.FUNCTION, Tag.PREPOSITION) and len(lemma) == 1)
-    if lemma in word_list("chinese_nouns"):
+    if lemma in word_list("chinese/nouns"):
         return Word(lemma, Tag.NOUN)
     # The dictionary has one tag for a word, and its longer adverbs also modify nouns: 实时, 自动.
     return Word(lemma, Tag.ADJECTIVE if tag == Tag.ADVERB and len(lemma) > 1 and not stop else tag, stop)
@@ -55,4 +55,15 @@ def read(spelling: str) -> Word:
 
 @cache
 def _stop_words() -> frozenset[str]:
-    return plain.stop_words("zh") | word_list("chinese_stop")
+    return plain.stop_words("zh") | word_list("chinese/stop")
+
+
+CHINESE = Language(
+    code="zh",
+    grammar=Grammar.CHINESE,
+    script=Kind.HAN,
+    analyse_word=analyse_word,
+    pattern="[ANPGV]*[NPG]|[ANPG]+V|V[ANPGV]?V",
+    never_appended=(Tag.ADVERB,),
+    word_starts=word_starts,
+)
