@@ -58,7 +58,7 @@ class LastRun:
         return self.tree.paths[self.tree.leaves]
 
     @property
-    def unchanged(self) -> float:
+    def unchanged_share(self) -> float:
         """The value of `Model.unchanged` for the new run, if that keeps the top level."""
         earlier = self.view.model
         distinct = int(earlier.space.is_original.sum())
@@ -67,8 +67,8 @@ class LastRun:
     @property
     def keeps_top_level(self) -> bool:
         """A warm start must end, or a top level that was chosen for a few documents would stay as they grow many."""
-        is_few = (1 - self.unchanged) * len(self.is_old) < FEW_CHANGES
-        return self.unchanged >= (0.5 if is_few else WARM_START_SHARE)
+        is_few = (1 - self.unchanged_share) * len(self.is_old) < FEW_CHANGES
+        return self.unchanged_share >= (0.5 if is_few else WARM_START_SHARE)
 
     def start(self) -> Start | None:
         return Start(self.paths[:, 0], self.known) if self.keeps_top_level else None
@@ -170,7 +170,7 @@ def build_model(
         first_id + int(newcomers.sum()),
         names,
         [],
-        last.unchanged if is_warm and last.keeps_top_level else 1,
+        last.unchanged_share if is_warm and last.keeps_top_level else 1,
         encoder=encoder,
         text_hashes=text_hashes_of(profiles),
     )

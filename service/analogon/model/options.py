@@ -6,7 +6,7 @@ from typing import Any, Self
 from analogon.clustering.methods import AUTO, GREEDY, METHODS
 from analogon.errors import InvalidInputError
 from analogon.messages import message
-from analogon.vectors.kinds import COMPOSITE_TERMS, METADATA, SEMANTIC_STRINGS, WORDS, mixture_of
+from analogon.vectors.features import COMPOSITE_TERMS, METADATA, SEMANTIC_STRINGS, WORDS, mixture_of
 from analogon.vectors.representation import COSINE, SCALES, SIMILARITIES
 from analogon.vectors.weightings import WEIGHTINGS, Weighting
 

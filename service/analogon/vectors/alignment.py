@@ -189,7 +189,8 @@ class Candidates:
         if not squares:
             return frame
         scale = float(np.clip(self.cosines[has_vector, :half].mean() / squares, _LEAST_SCALE, 1))
-        return replace(frame, scale=scale, foretold=min(float(self.cosines[native].mean()) / (scale * squares), 1))
+        ratio = float(self.cosines[native].mean()) / (scale * squares)
+        return replace(frame, scale=scale, foretold=min(ratio, 1))
 
     def select(self, frame: Alignment, count: int) -> NeighbourTable:
         similarities = frame.combine(self.seeds, self.cosines, self.products, self.languages)

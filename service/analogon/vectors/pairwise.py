@@ -54,7 +54,7 @@ def cosine(kinds: Sequence[Scale]) -> Compare:
 
 
 def combine_features(kinds: Sequence[Scale]) -> Matrix:
-    """Stack the matrices side by side into unit rows, whose cosine is the weighted mean of the kinds' cosines.
+    """Put the matrices side by side into unit rows, whose cosine is the weighted mean of the kinds' cosines.
 
     That holds where both documents have every kind. A term of only one document links no pair, and is dropped.
     """
