@@ -8,10 +8,10 @@ import numpy as np
 
 from analogon.arrays import Floats, Hashes, Ints, Keys, Longs, Mask
 from analogon.clustering.phrases import PhraseTable
+from analogon.grouping import connected_components, mark_run_starts, positions_of, rows_in
 from analogon.model.model import Dates, Model
 from analogon.model.placing import Later
 from analogon.model.profile import Profile
-from analogon.terms.grouping import components, heads, positions_of, rows_in
 from analogon.vectors.space import Blocks, gather_rows
 from analogon.vectors.stack import Stack  # TEMPORARY
 
@@ -96,7 +96,9 @@ class Rows:
         """The first row, live or not, among each row's duplicates."""
         groups = np.append(self.model.originals, np.arange(len(self.model.keys), len(self.live), dtype=np.int32))
         left, right = groups[self.later.duplicates].astype(np.int64)
-        return components(len(groups), left, right)[groups].astype(np.int32) if (left != right).any() else groups
+        return (
+            connected_components(len(groups), left, right)[groups].astype(np.int32) if (left != right).any() else groups
+        )
 
     @cached_property
     def originals(self) -> Ints:
@@ -119,7 +121,7 @@ class Rows:
         rows = np.flatnonzero(self.live & (self.group_sizes[self.groups] > 1))
         hashes = np.concatenate([self.model.text_hashes, *(block.text_hashes for block in self.later.blocks)])
         rows = rows[np.lexsort((self.keys[rows], self.originals[rows] != rows, hashes[rows], self.groups[rows]))]
-        is_first = heads(self.groups[rows], hashes[rows])
+        is_first = mark_run_starts(self.groups[rows], hashes[rows])
         firsts[rows] = rows[is_first][np.cumsum(is_first) - 1]
         return firsts
 

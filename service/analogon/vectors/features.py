@@ -10,11 +10,11 @@ import numpy as np
 from analogon.arrays import Floats, Hashes, Ints, Mask
 from analogon.documents import Document
 from analogon.errors import InvalidInputError
+from analogon.grouping import factorise, rows_in
 from analogon.languages.analysis import analyse
 from analogon.languages.corpus import Corpus, Tag, term_of
 from analogon.terms.composite_terms import kept_words
 from analogon.terms.counting import TermCounts, count_terms
-from analogon.terms.grouping import numbered, rows_in
 from analogon.terms.vocabulary import Vocabulary
 from analogon.vectors.bag import Bag
 from analogon.vectors.lz78 import substring_bag
@@ -44,7 +44,7 @@ def bags(corpus: Corpus, vocabulary: Vocabulary, recipe: Recipe = RECIPE) -> lis
 
 def counted(documents: int, owners: Ints, terms: Hashes, counts: Floats) -> list[Bag]:
     """Build one bag per document from three parallel arrays, which have an item for each occurrence of a term."""
-    distinct, columns = numbered(terms)
+    distinct, columns = factorise(terms)
     width = max(len(distinct), 1)
     cells, places = np.unique(owners.astype(np.int64) * width + columns, return_inverse=True)
     bounds = np.searchsorted(cells, np.arange(documents + 1) * width).tolist()

@@ -11,7 +11,7 @@ Departures:
 import numpy as np
 
 from analogon.arrays import Floats
-from analogon.terms.grouping import best_first, heads, places_in_runs
+from analogon.grouping import best_first, mark_run_starts, places_in_runs
 from analogon.terms.semantic_strings import fusion_weights
 from analogon.vectors.tfidf import Counts
 
@@ -37,7 +37,7 @@ def _keep_heaviest(counts: Counts, weights: Floats, share: float | None) -> Floa
     if share is None:
         return weights
     order = best_first(counts.owners, weights)
-    is_over = places_in_runs(heads(counts.owners)) >= share * np.bincount(counts.owners)[counts.owners]
+    is_over = places_in_runs(mark_run_starts(counts.owners)) >= share * np.bincount(counts.owners)[counts.owners]
     kept = weights.copy()
     kept[order[is_over]] = 0
     return kept

@@ -14,7 +14,7 @@ import numpy as np
 import scipy
 
 from analogon.arrays import Floats, Ints, Longs
-from analogon.terms.grouping import best_first, top_rows
+from analogon.grouping import best_first, top_rows
 from analogon.vectors.recipe import Recipe
 from analogon.vectors.sparse import Matrix, Sparse, owners_of
 

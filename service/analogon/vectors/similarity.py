@@ -7,7 +7,7 @@ from functools import reduce
 import numpy as np
 
 from analogon.arrays import Floats, Hashes, Ints, Longs, Mask
-from analogon.terms.grouping import by_owner, heads, numbered, rows_in, top_rows
+from analogon.grouping import by_owner, factorise, mark_run_starts, rows_in, top_rows
 from analogon.vectors.alignment import Embeddings
 from analogon.vectors.bag import Bag
 from analogon.vectors.neighbours import count_candidates
@@ -89,7 +89,7 @@ def most_similar(
 def shared_terms(space: Space, seeds: Sequence[Bag], bags: Sequence[Bag], limit: int = 8) -> list[tuple[int, ...]]:
     """For each bag, the terms that add most to its cosine with the seeds, heaviest first. Ties go to the lower term."""
     theirs = space.weights.weigh(seeds)
-    terms, places = numbered(theirs.terms)
+    terms, places = factorise(theirs.terms)
     ours = space.weights.weigh(bags, among=terms)
     shares = np.bincount(places, theirs.weights)[rows_in(terms, ours.terms)] * ours.weights
     best = top_rows(ours.owners, shares.astype(np.float32), limit)
@@ -111,7 +111,7 @@ def _top_mask(scores: Floats, count: int) -> Mask:
 def _select_shortlist(cosines: Floats, groups: Ints, size: int) -> Mask:
     """Choose the rows to rescore: the nearest by cosine, or all that match if the nearest are mostly duplicates."""
     leading = _top_mask(cosines, size)
-    return leading if 2 * np.count_nonzero(heads(np.sort(groups[leading]))) >= size else cosines > 0
+    return leading if 2 * np.count_nonzero(mark_run_starts(np.sort(groups[leading]))) >= size else cosines > 0
 
 
 def _make_query(blocks: Blocks, seed: Seed) -> _Query:

@@ -11,7 +11,7 @@ import numpy as np
 import scipy
 
 from analogon.arrays import Floats, Hashes, Ints, Longs
-from analogon.terms.grouping import heads, rows_in, stably_sorted
+from analogon.grouping import mark_run_starts, rows_in, stably_sorted
 
 Matrix: TypeAlias = "scipy.sparse.csr_array[np.float32, tuple[int, int]]"
 
@@ -73,7 +73,7 @@ class InvertedIndex:
     def of(cls, terms: Hashes, owners: Ints, weights: Floats, documents: int) -> "InvertedIndex":
         """Build it from parallel arrays, which have an item for each term of each document."""
         terms, order = stably_sorted(terms)
-        firsts = np.flatnonzero(heads(terms))
+        firsts = np.flatnonzero(mark_run_starts(terms))
         bounds = np.append(firsts, len(terms)).astype(np.int32)
         return cls(terms[firsts], Sparse(bounds, owners[order], weights[order], documents))
 

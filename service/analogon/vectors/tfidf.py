@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analogon.arrays import Floats, Hashes, Ints, Mask
+from analogon.grouping import factorise, rows_in
 from analogon.terms.counting import TermCounts
-from analogon.terms.grouping import numbered, rows_in
 from analogon.vectors.bag import Bag
 from analogon.vectors.sparse import Matrix, Sparse, bounds_of
 
@@ -48,7 +48,7 @@ class Tfidf:
         if among is not None:
             kept = np.flatnonzero(rows_in(among, terms) >= 0)
             owners, terms, counts = owners[kept], terms[kept], counts[kept]
-        distinct, places = numbered(terms)
+        distinct, places = factorise(terms)
         columns = rows_in(self.terms, distinct).astype(np.int32)
         rarities = np.full(len(distinct), self.unseen, np.float32)
         rarities[columns >= 0] = self.rarities[columns[columns >= 0]]
@@ -60,7 +60,7 @@ class Tfidf:
 def fit_tfidf(bags: Sequence[Bag], languages: Ints) -> Tfidf:
     """IDF is taken within a term's language, or every word of a minority language would look rare."""
     owners, terms, _ = _flatten_bags(bags)
-    terms, columns = numbered(terms)
+    terms, columns = factorise(terms)
     df = np.bincount(columns)
     populations = np.bincount(columns, np.bincount(languages)[languages][owners]) / df
     rarities = 1 + np.log((1 + np.maximum(populations, df)) / (1 + df))
