@@ -109,6 +109,7 @@ def test_any_spelling_of_yo_finds_any_other(query, text):
         ("Zug Brücke", GERMAN, ["Züge", "Brücken"]),
         ("Häusern", "Das Haus und die Häuser sind nicht mehr da", ["Haus", "Häuser"]),
         ("Zug über die alte Brücke", GERMAN, ["Die", "Züge", "über", "die", "alten", "Brücken"]),
+        ("Haus", "Das Haus und die Häuser sind nicht mehr da", ["Haus", "Häuser"]),
         ("cheval", "Les chevaux sont dans la cour avec nous", ["chevaux"]),
         ("мектептер жазда", KAZAKH, ["мектептер", "жазда"]),
         ("eau", "Il y a de l'eau dans la cave", ["eau"]),

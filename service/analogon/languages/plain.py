@@ -48,14 +48,24 @@ def analyse_word(spelling: str, code: str = UNDETERMINED) -> Word:
         return Word(word, Tag.FUNCTION, stop=True)
     if not is_stemmed(code):
         return Word(word, Tag.NOUN)
-    marked = marked_stem(spelling, code)
-    return Word(marked.partition(":")[2], Tag.NOUN, alternatives=(marked,))
+    stem = _folded_stem(spelling, code)
+    return Word(stem, Tag.NOUN, alternatives=(f"{code}:{stem}",) if stem == word else (f"{code}:{stem}", f":{stem}"))
 
 
-def marked_stem(spelling: str, code: str) -> str:
-    """A stem as search knows it, such as "de:haus". The mark keeps it from matching another language's words."""
+def query_stems(spelling: str, codes: list[str]) -> list[str]:
+    """The alternatives under which texts in these languages hold the forms of a word.
+
+    Each is marked with its language, as in "de:haus", so that it matches no other language's words. Most stemmers
+    leave a given word as it is, so to keep queries short they share one mark, as in ":haus".
+    """
+    word = fold(spelling)
+    stems = {code: _folded_stem(spelling, code) for code in codes}
+    return list(dict.fromkeys(f":{stem}" if stem == word else f"{code}:{stem}" for code, stem in stems.items()))
+
+
+def _folded_stem(spelling: str, code: str) -> str:
     # Stemmers need the accents, so folding comes last.
-    return f"{code}:{fold(stem_word(unicodedata.normalize('NFKC', spelling).lower(), code)) or fold(spelling)}"
+    return fold(stem_word(unicodedata.normalize("NFKC", spelling).lower(), code)) or fold(spelling)
 
 
 def stem_word(word: str, code: str) -> str:

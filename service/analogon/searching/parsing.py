@@ -15,7 +15,7 @@ from analogon.errors import InvalidInputError
 from analogon.languages.characters import Kind
 from analogon.languages.corpus import Gap, Tag, term_of
 from analogon.languages.detection import detect
-from analogon.languages.plain import STEMMED, analyse_word, marked_stem
+from analogon.languages.plain import STEMMED, analyse_word, query_stems
 from analogon.languages.table import BY_SCRIPT
 from analogon.languages.tokens import gaps_of, tokenise
 from analogon.searching.indexing import BREAK, character_terms
@@ -27,7 +27,7 @@ MAX_PHRASES = 250
 MAX_PHRASE_TERMS = 100
 _MAX_ALTERNATIVES = 16
 _FEW_WORDS = 4
-"""So many words are stemmed in every language of their script, at about 0.5 ms a word; more, in the detected one."""
+"""So many words are stemmed in every language of their script, which is slower; more, in the detected one."""
 
 _NOTHING = Query(wanted=(((term_of(" "),),),))
 _QUOTES = '"“”„‟«»「」『』＂《》'
@@ -165,7 +165,7 @@ def _add_stems(clauses: _Clauses, text: str) -> tuple[Clause, ...]:
 
 def _stems(token: _Token, language: str | None) -> Clause:
     codes = [code for code in STEMMED[token.script].split() if language in (None, code)]
-    return tuple((term_of(marked_stem(token.spelling, code)),) for code in codes)
+    return tuple((term_of(stem),) for stem in query_stems(token.spelling, codes))
 
 
 def _clause(tokens: list[_Token]) -> Clause:
