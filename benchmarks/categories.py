@@ -22,8 +22,8 @@ from analogon.categories.advice import doubts, most_telling
 from analogon.categories.labels import SURE, Labels
 from analogon.categories.methods import METHODS
 from analogon.categories.mixture import ROUNDS, learn_mixture
+from analogon.collection.predictions import sorting_of
 from analogon.documents import key_of
-from analogon.operations.sorting import sorting_of
 from analogon.vectors.space import Space
 
 ADVISED_ROUNDS = 2

@@ -8,21 +8,11 @@ from running import Scratch, Site
 
 from analogon.documents import Document
 from analogon.notebook import Analogon
-from analogon.operations import (
-    categories,
-    clusters,
-    comparing,
-    duplicates,
-    edits,
-    history,
-    keyphrases,
-    links,
-    mapping,
-    phrases,
-    status,
-    suggestions,
-    trends,
-)
+from analogon.operations import categories
+from analogon.operations.admin import status
+from analogon.operations.clusters import browsing, edits, history, links, mapping, phrases, trends
+from analogon.operations.documents import comparing, keyphrases
+from analogon.operations.search import suggestions
 
 Call = Callable[[dict], object]
 Features = dict[str, dict[str, Call]]
@@ -76,7 +66,7 @@ def finding(pile: Analogon, site: Site, place: Scratch) -> Features:
             lambda _: pile.search(), lambda _: site.get("/search"), lambda _: site.page("/"), None
         ),
         "clusters of a search": by_interface(
-            lambda one: clusters.cluster_hits(collection, word(one)),
+            lambda one: browsing.cluster_hits(collection, word(one)),
             lambda one: site.get("/search/clusters", q=word(one)),
             lambda one: site.page("/", q=word(one), grouped=1),
             lambda one: place.run("clusters", "search", "--", word(one)),
@@ -148,9 +138,9 @@ def surveying(pile: Analogon, site: Site, place: Scratch) -> Features:
         )
 
     return {
-        "the clusters": report(clusters.list_clusters, "/clusters", "/clusters", "clusters"),
+        "the clusters": report(browsing.list_clusters, "/clusters", "/clusters", "clusters"),
         "one cluster": by_interface(
-            lambda _: clusters.get_cluster(collection, next(ids)),
+            lambda _: browsing.get_cluster(collection, next(ids)),
             lambda _: site.get(f"/clusters/{next(ids)}"),
             lambda _: site.page(f"/clusters/{next(ids)}"),
             lambda _: place.run("clusters", "show", next(ids)),
@@ -159,7 +149,7 @@ def surveying(pile: Analogon, site: Site, place: Scratch) -> Features:
         "links": report(links.cluster_graph, "/graph", "/links", "clusters", "links"),
         "trends": report(trends.trends, "/trends", "/trends", "clusters", "trends"),
         "history": report(history.history, "/history", "/changes", "clusters", "history"),
-        "duplicates": report(duplicates.list_duplicates, "/duplicates", "/duplicates", "duplicates"),
+        "duplicates": report(comparing.list_duplicates, "/duplicates", "/duplicates", "duplicates"),
         "status": report(status.status, "/status", "/dashboard", "status"),
     }
 

@@ -25,8 +25,8 @@ from analogon.documents import Document, key_of
 from analogon.evaluation.results import Comparison
 from analogon.model.options import ClusterOptions
 from analogon.model.partitioning import chosen_terms
-from analogon.operations import scoring
-from analogon.operations.trial import Trial
+from analogon.operations.evaluate import scoring
+from analogon.operations.evaluate.scratch import Trial
 from analogon.vectors.representation import ChosenTerms
 
 PAGE = Path(__file__).parents[1] / "docs" / "papers.md"

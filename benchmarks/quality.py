@@ -15,10 +15,11 @@ from statistics import mean
 
 from data_sets import name_of, records_of
 
+from analogon.collection.library import delete_collection
 from analogon.evaluation.measures import ami, macro_f1, precision_at
 from analogon.notebook import Analogon
 from analogon.operations.categories import Example, learn
-from analogon.operations.library import Library, delete_collection
+from analogon.operations.opening import open_library
 from analogon.settings import load_settings
 
 SEEDS = 500
@@ -46,7 +47,7 @@ def filled(records: list[dict], **settings) -> Iterator[Analogon]:
     """A collection of the records without their labels, removed afterwards."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         own = load_settings(data=folder, collection=f"benchmark-{uuid.uuid4().hex[:8]}")
-        pile = Analogon(Library(replace(own, **settings)))
+        pile = Analogon(open_library(replace(own, **settings)))
         pile.add({field: record[field] for field in ("id", "title", "text")} for record in records)
         try:
             yield pile

@@ -11,7 +11,7 @@ from pathlib import Path
 from data_sets import name_of, records_of
 from quality import filled, scores
 
-from analogon.operations.sampling import words_of
+from analogon.pipeline.sampling import words_of
 
 SHARES = 0.5, 0.15
 

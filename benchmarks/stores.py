@@ -13,8 +13,8 @@ from pathlib import Path
 import numpy as np
 from data_sets import analysed, documents_of, records_of
 
-from analogon.operations.batches import Staged
-from analogon.operations.writing import entries_of
+from analogon.pipeline.stages.indexing import entries_of
+from analogon.pipeline.staging import Staged
 from analogon.searching.parsing import parse_query
 from analogon.searching.query import Query
 from analogon.settings import Settings

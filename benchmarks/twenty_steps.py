@@ -20,7 +20,7 @@ from analogon.documents import key_of
 from analogon.errors import NotFoundError
 from analogon.evaluation.measures import ami
 from analogon.model.view import View
-from analogon.operations.edits import rename_cluster
+from analogon.operations.clusters.edits import rename_cluster
 
 STEPS = 20
 TOLERANCE = 0.02

@@ -1,15 +1,23 @@
 import os
 
+import hypothesis
 import pytest
-from hypothesis import HealthCheck, settings
 
 import analogon
+from analogon.notebook import Analogon
+from analogon.operations.opening import open_library
 from tests.command import Command
+from tests.store.stores import KINDS, settings_for
 
-settings.register_profile(
-    "seeded", derandomize=True, deadline=None, database=None, max_examples=50, suppress_health_check=list(HealthCheck)
+hypothesis.settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=50,
+    suppress_health_check=list(hypothesis.HealthCheck),
 )
-settings.load_profile("seeded")
+hypothesis.settings.load_profile("seeded")
 
 
 @pytest.hookimpl(wrapper=True)
@@ -43,3 +51,10 @@ def pile(tmp_path):
 def command(tmp_path):
     """The command line on the same collection as `pile`."""
     return Command({"ANALOGON_DATA": str(tmp_path / "data")})
+
+
+@pytest.fixture(params=KINDS)
+def any_pile(request, tmp_path):
+    """An empty collection on each store."""
+    with settings_for(request.param, tmp_path / "data") as settings:
+        yield Analogon(open_library(settings))

@@ -2,23 +2,29 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+from analogon.collection.library import Collection, Library
 from analogon.errors import AnalogonError, InvalidInputError
 from analogon.jobs.records import Job
 from analogon.model.view import Cluster
-from analogon.operations import categories, importing, jobs
-from analogon.operations.collection import Collection
-from analogon.operations.documents import Deletion, delete_documents, get_document
-from analogon.operations.exporting import export_records
-from analogon.operations.filters import Filters
-from analogon.operations.library import Library
-from analogon.operations.records import DocumentRecord
-from analogon.operations.search import SearchResults, search
-from analogon.operations.similar import SimilarHit, similar
+from analogon.operations import categories
+from analogon.operations.admin import jobs
+from analogon.operations.clusters import links
+from analogon.operations.documents.exporting import export_records
+from analogon.operations.documents.stored import Deletion, DocumentRecord, delete_documents, get_document
+from analogon.operations.ingest import importing
+from analogon.operations.search.by_words import SearchResults, search
+from analogon.operations.search.filters import METADATA, Filters, parse_filters
+from analogon.operations.search.requests import SearchRequest, SimilarRequest
+from analogon.operations.search.similar import SimilarHit, similar
+from analogon.pipeline import control
 from analogon.readers.items import ReadOptions
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 SOURCE = "python"
 
@@ -60,27 +66,33 @@ class Analogon:
         fold_versions: bool = False,
         **filters: Any,
     ) -> SearchResults:
-        return search(
-            self.collection,
-            query,
-            _filters(filters),
-            limit=limit,
-            offset=offset,
-            sort=sort,
-            fold_versions=fold_versions,
-        )
+        request = SearchRequest(query, _filters(filters), limit, offset, sort or "", fold_versions)
+        return search(self.collection, request)
 
     def similar(
-        self, *ids: str, text: str = "", limit: int = 10, fold_versions: bool = False, **filters: Any
+        self,
+        *ids: str,
+        text: str = "",
+        unlike: str | Iterable[str] = (),
+        query: str = "",
+        limit: int = 10,
+        fold_versions: bool = False,
+        **filters: Any,
     ) -> list[SimilarHit]:
-        return similar(self.collection, ids, text, _filters(filters), limit=limit, fold_versions=fold_versions).hits
+        """`unlike` names documents that show what is not wanted, and `query` narrows the hits."""
+        request = SimilarRequest(ids, text, tuple(_listed(unlike)), query, _filters(filters), limit, fold_versions)
+        return similar(self.collection, request).hits
 
     def clusters(self) -> list[Cluster]:
         return self.collection.view().clusters()
 
+    def cluster_graph(self, within: int | None = None) -> "nx.Graph":
+        """The links between the top-level clusters, or between one cluster's sub-clusters, as a NetworkX graph."""
+        return links.as_networkx(links.cluster_graph(self.collection, within))
+
     def recluster(self, *, fresh: bool = False, **options: Any) -> list[Cluster]:
         chosen = self.collection.state().clustering.overridden(**options)
-        self._finished(jobs.recluster(self.collection, chosen, fresh=fresh))
+        self._finished(control.recluster(self.collection, chosen, fresh=fresh))
         return self.clusters()
 
     def learn(
@@ -106,25 +118,22 @@ class Analogon:
         return delete_documents(self.collection, ids)
 
     def _finished(self, job: Job) -> jobs.JobDetails:
-        details = jobs.job_details(self.collection, jobs.wait(self.collection, job).id)
+        details = jobs.job_details(self.collection, control.wait(self.collection, job).id)
         if details.state != "done":
-            raise AnalogonError(details.error or "The job was cancelled.")
+            raise AnalogonError(details.failure or "The job was cancelled.")
         return details
 
 
-def _filters(given: Mapping[str, Any]) -> Filters:
-    def listed(value: Any) -> Any:
-        return [value] if isinstance(value, str | int) else value
+def _filters(given: dict[str, Any]) -> Filters:
+    metadata, ranges = given.pop("metadata", {}), given.pop("ranges", {})
+    named = given | {f"{METADATA}.{name}": value for name, value in metadata.items()}
+    pairs = [(name, value) for name, values in named.items() for value in _listed(values)]
+    for name, bounds in msgspec.to_builtins(ranges).items():
+        if not isinstance(bounds, dict):
+            raise InvalidInputError("A filter is not valid: %(error)s", error=f"{name!r} needs a `min` or a `max`.")
+        pairs += [(f"{end}.{name}", bound) for end, bound in bounds.items()]
+    return parse_filters(pairs)
 
-    if unknown := given.keys() - set(Filters.__slots__):
-        raise InvalidInputError(
-            "There is no filter %(unknown)s. Choose from %(slots)s.",
-            unknown=repr(min(unknown)),
-            slots=", ".join(Filters.__slots__),
-        )
-    values = {name: listed(value) for name, value in given.items()}
-    values["metadata"] = {name: list(map(str, listed(value))) for name, value in given.get("metadata", {}).items()}
-    try:
-        return msgspec.convert(values, Filters)
-    except msgspec.ValidationError as error:
-        raise InvalidInputError("A filter is not valid: %(error)s", error=error) from error
+
+def _listed(value: Any) -> Iterable[Any]:
+    return value if isinstance(value, Iterable) and not isinstance(value, str) else [value]

@@ -2,9 +2,9 @@
 
 import random
 
-from analogon.operations.clusters import list_clusters
-from analogon.operations.edits import rename_cluster
-from analogon.operations.history import history
+from analogon.operations.clusters.browsing import list_clusters
+from analogon.operations.clusters.edits import rename_cluster
+from analogon.operations.clusters.history import history
 from tests.notes import SUBJECTS, note, notes
 
 FOOTER = (

@@ -7,7 +7,7 @@ from PIL import Image, ImageColor
 from analogon.categories.methods import METHODS as CATEGORY_METHODS
 from analogon.clustering.methods import METHODS as CLUSTERING_METHODS
 from analogon.evaluation.plot import BEST
-from analogon.operations.scoring import draw_examples
+from analogon.operations.evaluate.scoring import draw_examples
 from analogon.terms.methods import METHODS as KEYPHRASE_METHODS
 from tests.notes import notes, write_lines
 

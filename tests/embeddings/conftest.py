@@ -5,7 +5,7 @@ import pytest
 
 from analogon.embeddings.encoder import Encoder
 from analogon.notebook import Analogon
-from analogon.operations.library import Library
+from analogon.operations.opening import open_library
 from tests.embeddings.reports import MODEL, reports
 from tests.store.stores import KINDS, settings_for
 
@@ -21,7 +21,7 @@ def model():
 def mixed(request, model, tmp_path_factory):
     """The reports, on each store. Tests that share it leave its documents as they are."""
     with settings_for(request.param, tmp_path_factory.mktemp("mixed")) as settings:
-        pile = Analogon(Library(replace(settings, embedding_model=model)))
+        pile = Analogon(open_library(replace(settings, embedding_model=model)))
         pile.add(reports())
         yield pile
 
@@ -30,7 +30,7 @@ def mixed(request, model, tmp_path_factory):
 def using(model, pile):
     """Opens the collection of `pile` with a sentence model."""
     return lambda name=model, **more: Analogon(
-        Library(replace(pile.collection.library.settings, embedding_model=name, **more))
+        open_library(replace(pile.collection.library.settings, embedding_model=name, **more))
     )
 
 

@@ -1,7 +1,7 @@
 """Answers across languages, with the real model, on both stores."""
 
-from analogon.operations.documents import delete_matching
-from analogon.operations.filters import Filters
+from analogon.operations.documents.stored import delete_matching
+from analogon.operations.search.filters import Filters
 from tests.embeddings.reports import LANGUAGES, REPORTS, reports, subject_of
 
 

@@ -12,7 +12,7 @@ import pytest
 from analogon.embeddings import encoder
 from analogon.errors import AnalogonError
 from analogon.jobs.records import list_jobs
-from analogon.operations.sampling import LEAST_WORDS
+from analogon.pipeline.sampling import LEAST_WORDS
 from tests import services
 from tests.embeddings.reports import REPORTS, reports, subject_of
 from tests.notes import notes, write_lines

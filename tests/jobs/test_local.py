@@ -5,11 +5,13 @@ import threading
 import psutil
 import pytest
 
+from analogon.collection.model_store import Artifacts
 from analogon.errors import AnalogonError, ConflictError
 from analogon.jobs.records import list_jobs
-from analogon.operations import jobs, modelling
-from analogon.operations.artifacts import Artifacts
-from analogon.operations.importing import import_records
+from analogon.operations.admin import jobs
+from analogon.operations.ingest.importing import import_records
+from analogon.pipeline import control
+from analogon.pipeline.stages import clustering
 from tests.command import Command
 from tests.notes import note, notes, write_lines
 from tests.waiting import eventually
@@ -22,7 +24,7 @@ def await_end_of_work(job):
 @pytest.fixture
 def held_before_publishing(monkeypatch):
     """Stops a rebuild when it has read the documents. Gives the events `reached` and `release`."""
-    reached, release, build = threading.Event(), threading.Event(), modelling.build_model
+    reached, release, build = threading.Event(), threading.Event(), clustering.build_model
 
     def held(*arguments, **options):
         reached.set()
@@ -30,7 +32,7 @@ def held_before_publishing(monkeypatch):
         return build(*arguments, **options)
 
     def hold():
-        monkeypatch.setattr(modelling, "build_model", held)
+        monkeypatch.setattr(clustering, "build_model", held)
         return reached, release
 
     yield hold
@@ -63,14 +65,14 @@ def test_a_rebuild_holds_up_no_write_and_undoes_none(pile, held_before_publishin
     pile.add(notes(10))
     before = pile.collection.state().model
     reached, release = held_before_publishing()
-    rebuild = jobs.recluster(pile.collection)
+    rebuild = control.recluster(pile.collection)
     assert reached.wait(120)
 
     pile.add([note("baking", 77)])
     pile.delete("orchard-0")
     assert pile.collection.state().model == before
     release.set()
-    assert jobs.wait(pile.collection, rebuild).state == "done"
+    assert control.wait(pile.collection, rebuild).state == "done"
 
     assert pile.collection.state().model != before
     assert pile.get("baking-77").cluster == pile.get("baking-0").cluster
@@ -87,7 +89,7 @@ def test_a_cancelled_job_publishes_nothing_and_can_be_retried(pile, held_before_
     await_end_of_work(job)
     assert pile.collection.state().model is None
 
-    assert jobs.wait(pile.collection, jobs.retry_job(pile.collection, job.id)).state == "done"
+    assert control.wait(pile.collection, jobs.retry_job(pile.collection, job.id)).state == "done"
     assert pile.collection.state().model.documents == 20
     with pytest.raises(ConflictError):
         jobs.retry_job(pile.collection, job.id)
@@ -119,7 +121,7 @@ def test_a_failed_job_says_where_and_why_and_the_next_import_mends_it(pile, monk
         raise MemoryError("no room")
 
     with monkeypatch.context() as patch:
-        patch.setattr(modelling, "build_model", run_out)
+        patch.setattr(clustering, "build_model", run_out)
         with pytest.raises(AnalogonError, match=r"while clustering.*no room"):
             pile.add(notes(5))
     assert pile.add(notes(5)).report.unchanged == 20
@@ -136,7 +138,7 @@ def test_two_imports_at_once_cannot_overwrite_each_other(pile, monkeypatch):
     reports = []
     for job in staged:
         runner.start(job)
-        reports.append(jobs.wait(pile.collection, job).report)
+        reports.append(control.wait(pile.collection, job).report)
     assert [(report.added, report.rejected) for report in reports] == [(1, 0), (0, 1)]
     assert pile.get("same").text == "From the first source."
 

@@ -6,7 +6,7 @@ from analogon.jobs import records
 def test_old_jobs_are_cleared_now_and_then_but_never_the_newest_or_a_running_one(pile, monkeypatch):
     monkeypatch.setattr(records, "KEPT_JOBS", 3)
     store = pile.collection.store
-    running, *ended = (records.create_job(store, "default", "import", "queued", {}) for _ in range(8))
+    running, *ended = (records.create_job(store, "default", "import", "queued") for _ in range(8))
     for job in ended:
         records.end_job(store, job, "done")
     for number in range(200):

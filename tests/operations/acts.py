@@ -2,9 +2,10 @@
 
 from contextlib import contextmanager
 
-from analogon.operations.documents import Correction, correct_document
-from analogon.operations.importing import ImportOptions, import_files
-from analogon.operations.jobs import job_details, wait
+from analogon.operations.admin.jobs import job_details
+from analogon.operations.documents.stored import Correction, correct_document
+from analogon.operations.ingest.importing import ImportOptions, import_files
+from analogon.pipeline.control import wait
 from analogon.readers.items import ReadOptions
 from analogon.readers.listing import uploaded
 

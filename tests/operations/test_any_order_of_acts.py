@@ -8,11 +8,11 @@ import pytest
 
 from analogon.jobs.records import Lease, change_job
 from analogon.notebook import Analogon
+from analogon.operations.admin.jobs import cancel_job
 from analogon.operations.categories import list_examples
-from analogon.operations.documents import original_file
-from analogon.operations.importing import ImportOptions, import_paths
-from analogon.operations.jobs import cancel_job
-from analogon.operations.library import Library
+from analogon.operations.documents.stored import original_file
+from analogon.operations.ingest.importing import ImportOptions, import_paths
+from analogon.operations.opening import open_library
 from tests.notes import SUBJECTS, note, write_lines
 from tests.operations.acts import correct, finished, unstarted, upload
 from tests.readers.making import write
@@ -34,7 +34,7 @@ class World:
     def __init__(self, settings, folder, seed):
         self.settings, self.folder, self.chance = settings, folder / "files", random.Random(seed)
         self.scratch, self.numbers = folder / "upload", itertools.count()
-        self.pile = Analogon(Library(settings))
+        self.pile = Analogon(open_library(settings))
         self.files = {"ids": [], "rows": [], "texts": []}
         self.on_disk, self.names, self.uploads = {}, {}, {}
         self.expected = {}
@@ -106,7 +106,7 @@ class World:
     def kill_and_restart(self):
         job = self.begun()
         change_job(self.pile.collection.store, job, lambda now: replace(now, lease=Lease("elsewhere", 0, 0)))
-        self.pile = Analogon(Library(self.settings))
+        self.pile = Analogon(open_library(self.settings))
         assert self.pile.index(self.folder).report.added == 0
         assert finished(self.pile, job).state == "done"
         self.imported()

@@ -9,17 +9,19 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from analogon.collection.state import CollectionState
 from analogon.errors import ConflictError, InvalidInputError, StoreFullError
 from analogon.jobs.records import create_job
 from analogon.notebook import Analogon
-from analogon.operations import categories, edits, jobs, schedules
-from analogon.operations.backup import backup
-from analogon.operations.backup_file import Frame, Kind, decode, encode
-from analogon.operations.documents import Correction, correct_document, original_file
-from analogon.operations.importing import import_records
-from analogon.operations.library import Library
-from analogon.operations.restoring import restore
-from analogon.operations.state import CollectionState
+from analogon.operations import categories
+from analogon.operations.admin import schedules
+from analogon.operations.admin.backup import Frame, Kind, backup, decode, encode
+from analogon.operations.admin.restoring import restore
+from analogon.operations.clusters import edits
+from analogon.operations.documents.stored import Correction, correct_document, original_file
+from analogon.operations.ingest.importing import import_records
+from analogon.operations.opening import open_library
+from analogon.pipeline import control
 from analogon.settings import Settings
 from analogon.store.protocol import FORMAT_VERSION
 from tests.command import Command
@@ -41,10 +43,10 @@ RECORDS = [
 @pytest.fixture(scope="module")
 def original(tmp_path_factory):
     """With a model, an edit, categories, a schedule, and documents that changed after the model."""
-    collection = Library(Settings(data=str(tmp_path_factory.mktemp("data")))).collection()
-    jobs.wait(collection, import_records(collection, RECORDS, "tests"))
+    collection = open_library(Settings(data=str(tmp_path_factory.mktemp("data")))).collection()
+    control.wait(collection, import_records(collection, RECORDS, "tests"))
     edits.rename_cluster(collection, collection.view().clusters()[0].id, "My own name")
-    jobs.wait(collection, import_records(collection, [{"id": "late", "text": "Frost in the orchard."}], "tests"))
+    control.wait(collection, import_records(collection, [{"id": "late", "text": "Frost in the orchard."}], "tests"))
     Command(variables_of(collection.library.settings))("delete", "railway-0")
     for name in SUBJECTS:
         categories.set_categories(collection, f"{name}-1", [name])
@@ -87,9 +89,9 @@ def test_a_collection_goes_to_another_store_and_back_whole(original, kind, tmp_p
 def test_originals_corrections_and_deletions_go_along(any_pile, pile, tmp_path):
     folder = tmp_path / "files"
     text, table = write(folder / "a.txt", b"Frost.\r\n"), write_lines(folder / "b.jsonl", RECORDS)
-    source = Analogon(Library(replace(pile.collection.library.settings, collection="source")))
+    source = Analogon(open_library(replace(pile.collection.library.settings, collection="source")))
     source.index(text, table)
-    jobs.wait(source.collection, correct_document(source.collection, "orchard-1", Correction(title="Mended")))
+    control.wait(source.collection, correct_document(source.collection, "orchard-1", Correction(title="Mended")))
     source.delete("orchard-2")
 
     restore(any_pile.collection, io.BytesIO(b"".join(backup(source.collection))))
@@ -109,7 +111,7 @@ def test_restore_overwrites_only_when_told_to(saved, command, pile):
 
 
 def test_restore_is_refused_while_a_job_runs(saved, pile):
-    create_job(pile.collection.store, "default", "import", "reading", {})
+    create_job(pile.collection.store, "default", "import", "reading")
     with pytest.raises(ConflictError, match="job is running"):
         restore(pile.collection, io.BytesIO(saved), overwrite=True)
 

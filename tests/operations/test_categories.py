@@ -8,7 +8,7 @@ import analogon
 from analogon.categories.methods import METHODS
 from analogon.errors import InvalidInputError, NotFoundError
 from analogon.operations import categories
-from analogon.operations.preferences import get_preferences, set_preferences
+from analogon.operations.admin.preferences import get_preferences, set_preferences
 from tests.categories.texts import ORCHARDS, RAILWAYS, STARS, WORDS, text_on
 
 NAMES = {ORCHARDS: "orchards", RAILWAYS: "railways", STARS: "stars"}
@@ -140,13 +140,14 @@ def test_lz78_verdicts_are_read_by_other_processes_without_learning_again(filled
     assert categories_in(analogon.open(data=tmp_path / "data")) == expected
 
 
-def test_the_method_is_the_one_named_or_else_the_collections(taught):
+def test_naming_a_method_and_choosing_it_in_the_settings_are_the_same_thing(taught):
     collection = taught.collection
     assert taught.learn({}, method="lz78-tree").method == "lz78-tree"
+    assert get_preferences(collection).category_method == taught.learn({}).method == "lz78-tree"
     set_preferences(collection, replace(get_preferences(collection), category_method="lz78-svm"))
     assert categories.list_categories(collection).method == "lz78-svm"
     assert taught.learn({}, method="auto").method == "auto"
-    assert taught.learn({}).method == "lz78-svm"
+    assert taught.learn({}).method == "auto"
     with pytest.raises(InvalidInputError, match="Choose from auto, lz78-tree"):
         set_preferences(collection, replace(get_preferences(collection), category_method="magic"))
 

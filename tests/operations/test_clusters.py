@@ -6,12 +6,12 @@ import pytest
 
 import analogon
 from analogon.errors import InvalidInputError, NotFoundError
-from analogon.operations.clusters import cluster_hits, get_cluster, list_clusters
-from analogon.operations.duplicates import list_duplicates
-from analogon.operations.filters import Filters
-from analogon.operations.links import as_graphml, cluster_graph
-from analogon.operations.phrases import phrase_report
-from analogon.operations.trends import trends
+from analogon.operations.clusters.browsing import cluster_hits, get_cluster, list_clusters
+from analogon.operations.clusters.links import as_graphml, cluster_graph
+from analogon.operations.clusters.phrases import phrase_report
+from analogon.operations.clusters.trends import trends
+from analogon.operations.documents.comparing import list_duplicates
+from analogon.operations.search.filters import Filters
 from tests.notes import SUBJECTS, note, notes
 
 

@@ -1,6 +1,6 @@
 from datetime import date
 
-from analogon.operations.dashboard import dashboard
+from analogon.operations.admin.status import dashboard
 from tests.notes import note, notes
 
 

@@ -2,8 +2,9 @@ import pytest
 
 from analogon.errors import InvalidInputError, NotFoundError
 from analogon.jobs.records import get_job
-from analogon.operations import edits, jobs
-from analogon.operations.clusters import get_cluster, list_clusters
+from analogon.operations.clusters import edits
+from analogon.operations.clusters.browsing import get_cluster, list_clusters
+from analogon.pipeline import control
 from tests.notes import SUBJECTS, note, notes
 
 
@@ -13,7 +14,7 @@ def ids_of(pile):
 
 def finish(pile, edited):
     collection = pile.collection
-    assert jobs.wait(collection, get_job(collection.store, collection.name, edited.job)).state == "done"
+    assert control.wait(collection, get_job(collection.store, collection.name, edited.job)).state == "done"
 
 
 def test_edits_outlast_reimport_and_reclustering_and_can_be_undone(any_pile):

@@ -1,7 +1,7 @@
 import pytest
 
 from analogon.errors import NotFoundError
-from analogon.operations.history import Drift, go_back, history
+from analogon.operations.clusters.history import Drift, go_back, history
 from tests.notes import note, notes
 
 

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from analogon.operations.documents import original_file
-from analogon.operations.edits import move_document
-from analogon.operations.importing import ClashError, ImportOptions, import_files
+from analogon.operations.clusters.edits import move_document
+from analogon.operations.documents.stored import original_file
+from analogon.operations.ingest.importing import ClashError, ImportOptions, import_files
 from analogon.readers.listing import uploaded
 from tests.notes import note, notes, write_lines
 from tests.operations.acts import correct, counts, finished, given, id_of, texts, upload

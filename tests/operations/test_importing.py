@@ -6,11 +6,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import analogon
+from analogon.collection.library import delete_collection, list_collections
 from analogon.errors import NotFoundError
-from analogon.operations import batches
-from analogon.operations.documents import Correction, correct_document
-from analogon.operations.jobs import job_details, wait
-from analogon.operations.library import delete_collection, list_collections
+from analogon.operations.admin.jobs import job_details
+from analogon.operations.documents.stored import Correction, correct_document
+from analogon.pipeline import staging
+from analogon.pipeline.control import wait
 from tests.notes import note, notes, write_lines
 from tests.operations.acts import counts
 from tests.readers.making import write_csv
@@ -122,7 +123,7 @@ def test_the_model_is_rebuilt_only_after_a_fifth_has_changed(pile):
 def test_a_first_build_depends_on_neither_order_nor_batches_nor_store(any_pile, tmp_path, monkeypatch):
     reference = analogon.open(data=tmp_path / "reference")
     reference.add(notes(15))
-    monkeypatch.setattr(batches, "SMALLEST_BATCH", 9000)
+    monkeypatch.setattr(staging, "SMALLEST_BATCH", 9000)
     any_pile.add(random.Random(1).sample(notes(15), 60))
     assert list(any_pile.documents()) == list(reference.documents())
     assert any_pile.clusters() == reference.clusters()

@@ -8,12 +8,12 @@ import openpyxl
 import pytest
 
 from analogon.errors import InvalidInputError, NotFoundError
-from analogon.operations import exporting
-from analogon.operations.dashboard import dashboard
-from analogon.operations.documents import delete_matching, original_file
-from analogon.operations.filters import Filters
-from analogon.operations.importing import ImportOptions, import_paths
-from analogon.operations.jobs import cancel_job, job_details, retry_job
+from analogon.operations.admin.jobs import cancel_job, job_details, retry_job
+from analogon.operations.admin.status import dashboard
+from analogon.operations.documents import exporting
+from analogon.operations.documents.stored import delete_matching, original_file
+from analogon.operations.ingest.importing import ImportOptions, import_paths
+from analogon.operations.search.filters import Filters
 from tests.notes import note, notes, write_lines
 from tests.operations.acts import correct, counts, finished, id_of, texts, unstarted, upload
 from tests.readers.making import write, write_docx, write_xlsx, zipped

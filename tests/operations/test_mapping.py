@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from analogon.clustering.layout import lay_out
-from analogon.operations.edits import hide_cluster
-from analogon.operations.mapping import document_map, mapped_documents
+from analogon.operations.clusters.edits import hide_cluster
+from analogon.operations.clusters.mapping import document_map, mapped_documents
 from tests.notes import note, notes
 
 

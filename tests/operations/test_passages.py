@@ -1,9 +1,9 @@
 import pytest
 
 from analogon.errors import NotFoundError
-from analogon.operations.comparing import compare, duplicates_of
-from analogon.operations.documents import get_entry
-from analogon.operations.passages import PART_CHARACTERS, passage
+from analogon.operations.documents.comparing import compare, duplicates_of
+from analogon.operations.documents.passages import PART_CHARACTERS, passage
+from analogon.operations.documents.stored import get_entry
 from tests.notes import note, notes
 
 

@@ -7,10 +7,9 @@ import pytest
 from analogon.errors import InvalidInputError
 from analogon.jobs.records import create_job
 from analogon.model.options import ClusterOptions
-from analogon.operations.importing import ImportOptions
-from analogon.operations.preferences import get_preferences, set_preferences
-from analogon.operations.schedules import Schedule, clear_schedule, get_schedule, set_schedule, watch
-from analogon.operations.scheduling import Timekeeper
+from analogon.operations.admin.preferences import get_preferences, set_preferences
+from analogon.operations.admin.schedules import Schedule, Timekeeper, clear_schedule, get_schedule, set_schedule, watch
+from analogon.operations.ingest.importing import ImportOptions
 from tests.notes import note, notes, write_lines
 from tests.operations.acts import correct
 
@@ -60,7 +59,7 @@ def test_two_runs_never_overlap(pile):
     pile.add(notes(5))
     pile.add([note("baking", 9)])
     set_schedule(pile.collection, "0 * * * *")
-    create_job(pile.collection.store, pile.collection.name, "recluster", "clustering", {})
+    create_job(pile.collection.store, pile.collection.name, "recluster", "clustering")
     tick(pile, 2)
     assert get_schedule(pile.collection).last_run.outcome == "skipped: the last run is still going"
 

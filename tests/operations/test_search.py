@@ -2,9 +2,9 @@ import pytest
 
 from analogon.errors import InvalidInputError, NotFoundError
 from analogon.notebook import Analogon
-from analogon.operations.documents import delete_matching
-from analogon.operations.filters import Filters
-from analogon.operations.library import Library
+from analogon.operations.documents.stored import delete_matching
+from analogon.operations.opening import open_library
+from analogon.operations.search.filters import Filters
 from tests.notes import notes
 from tests.store.stores import KINDS, settings_for
 
@@ -19,7 +19,7 @@ SPECIAL = [
 @pytest.fixture(scope="module", params=KINDS)
 def shelf(request, tmp_path_factory):
     with settings_for(request.param, tmp_path_factory.mktemp("shelf")) as settings:
-        pile = Analogon(Library(settings))
+        pile = Analogon(open_library(settings))
         pile.add([*notes(15), *SPECIAL])
         yield pile
 

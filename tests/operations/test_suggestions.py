@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import analogon
-from analogon.operations.suggestions import did_you_mean, suggest
+from analogon.operations.search.suggestions import did_you_mean, suggest
 
 TEXTS = [
     "Начался ремонт железной дороги. Работы на железной дороге оплатит министерство транспорта.",

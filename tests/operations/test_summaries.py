@@ -1,7 +1,7 @@
 import pytest
 
 from analogon.documents import Document
-from analogon.operations.keyphrases import keyphrases
+from analogon.operations.documents.keyphrases import keyphrases
 
 
 @pytest.mark.parametrize(

@@ -2,22 +2,22 @@ from types import SimpleNamespace
 
 import pytest
 
-from analogon.operations import throttling
-from analogon.operations.library import Library
-from analogon.operations.throttling import ThrottledError, count_attempt, forgive_attempt
+from analogon.operations.admin import sessions
+from analogon.operations.admin.sessions import ThrottledError, count_attempt, forgive_attempt
+from analogon.operations.opening import open_library
 from analogon.settings import Settings
 
 
 @pytest.fixture
 def clock(monkeypatch):
     clock = SimpleNamespace(now=1000.0, time=lambda: clock.now)
-    monkeypatch.setattr(throttling, "time", clock)
+    monkeypatch.setattr(sessions, "time", clock)
     return clock
 
 
 @pytest.fixture
 def library(tmp_path):
-    return Library(Settings(data=str(tmp_path)))
+    return open_library(Settings(data=str(tmp_path)))
 
 
 def wait_for(library, name, address):

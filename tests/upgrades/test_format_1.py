@@ -16,11 +16,12 @@ import requests
 
 from analogon.errors import NotFoundError, UpgradingError
 from analogon.notebook import Analogon
-from analogon.operations import accounts, schedules, upgrading
-from analogon.operations.documents import original_file
-from analogon.operations.jobs import list_jobs
-from analogon.operations.library import Library
-from analogon.operations.sessions import sign_in
+from analogon.operations.admin import accounts, schedules
+from analogon.operations.admin.jobs import list_jobs
+from analogon.operations.admin.sessions import sign_in
+from analogon.operations.documents.stored import original_file
+from analogon.operations.opening import open_library
+from analogon.pipeline import upgrading
 from analogon.store.protocol import FORMAT_VERSION
 from tests.command import Command
 from tests.operations.acts import counts, given, texts, upload
@@ -102,7 +103,7 @@ def files_with_the_secret(release):
 
 def test_a_store_opens_whole(release, caplog):
     assert files_with_the_secret(release)
-    pile = Analogon(library := Library(release.settings))
+    pile = Analogon(library := open_library(release.settings))
     assert_is_whole(pile, release)
     assert "Upgrading the collection 'default'" in caplog.text
     assert accounts.token_for(library, release.token).name == "robot"
@@ -121,7 +122,7 @@ def test_a_store_opens_whole(release, caplog):
 def test_a_backup_opens_whole_also_over_the_upgraded_store(release, name):
     release.command("status")
     release.command("restore", release.backup, "--replace", "--collection", name)
-    pile = Analogon(Library(replace(release.settings, collection=name)))
+    pile = Analogon(open_library(replace(release.settings, collection=name)))
     assert_is_whole(pile, release)
     # A backup of format 1 has no record of the three deletions.
     assert_importing_again_doubles_nothing(pile, returning=3)
@@ -166,14 +167,14 @@ def test_an_upgrade_that_is_killed_at_every_step_still_ends_well(release):
     for moment in (*steps, "originals/", "files/"):
         command = Command(release.command.settings | {"DIE": moment})
         assert command.start("status", program=(sys.executable, "-c", KILLED_UPGRADE)).wait() == 9
-    pile = Analogon(Library(release.settings))
+    pile = Analogon(open_library(release.settings))
     assert_is_whole(pile, release)
     assert_importing_again_doubles_nothing(pile)
 
 
 def test_documents_are_analysed_again_where_the_analysis_has_changed(release, monkeypatch):
     monkeypatch.setattr(upgrading, "ANALYSIS_FORMAT", 2)
-    pile = Analogon(Library(release.settings))
+    pile = Analogon(open_library(release.settings))
     job = list_jobs(pile.collection)[0]
     assert (job.state, "analysing" in job.seconds) == ("done", True)
     assert {one.id for one in pile.clusters()} >= {one["id"] for one in release.clusters["clusters"][:4]}
@@ -190,8 +191,8 @@ def test_a_server_says_how_far_the_upgrade_is(release, monkeypatch):
 
     monkeypatch.setitem(upgrading.STEPS, 2, held)
     monkeypatch.setattr(upgrading, "REQUEST_SECONDS", 1)
-    library = Library(release.settings, serving=True)
+    library = open_library(release.settings, serving=True)
     with pytest.raises(UpgradingError, match="Upgrading the collection 'default'"):
         library.collection()
     go_on.set()
-    assert len(Analogon(Library(release.settings))) == library.collection().size() == len(release.export)
+    assert len(Analogon(open_library(release.settings))) == library.collection().size() == len(release.export)

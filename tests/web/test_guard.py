@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from analogon.operations.library import Library
+from analogon.operations.opening import open_library
 from analogon.settings import Settings
 from analogon.web.app import create_app
 from tests.web.client import Client
@@ -14,7 +14,7 @@ ADMINS_READ = re.compile(r".*/(users|tokens|backup)")
 
 @pytest.fixture
 def app(tmp_path):
-    return create_app(Library(Settings(data=str(tmp_path))))
+    return create_app(open_library(Settings(data=str(tmp_path))))
 
 
 @pytest.fixture

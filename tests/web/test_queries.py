@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from werkzeug.datastructures import MultiDict
 
-from analogon.operations.filters import Bounds, Filters
+from analogon.operations.search.filters import Bounds, Filters
 from analogon.readers.items import ReadOptions
 from analogon.web.queries import filters_from, parsed, query_of
 

@@ -12,7 +12,7 @@ import psutil
 from analogon.errors import UnavailableError
 from analogon.jobs.records import list_jobs
 from analogon.notebook import Analogon
-from analogon.operations.library import Library
+from analogon.operations.opening import open_library
 from analogon.settings import Settings
 from tests.command import Command
 from tests.waiting import eventually
@@ -35,7 +35,7 @@ class Deployment:
             "redis_url": self.redis_url,
         }
         self.variables = {f"ANALOGON_{name.upper()}": value for name, value in shared.items()}
-        self.pile = Analogon(Library(Settings(data=str(self.folder / "client"), **shared)))
+        self.pile = Analogon(open_library(Settings(data=str(self.folder / "client"), **shared)))
         self.command = Command(self.variables | {"ANALOGON_DATA": str(self.folder / "client")})
 
     def start_worker(self):

@@ -6,7 +6,8 @@ import time
 from pathlib import Path
 
 from analogon.cli import main
-from analogon.operations import batches, modelling, workflow
+from analogon.pipeline import staging, workflow
+from analogon.pipeline.stages import clustering
 
 POISON = "hemlock"
 
@@ -33,7 +34,7 @@ def poisoned(analyse):
 
 
 if __name__ == "__main__":
-    batches.analyse = poisoned(batches.analyse)
+    staging.analyse = poisoned(staging.analyse)
     workflow.write_batch = held("indexing", workflow.write_batch)
-    modelling.build_model = held("clustering", modelling.build_model)
+    clustering.build_model = held("clustering", clustering.build_model)
     main()

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 import pytest
 import requests
 
-from analogon.operations.schedules import SCHEDULE, Schedule, get_schedule
+from analogon.operations.admin.schedules import SCHEDULE, Schedule, get_schedule
 from tests import services
 from tests.command import Command
 from tests.notes import note, notes

@@ -48,7 +48,7 @@ def test_workers_give_what_the_embedded_default_gives(deployment, tmp_path):
 
 
 def test_with_no_worker_nothing_waits_in_silence(deployment, tmp_path, monkeypatch):
-    monkeypatch.setattr("analogon.operations.jobs.START_SECONDS", 0)
+    monkeypatch.setattr("analogon.pipeline.control.START_SECONDS", 0)
     refusal = deployment.command("index", write_lines(tmp_path / "notes.jsonl", notes(1)), status=1)
     assert "No worker is running" in refusal.stderr
     health = deployment.command.json("status")["health"]

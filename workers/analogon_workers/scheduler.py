@@ -4,9 +4,9 @@ from typing import Any
 
 from celery.beat import Scheduler, Service
 
+from analogon.collection.library import Library
 from analogon.jobs.broker import Broker
-from analogon.operations.library import Library
-from analogon.operations.scheduling import TICK_SECONDS, Timekeeper
+from analogon.operations.admin.schedules import TICK_SECONDS, Timekeeper
 
 
 def run_scheduler(library: Library) -> None:

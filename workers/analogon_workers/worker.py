@@ -12,9 +12,9 @@ from celery import signals
 
 from analogon.errors import AnalogonError, UnavailableError
 from analogon.jobs.broker import WORK_TASK, Broker, WorkerRunner
+from analogon.jobs.steps import Workflow
 from analogon.jobs.working import sweep, work
-from analogon.operations.library import Library
-from analogon.operations.workflow import Indexing
+from analogon.operations.opening import open_workflow
 from analogon.settings import Settings
 
 logger = logging.getLogger(__name__)
@@ -64,7 +64,7 @@ def _look_out(settings: Settings, name: str, processes: int, stopping: threading
 
 
 @cache
-def _opened(settings: Settings, _process: int) -> tuple[Indexing, WorkerRunner]:
+def _opened(settings: Settings, _process: int) -> tuple[Workflow, WorkerRunner]:
     """Once for each process, as connections must not cross a fork."""
-    workflow = Indexing(Library(settings))
+    workflow = open_workflow(settings)
     return workflow, WorkerRunner(workflow)

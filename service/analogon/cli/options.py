@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 if TYPE_CHECKING:
-    from analogon.operations.library import Library
+    from analogon.collection.library import Library
     from analogon.settings import Settings
 
 Command = Callable[..., Any]
@@ -29,10 +29,10 @@ def current_settings(collection: str | None) -> "Settings":
     return load_settings(collection=collection or click.get_current_context().meta.get("collection"))
 
 
-def open_library(collection: str | None, *, serving: bool = False) -> "Library":
-    from analogon.operations.library import Library
+def current_library(collection: str | None, *, serving: bool = False) -> "Library":
+    from analogon.operations.opening import open_library
 
-    return Library(current_settings(collection), serving=serving)
+    return open_library(current_settings(collection), serving=serving)
 
 
 collection_option = click.option("--collection", metavar="NAME", help=COLLECTION_HELP)
@@ -44,7 +44,7 @@ def with_collection(command: Command) -> Command:
     @collection_option
     @functools.wraps(command)
     def run(collection: str | None, **arguments: Any) -> Any:
-        return command(collection=open_library(collection).collection(), **arguments)
+        return command(collection=current_library(collection).collection(), **arguments)
 
     return run
 
@@ -65,14 +65,13 @@ def option_group(name: str, build: Callable[..., object], *options: click.Option
 
 
 def _filters(metadata: tuple[str, ...], ranges: tuple[str, ...], **values: Any) -> object:
-    from analogon.operations.filters import Bounds, Filters
+    from analogon.operations.search.filters import HIGH, LOW, METADATA, parse_filters
 
-    fields: dict[str, tuple[str, ...]] = {}
-    for name, value in (_split(pair, "=", "--metadata") for pair in metadata):
-        fields[name] = (*fields.get(name, ()), value)
-    spans = (_split(pair, "=", "--range") for pair in ranges)
-    bounds = {name: Bounds(*_split(span, "..", "--range")) for name, span in spans}
-    return Filters(**values, metadata=fields, ranges=bounds)
+    pairs = [(name, value) for name, listed in values.items() for value in listed]
+    pairs += [(f"{METADATA}.{name}", value) for name, value in (_split(pair, "=", "--metadata") for pair in metadata)]
+    for name, span in (_split(pair, "=", "--range") for pair in ranges):
+        pairs += zip((f"{LOW}.{name}", f"{HIGH}.{name}"), _split(span, "..", "--range"), strict=True)
+    return parse_filters(pairs)
 
 
 def _split(text: str, separator: str, option: str) -> tuple[str, str]:

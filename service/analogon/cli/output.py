@@ -10,8 +10,8 @@ import click
 
 if TYPE_CHECKING:
     from analogon.operations.listing import DocumentRef
-    from analogon.operations.search import SearchHit
-    from analogon.operations.similar import SimilarHit
+    from analogon.operations.search.by_words import SearchHit
+    from analogon.operations.search.similar import SimilarHit
 
 SHOWN_LINES = 20
 STANDARD_STREAM = Path("-")

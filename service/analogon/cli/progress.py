@@ -11,9 +11,9 @@ from analogon.cli.output import SHOWN_LINES, counted, say, say_some, show_json
 from analogon.errors import AnalogonError
 
 if TYPE_CHECKING:
+    from analogon.collection.library import Collection
     from analogon.jobs.records import Job
-    from analogon.operations.collection import Collection
-    from analogon.operations.jobs import JobDetails
+    from analogon.operations.admin.jobs import JobDetails
 
 
 class Progress:
@@ -24,11 +24,10 @@ class Progress:
         self._bar: Any = None
 
     def __call__(self, job: "Job") -> None:
-        from analogon.jobs.steps import TIDYING
-        from analogon.operations.stages import Stage
+        from analogon.jobs.plan import Stage
 
         last, self.job = self.job, job
-        if job.state != "running" or job.stage in (Stage.QUEUED, TIDYING):
+        if job.state != "running" or job.stage in (Stage.QUEUED, Stage.TIDYING):
             return
         is_reading = job.stage == Stage.READING
         if last is None or (last.id, last.stage) != (job.id, job.stage):
@@ -54,7 +53,7 @@ class Progress:
 @contextmanager
 def watching(collection: "Collection") -> Iterator[Progress]:
     """Ctrl+C cancels the job that is being watched."""
-    from analogon.operations.jobs import cancel_job
+    from analogon.operations.admin.jobs import cancel_job
 
     progress = Progress()
     try:
@@ -70,7 +69,8 @@ def watching(collection: "Collection") -> Iterator[Progress]:
 
 def follow(collection: "Collection", job: "Job") -> "JobDetails":
     """Wait for the job to end."""
-    from analogon.operations.jobs import job_details, wait
+    from analogon.operations.admin.jobs import job_details
+    from analogon.pipeline.control import wait
 
     with watching(collection) as progress:
         wait(collection, job, progress)

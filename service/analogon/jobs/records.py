@@ -11,6 +11,8 @@ import psutil
 import xxhash
 
 from analogon.errors import NotFoundError
+from analogon.jobs.plan import Plan, Stage
+from analogon.messages import Message
 from analogon.store import values
 from analogon.store.protocol import Store
 
@@ -66,9 +68,9 @@ class Job:
     id: str
     collection: str
     kind: str
-    stage: str
+    stage: Stage
     created: float
-    options: dict[str, Any] = field(default_factory=dict)
+    plan: Plan = field(default_factory=Plan)
     state: State = "running"
     step: int = 0
     """Rises with each stage, so that a late or repeated part of an earlier one changes nothing."""
@@ -86,6 +88,8 @@ class Job:
     """None while the job is the workers' to finish."""
     finished: float | None = None
     error: str | None = None
+    failure: Message | None = None
+    """The error as data."""
     has_kept: bool = False
     """There may be blobs under `kept`."""
     discarded: bool = False
@@ -125,12 +129,14 @@ class Job:
     def timed(self) -> "Job":
         """With the time since the last stage ended put down to the present one."""
         spent = time.time() - self.created - sum(self.seconds.values())
-        return replace(self, seconds=self.seconds | {self.stage: round(self.seconds.get(self.stage, 0) + spent, 3)})
+        return replace(
+            self, seconds=self.seconds | {self.stage.value: round(self.seconds.get(self.stage, 0) + spent, 3)}
+        )
 
 
-def create_job(store: Store, collection: str, kind: str, stage: str, options: dict[str, Any]) -> Job:
+def create_job(store: Store, collection: str, kind: str, stage: Stage, plan: Plan | None = None) -> Job:
     job_id = values.new_id()
-    job = Job(job_id, collection, kind, stage, time.time(), options, lease=Lease.mine())
+    job = Job(job_id, collection, kind, stage, time.time(), plan or Plan(), lease=Lease.mine())
     return values.update(store.records, _name(collection, job_id), Job, lambda _: job)
 
 
@@ -160,9 +166,12 @@ def goes_on(store: Store, job: Job) -> bool:
     return (now.state, now.step) == ("running", job.step)
 
 
-def end_job(store: Store, job: Job, state: State, error: str | None = None) -> Job:
+def end_job(store: Store, job: Job, state: State, failure: Message | None = None) -> Job:
     """A failed or cancelled job keeps its parts and its scratch blobs, so that a retry goes on from there."""
-    return change_step(store, job, lambda now: replace(now.timed(), state=state, error=error, finished=time.time()))
+    error = str(failure) if failure else None
+    return change_step(
+        store, job, lambda now: replace(now.timed(), state=state, error=error, failure=failure, finished=time.time())
+    )
 
 
 def tidy_up(store: Store, job: Job) -> None:

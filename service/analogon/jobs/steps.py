@@ -1,20 +1,23 @@
 """Moving a job through its stages. Every runner is made of these few calls, each safe to repeat."""
 
 import logging
-import time
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Any, Protocol
+from typing import Protocol
 
 from analogon.errors import AnalogonError, NotFoundError, StoreFullError, UnavailableError
+from analogon.jobs.plan import Plan, Stage
 from analogon.jobs.records import Job, Report, change_job, change_step, end_job, get_job, tidy_up
+from analogon.messages import Message, message
+from analogon.retrying import pauses
 from analogon.settings import Settings
 from analogon.store.protocol import Store
 
 logger = logging.getLogger(__name__)
 
-TIDYING = "tidying"
-"""Every job's last stage. It comes before `done`, on which the process that waits for the job may exit."""
+WHOLE = "all"
+"""The one part of a stage that cannot be shared out."""
+MOST_CRASHES = 3
 RETRY_SECONDS = 2
 REFUSALS = 5
 """How often a store that answers may refuse the same work before the job fails."""
@@ -24,10 +27,10 @@ REFUSALS = 5
 class Step:
     """A job's next stage. The same stage with no parts means that it is waiting, and its runner asks again later."""
 
-    stage: str
+    stage: Stage
     parts: dict[str, int] = field(default_factory=dict)
-    options: dict[str, Any] = field(default_factory=dict)
-    """Decisions to keep in the job's options."""
+    plan: Plan | None = None
+    """None leaves the job's plan as it is."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +54,11 @@ class Workflow(Protocol):
 
     def run_part(self, job: Job, part: str) -> Outcome:
         """Do the part or, where `job.crashes` says that it takes its process down, divide it or give it up."""
+
+    def is_upgraded(self, name: str) -> bool:
+        """Until its collection is in this release's format, a job's record must not be rewritten."""
+
+    def upgrade(self, name: str) -> None: ...
 
     def clear_up(self) -> None:
         """Remove what jobs have written since their collections were deleted."""
@@ -79,15 +87,15 @@ def advance(workflow: Workflow, job: Job) -> Job:
     def begin(now: Job, step: Step) -> Job:
         if not step.parts and step.stage == now.stage:
             return now
-        total, options = sum(step.parts.values()), now.options | step.options
-        return replace(now.timed(), stage=step.stage, step=now.step + 1, parts=step.parts, total=total, options=options)
+        total, plan = sum(step.parts.values()), step.plan or now.plan
+        return replace(now.timed(), stage=step.stage, step=now.step + 1, parts=step.parts, total=total, plan=plan)
 
     def attempt() -> Job:
-        if job.stage == TIDYING:
+        if job.stage == Stage.TIDYING:
             tidy_up(workflow.store, job)
             workflow.clear_up()
             return end_job(workflow.store, job, "done")
-        step = workflow.next_step(job) or Step(TIDYING)
+        step = workflow.next_step(job) or Step(Stage.TIDYING)
         return change_step(workflow.store, job, lambda now: begin(now, step))
 
     return _persist(workflow.store, job, attempt, lambda now: True)
@@ -120,12 +128,17 @@ def run_part(workflow: Workflow, job: Job, part: str) -> Job:
 
 def fail(store: Store, job: Job, error: Exception, *, can_retry: bool = True) -> Job:
     """End the job with a message for its owner."""
-    cause = str(error) if isinstance(error, AnalogonError) else f"Unexpected {type(error).__name__}: {error}."
-    advice = " Retry the job when that is mended." if can_retry and isinstance(error, UnavailableError) else ""
-    message = f"Failed while {job.stage}. {cause}{advice}"
-    ended = end_job(store, job, "failed", message)
+    unexpected = message("Unexpected %(kind)s: %(error)s.", kind=type(error).__name__, error=error)
+    cause, stage = error.message if isinstance(error, AnalogonError) else unexpected, Message(job.stage.value)
+    if can_retry and isinstance(error, UnavailableError):
+        failure = message(
+            "Failed while %(stage)s. %(cause)s Retry the job when that is mended.", stage=stage, cause=cause
+        )
+    else:
+        failure = message("Failed while %(stage)s. %(cause)s", stage=stage, cause=cause)
+    ended = end_job(store, job, "failed", failure)
     # What goes wrong after a job has ended, as when its process exits, is no news.
-    if ended.error == message and not isinstance(error, AnalogonError):
+    if ended.failure == failure and not isinstance(error, AnalogonError):
         logger.error("Job %s failed while %s", job.id, job.stage, exc_info=error)
     return ended
 
@@ -133,7 +146,7 @@ def fail(store: Store, job: Job, error: Exception, *, can_retry: bool = True) ->
 def _persist(store: Store, job: Job, attempt: Callable[[], Job], is_mine: Callable[[Job], bool]) -> Job:
     """Outlast an outage of the store; any other error fails the job. Raises only when the job has been deleted."""
     refusals = 0
-    while True:
+    for _ in pauses(first=RETRY_SECONDS, longest=RETRY_SECONDS):
         try:
             return attempt()
         except Exception as error:
@@ -146,4 +159,4 @@ def _persist(store: Store, job: Job, attempt: Callable[[], Job], is_mine: Callab
                     return fail(store, job, error)
             except UnavailableError as outage:
                 logger.info("Job %s is waiting. %s", job.id, outage)
-        time.sleep(RETRY_SECONDS)
+    raise AssertionError

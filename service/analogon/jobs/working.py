@@ -12,6 +12,7 @@ from analogon.jobs.steps import Workflow, advance, run_part
 def work(workflow: Workflow, runner: WorkerRunner, worker: str, collection: str, job_id: str) -> None:
     """Do one part of the job. Whoever finishes a stage's last part begins the next stage."""
     with suppress(NotFoundError):
+        workflow.upgrade(collection)
         job = get_job(workflow.store, collection, job_id)
         if not job.parts:
             job = _advanced(workflow, job)
@@ -41,7 +42,10 @@ def _ring_for(runner: WorkerRunner, job: Job) -> None:
 
 def sweep(workflow: Workflow, runner: WorkerRunner, worker: str) -> None:
     """Free the parts of dead processes, and call again for work that is due while its queue stands empty."""
-    jobs = [review_claims(workflow.store, job, worker) for job in _handed_over(workflow)]
+    jobs = [
+        review_claims(workflow.store, job, worker) if job.claims and workflow.is_upgraded(job.collection) else job
+        for job in _handed_over(workflow)
+    ]
     urgent_calls, other_calls = runner.broker.depths()
     for job in jobs:
         is_due = job.state == "running" and (job.free_parts or not job.parts)

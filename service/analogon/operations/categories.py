@@ -10,11 +10,12 @@ import numpy as np
 
 from analogon.categories.advice import doubts, most_telling
 from analogon.categories.methods import AUTO, checked_method
+from analogon.collection.library import Collection, fetched
+from analogon.collection.predictions import EXAMPLES, Examples, reasons_for, sorting_of
 from analogon.documents import Rejection, key_of
 from analogon.errors import InvalidInputError, NotFoundError
-from analogon.operations.collection import Collection, fetched
-from analogon.operations.documents import get_entry, no_document
-from analogon.operations.sorting import EXAMPLES, Examples, reasons_for, sorting_of
+from analogon.operations.documents.stored import get_entry
+from analogon.operations.listing import no_document
 from analogon.readers.items import InputFile
 from analogon.readers.previewing import table_rows
 
@@ -90,7 +91,7 @@ def list_categories(collection: Collection) -> Categories:
     sorting, examples = sorting_of(collection, collection.view()), _examples(collection)
     shown = Counter(name for names in _present(collection, examples).values() for name in names)
     return Categories(
-        examples.method or collection.state().category_method,
+        collection.state().category_method,
         [Category(name, shown[name], size) for name, size in sorting.counts(sorting.keys)],
         int(np.count_nonzero(~sorting.members.any(axis=1))),
     )
@@ -108,7 +109,7 @@ def learn(
 ) -> Learning:
     """Take these examples and score every document. They stand in place of earlier ones for the same documents.
 
-    `replace` first drops every earlier example and correction. `method` holds until the next learning.
+    `replace` first drops every earlier example and correction. `method` becomes the collection's.
     """
     return _learn(collection, [(example, "examples", None) for example in examples], replace, method)
 
@@ -200,7 +201,7 @@ def _learn(
             key = key_of(example.id)
             said[key] = _checked_names((*said.get(key, ()), *example.categories))
         except (InvalidInputError, NotFoundError) as error:
-            rejections.append(Rejection(source, str(error), line, example.id))
+            rejections.append(Rejection.of(source, error.message, line, example.id))
     if rejections and not said:
         raise InvalidInputError(
             "No example could be taken, so nothing has changed. The first: %(rejections)s", rejections=rejections[0]
@@ -214,9 +215,11 @@ def _learn(
                 in_use=in_use,
                 auto=AUTO,
             )
-        return Examples(categories, method)
+        return Examples(categories)
 
     _change(collection, learnt)
+    if method:
+        collection.change_state(lambda state: replace(state, category_method=in_use))
     now = list_categories(collection)
     return Learning(now.method, now.categories, now.uncategorised, rejections)
 

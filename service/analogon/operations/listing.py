@@ -8,10 +8,10 @@ import numpy as np
 from analogon.arrays import Ints, Keys
 from analogon.clustering.labels import Speller
 from analogon.clustering.phrases import PhraseTable, text_of
+from analogon.collection.library import Collection, fetched
 from analogon.documents import key_of
-from analogon.errors import InvalidInputError
+from analogon.errors import InvalidInputError, NotFoundError
 from analogon.model.view import Cluster, View
-from analogon.operations.collection import Collection, fetched
 
 MAX_PAGE = 1000
 
@@ -70,3 +70,7 @@ def speller(collection: Collection, keys: Keys, table: PhraseTable) -> Speller:
         return [text_of(term, phrases.get(key, ())) for term, key in uses]
 
     return spell
+
+
+def no_document(document_id: str) -> NotFoundError:
+    return NotFoundError("There is no document %(document_id)s.", document_id=repr(document_id))

@@ -71,10 +71,11 @@ class Note:
     """A choice that the user should know of, such as the columns that were taken."""
 
     source: str
+    """Empty for a note on the whole job."""
     message: Message
 
     def __str__(self) -> str:
-        return f"{self.source}: {self.message}"
+        return f"{self.source}: {self.message}" if self.source else str(self.message)
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ import threading
 
 from flask import Flask
 
-from analogon.operations.library import Library
+from analogon.collection.library import Library
 from analogon.web import api, guard, monitoring, pages, signing_in, visitors
 from analogon.web.context import LIBRARY
 from analogon.web.problems import answer_failure

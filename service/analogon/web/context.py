@@ -2,9 +2,8 @@
 
 from flask import current_app, g, request
 
+from analogon.collection.library import Collection, Library
 from analogon.errors import InvalidInputError, NotFoundError
-from analogon.operations.collection import Collection
-from analogon.operations.library import Library
 
 API_ROOT = "/api/v1"
 LIBRARY = "analogon.library"

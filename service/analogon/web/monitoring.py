@@ -12,10 +12,10 @@ from prometheus_client import CollectorRegistry, Histogram, ProcessCollector
 from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.exposition import choose_encoder
 
+from analogon.collection.library import Library, list_collections
 from analogon.errors import UnavailableError
-from analogon.operations.jobs import list_jobs
-from analogon.operations.library import Library, list_collections
-from analogon.operations.status import health, queue_depth
+from analogon.operations.admin.jobs import list_jobs
+from analogon.operations.admin.status import health, queue_depth
 from analogon.web.guard import SAFE_METHODS
 from analogon.web.rules import Access, public, reader
 

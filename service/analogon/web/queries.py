@@ -1,6 +1,5 @@
 """Typed values from query strings and forms, and filters back into a query string."""
 
-from dataclasses import fields
 from functools import cache
 from typing import Any, TypeVar
 
@@ -8,13 +7,9 @@ import msgspec
 from werkzeug.datastructures import MultiDict
 
 from analogon.errors import InvalidInputError
-from analogon.operations.filters import Filters
+from analogon.operations.search.filters import HIGH, LISTED_FILTERS, LOW, METADATA, Filters, is_filter, parse_filters
 
 T = TypeVar("T")
-
-LISTED_FILTERS = tuple(field.name for field in fields(Filters) if field.name not in ("metadata", "ranges"))
-METADATA, LOW, HIGH = "metadata", "min", "max"
-"""Each is followed by a dot and a metadata name."""
 
 
 def converted(value: Any, kind: type[T], *, strict: bool = True) -> T:
@@ -30,7 +25,9 @@ def parsed(arguments: MultiDict[str, str], kind: type[T]) -> T:
     """The dataclass whose fields the arguments name. A blank value leaves the default; other names are passed over."""
     given: dict[str, Any] = {}
     for name, is_repeatable in _fields_of(kind).items():  # type: ignore[arg-type]
-        if values := _values(arguments, name):
+        if name == "filters":
+            given[name] = filters_from(arguments)
+        elif values := _values(arguments, name):
             if len(values) > 1 and not is_repeatable:
                 raise InvalidInputError("Give %(name)s only once.", name=repr(name))
             given[name] = values if is_repeatable else values[0]
@@ -42,17 +39,8 @@ def parsed(arguments: MultiDict[str, str], kind: type[T]) -> T:
 
 
 def filters_from(arguments: MultiDict[str, str]) -> Filters:
-    given: dict[str, Any] = {"metadata": {}, "ranges": {}}
-    for name in arguments:
-        if is_filter(name) and (values := _values(arguments, name)):
-            kind, _, field = name.partition(".")
-            if kind == METADATA:
-                given["metadata"][field] = values
-            elif field:
-                given["ranges"].setdefault(field, {})[kind] = values[-1]
-            else:
-                given[name] = values
-    return converted(given, Filters, strict=False)
+    """A form sends its empty fields too, so blank values are passed over."""
+    return parse_filters((name, value) for name, value in arguments.items(multi=True) if value and is_filter(name))
 
 
 def query_of(filters: Filters) -> dict[str, list[str]]:
@@ -63,11 +51,6 @@ def query_of(filters: Filters) -> dict[str, list[str]]:
         for end, bound in ((LOW, bounds.min), (HIGH, bounds.max)):
             arguments[f"{end}.{name}"] = () if bound is None else (bound,)
     return {name: [str(value) for value in values] for name, values in arguments.items() if values}
-
-
-def is_filter(name: str) -> bool:
-    kind, _, field = name.partition(".")
-    return name in LISTED_FILTERS or (kind in (METADATA, LOW, HIGH) and bool(field))
 
 
 def _values(arguments: MultiDict[str, str], name: str) -> list[str]:

@@ -10,11 +10,12 @@ from typing import Any, NoReturn
 import psutil
 from waitress.server import create_server
 
+from analogon.collection.library import Library
 from analogon.errors import AnalogonError
-from analogon.operations.library import Library
-from analogon.operations.scheduling import start_in_background
-from analogon.operations.search import search
-from analogon.operations.similar import similar
+from analogon.operations.admin.schedules import start_in_background
+from analogon.operations.search.by_words import search
+from analogon.operations.search.requests import SearchRequest, SimilarRequest
+from analogon.operations.search.similar import similar
 from analogon.settings import Settings
 from analogon.web.app import create_app
 from analogon.web.limits import MAX_HEADER_BYTES, MEGABYTE
@@ -43,8 +44,8 @@ def warm_up(library: Library) -> None:
     with suppress(AnalogonError):
         collection = library.collection()
         for text in WARM_UP_TEXTS:
-            search(collection, text)
-            similar(collection, text=text)
+            search(collection, SearchRequest(text))
+            similar(collection, SimilarRequest(text=text))
 
 
 def _start_up(library: Library, warm: threading.Event) -> None:

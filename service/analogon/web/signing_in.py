@@ -7,8 +7,8 @@ from flask import Blueprint, g, redirect, render_template, request, session, url
 from flask.typing import ResponseReturnValue
 from flask_login import login_user
 
-from analogon.operations import sessions
-from analogon.operations.throttling import ThrottledError
+from analogon.operations.admin import sessions
+from analogon.operations.admin.sessions import ThrottledError
 from analogon.web.context import current_library
 from analogon.web.rules import public, reader
 from analogon.web.visitors import current_visitor, sign_in_is_on, visitor_with_ticket

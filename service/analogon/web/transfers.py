@@ -13,11 +13,11 @@ from flask import Response, request
 from werkzeug.utils import secure_filename
 
 from analogon import writers
+from analogon.collection.library import Collection
 from analogon.errors import InvalidInputError
-from analogon.operations.backup import backup
-from analogon.operations.collection import Collection
-from analogon.operations.exporting import export
-from analogon.operations.filters import Filters
+from analogon.operations.admin.backup import backup
+from analogon.operations.documents.exporting import export
+from analogon.operations.search.filters import Filters
 from analogon.readers.items import InputFile
 from analogon.readers.listing import uploaded
 

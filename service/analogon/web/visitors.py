@@ -10,8 +10,8 @@ from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
 from itsdangerous import URLSafeTimedSerializer
 
 from analogon.errors import UnavailableError
-from analogon.operations.accounts import BUILT_IN_ADMIN, Role, token_for
-from analogon.operations.sessions import SESSION_SECONDS, cookie_key, signed_in_user
+from analogon.operations.admin.accounts import BUILT_IN_ADMIN, Role, token_for
+from analogon.operations.admin.sessions import SESSION_SECONDS, cookie_key, signed_in_user
 from analogon.web.context import current_library
 
 _OUTAGE = "analogon.outage"

@@ -6,7 +6,7 @@ import pytest
 
 from analogon.documents import key_of
 from analogon.errors import UnavailableError
-from analogon.operations.library import Library
+from analogon.operations.opening import open_library
 from analogon.store.elasticsearch import index as index_module
 from analogon.store.elasticsearch.aliases import Alias
 from analogon.store.elasticsearch.index import ElasticsearchIndex
@@ -97,7 +97,7 @@ def test_a_drop_removes_a_half_made_index_too(old, index):
 
 def test_status_asks_for_the_command_which_moves_every_collection(old, store, store_settings, name):
     command = Command(variables_of(store_settings))
-    Library(store_settings).collection(name, create=True)
+    open_library(store_settings).collection(name, create=True)
     assert "analogon remap" in store.check()
     assert name in command("remap").stderr
     assert "remap" not in store.check()

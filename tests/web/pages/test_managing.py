@@ -2,9 +2,9 @@
 
 from playwright.sync_api import expect
 
+from analogon.jobs.plan import Plan, Stage
 from analogon.jobs.records import create_job
-from analogon.operations.library import Library
-from analogon.operations.stages import Stage
+from analogon.operations.opening import open_library
 from analogon.settings import Settings
 from tests.web.pages.browsing import button, follow, job_ends, link, menu, notified, open_page
 
@@ -57,8 +57,8 @@ def test_settings_are_saved_and_a_bad_one_is_refused(page, copy):
 
 
 def test_a_running_job_shows_on_every_page_and_can_be_cancelled_and_retried(page, copy, open_site):
-    store = Library(Settings(data=open_site.settings["ANALOGON_DATA"])).store
-    create_job(store, copy.collection, "recluster", Stage.WAITING, {"fresh": False, "clustering": None})
+    store = open_library(Settings(data=open_site.settings["ANALOGON_DATA"])).store
+    create_job(store, copy.collection, "recluster", Stage.WAITING, Plan(must_recluster=True))
     open_page(page, f"/c/{copy.collection}/clusters")
     expect(page.locator("#activity")).to_contain_text("Waiting to start")
     follow(link(page, "Details"))
@@ -72,9 +72,9 @@ def test_a_running_job_shows_on_every_page_and_can_be_cancelled_and_retried(page
 
 
 def test_the_page_of_a_first_import_waits_and_then_reloads_as_the_page_asked_for(page, own, open_site):
-    library = Library(Settings(data=open_site.settings["ANALOGON_DATA"]))
+    library = open_library(Settings(data=open_site.settings["ANALOGON_DATA"]))
     library.collection(own.collection, create=True)
-    job = create_job(library.store, own.collection, "import", Stage.READING, {})
+    job = create_job(library.store, own.collection, "import", Stage.READING)
     open_page(page, f"/c/{own.collection}/?q=cider")
     expect(page.locator("#waiting")).to_contain_text("Reading the files")
     own.post(f"jobs/{job.id}/cancel", status=200)

@@ -7,7 +7,7 @@ from babel.messages.extract import extract_from_dir
 from babel.messages.pofile import read_po
 from playwright.sync_api import expect
 
-from analogon.operations.stages import Stage
+from analogon.jobs.plan import Stage
 from analogon.web.pages.translation import LANGUAGES, SOURCE_LANGUAGE
 from tests.web.pages.browsing import button, follow, menu, open_page
 

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from analogon.cli.options import json_option, open_library
+from analogon.cli.options import current_library, json_option
 from analogon.cli.output import say, show, show_json
 
 if TYPE_CHECKING:
-    from analogon.operations.accounts import Role
+    from analogon.operations.admin.accounts import Role
 
 ROLES = click.Choice(["reader", "admin"])
 role_option = click.option("--role", type=ROLES, default="reader", show_default=True, help="Readers change nothing.")
@@ -24,9 +24,9 @@ def users() -> None:
 @json_option
 def list_users(as_json: bool) -> None:
     """List the users, other than the built-in 'admin'."""
-    from analogon.operations import accounts
+    from analogon.operations.admin import accounts
 
-    found = accounts.list_users(open_library(None))
+    found = accounts.list_users(current_library(None))
     if as_json:
         show_json({"users": found})
         return
@@ -39,9 +39,9 @@ def list_users(as_json: bool) -> None:
 @role_option
 def add(name: str, role: "Role") -> None:
     """Make a user. The password is asked for, or read from standard input."""
-    from analogon.operations.accounts import add_user
+    from analogon.operations.admin.accounts import add_user
 
-    say(f"Made the {role} {add_user(open_library(None), name, _password(), role).name!r}.")
+    say(f"Made the {role} {add_user(current_library(None), name, _password(), role).name!r}.")
 
 
 @users.command()
@@ -51,9 +51,9 @@ def add(name: str, role: "Role") -> None:
 @click.option("--password", "has_password", is_flag=True, help="Ask for a new password.")
 def change(name: str, role: "Role | None", disabled: bool | None, has_password: bool) -> None:
     """Disable or enable a user, or change the role or the password."""
-    from analogon.operations.accounts import UserChange, change_user
+    from analogon.operations.admin.accounts import UserChange, change_user
 
-    user = change_user(open_library(None), name, UserChange(role, disabled, _password() if has_password else None))
+    user = change_user(current_library(None), name, UserChange(role, disabled, _password() if has_password else None))
     say(f"{user.name!r} is {'disabled' if user.disabled else 'enabled'}, as {user.role}.")
 
 
@@ -61,9 +61,9 @@ def change(name: str, role: "Role | None", disabled: bool | None, has_password: 
 @click.argument("name")
 def delete(name: str) -> None:
     """Delete a user."""
-    from analogon.operations.accounts import delete_user
+    from analogon.operations.admin.accounts import delete_user
 
-    delete_user(open_library(None), name)
+    delete_user(current_library(None), name)
     say(f"Deleted the user {name!r}.")
 
 
@@ -76,9 +76,9 @@ def tokens() -> None:
 @json_option
 def list_tokens(as_json: bool) -> None:
     """List the tokens."""
-    from analogon.operations import accounts
+    from analogon.operations.admin import accounts
 
-    found = accounts.list_tokens(open_library(None))
+    found = accounts.list_tokens(current_library(None))
     if as_json:
         show_json({"tokens": found})
         return
@@ -92,9 +92,9 @@ def list_tokens(as_json: bool) -> None:
 @json_option
 def add_token(name: str, role: "Role", as_json: bool) -> None:
     """Make a token, and print its secret this once."""
-    from analogon.operations.accounts import make_token
+    from analogon.operations.admin.accounts import make_token
 
-    token = make_token(open_library(None), name, role)
+    token = make_token(current_library(None), name, role)
     if as_json:
         show_json(token)
     else:
@@ -106,9 +106,9 @@ def add_token(name: str, role: "Role", as_json: bool) -> None:
 @click.argument("token_id", metavar="ID")
 def revoke(token_id: str) -> None:
     """Revoke a token."""
-    from analogon.operations.accounts import revoke_token
+    from analogon.operations.admin.accounts import revoke_token
 
-    revoke_token(open_library(None), token_id)
+    revoke_token(current_library(None), token_id)
     say("The token is revoked.")
 
 

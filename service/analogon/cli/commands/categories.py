@@ -10,8 +10,8 @@ from analogon.cli import output
 from analogon.cli.options import json_option, with_collection
 
 if TYPE_CHECKING:
+    from analogon.collection.library import Collection
     from analogon.operations.categories import Categories, DocumentCategories
-    from analogon.operations.collection import Collection
 
 id_argument = click.argument("document_id", metavar="ID")
 

@@ -11,11 +11,11 @@ from analogon.cli.options import json_option, with_collection, with_filters
 from analogon.cli.output import OUTPUT_PATH, counted, heading, say, show, show_json, write
 
 if TYPE_CHECKING:
+    from analogon.collection.library import Collection
     from analogon.model.view import Cluster
-    from analogon.operations.collection import Collection
-    from analogon.operations.filters import Filters
-    from analogon.operations.history import History
+    from analogon.operations.clusters.history import History
     from analogon.operations.listing import DocumentRef
+    from analogon.operations.search.filters import Filters
 
 SHOWN_HITS = 3
 
@@ -30,7 +30,7 @@ offset_option = click.option("--offset", type=int, default=0, help="How many to 
 @with_collection
 def clusters(collection: "Collection", depth: int, as_json: bool) -> None:
     """List the clusters, or look into them."""
-    from analogon.operations.clusters import list_clusters
+    from analogon.operations.clusters.browsing import list_clusters
 
     context = click.get_current_context()
     if context.invoked_subcommand:
@@ -55,7 +55,7 @@ def clusters(collection: "Collection", depth: int, as_json: bool) -> None:
 @with_collection
 def show_cluster(collection: "Collection", cluster_id: int, limit: int, offset: int, as_json: bool) -> None:
     """One cluster, with its most typical documents."""
-    from analogon.operations.clusters import get_cluster
+    from analogon.operations.clusters.browsing import get_cluster
 
     cluster = get_cluster(collection, cluster_id, limit=limit, offset=offset)
     if as_json:
@@ -76,7 +76,7 @@ def show_cluster(collection: "Collection", cluster_id: int, limit: int, offset: 
 @with_collection
 def group_hits(collection: "Collection", query: str, filters: "Filters", as_json: bool) -> None:
     """Group the best 1,000 hits of a search by subject."""
-    from analogon.operations.clusters import cluster_hits
+    from analogon.operations.clusters.browsing import cluster_hits
 
     grouped = cluster_hits(collection, query, filters)
     if as_json:
@@ -95,7 +95,7 @@ def group_hits(collection: "Collection", query: str, filters: "Filters", as_json
 @with_collection
 def links(collection: "Collection", graphml: Path | None, within: int | None, as_json: bool) -> None:
     """Clusters joined by the phrases that they share."""
-    from analogon.operations.links import as_graphml, cluster_graph
+    from analogon.operations.clusters.links import as_graphml, cluster_graph
 
     graph = cluster_graph(collection.require() if graphml else collection, within)
     if graphml:
@@ -114,7 +114,7 @@ def links(collection: "Collection", graphml: Path | None, within: int | None, as
 @with_collection
 def trends(collection: "Collection", within: int | None, as_json: bool) -> None:
     """Each cluster's size over time, and the rising phrases."""
-    from analogon.operations.trends import trends as find_trends
+    from analogon.operations.clusters.trends import trends as find_trends
 
     found = find_trends(collection, within)
     if as_json:
@@ -137,7 +137,7 @@ def trends(collection: "Collection", within: int | None, as_json: bool) -> None:
 @with_collection
 def history(collection: "Collection", as_json: bool) -> None:
     """The kept models, what each changed, and the drift since."""
-    from analogon.operations.history import history as read_history
+    from analogon.operations.clusters.history import history as read_history
 
     _show_history(read_history(collection), as_json)
 
@@ -148,7 +148,7 @@ def history(collection: "Collection", as_json: bool) -> None:
 @with_collection
 def go_back(collection: "Collection", version: str, as_json: bool) -> None:
     """Make a kept model the live one."""
-    from analogon.operations.history import go_back as publish
+    from analogon.operations.clusters.history import go_back as publish
 
     _show_history(publish(collection, version), as_json)
 
@@ -161,7 +161,7 @@ def go_back(collection: "Collection", version: str, as_json: bool) -> None:
 @with_collection
 def phrase(collection: "Collection", words: tuple[str, ...], limit: int, offset: int, as_json: bool) -> None:
     """A phrase's documents, contexts and related phrases."""
-    from analogon.operations.phrases import phrase_report
+    from analogon.operations.clusters.phrases import phrase_report
 
     report = phrase_report(collection, " ".join(words), limit=limit, offset=offset)
     if as_json:
@@ -184,7 +184,7 @@ def phrase(collection: "Collection", words: tuple[str, ...], limit: int, offset:
 @with_collection
 def duplicates(collection: "Collection", limit: int, offset: int, as_json: bool) -> None:
     """List the groups of near-duplicates, largest first."""
-    from analogon.operations.duplicates import list_duplicates
+    from analogon.operations.documents.comparing import list_duplicates
 
     report = list_duplicates(collection, limit=limit, offset=offset)
     if as_json:

@@ -2,7 +2,7 @@
 
 import click
 
-from analogon.cli.options import json_option, open_library
+from analogon.cli.options import current_library, json_option
 from analogon.cli.output import counted, say, show, show_json
 
 
@@ -19,9 +19,9 @@ def collections(as_json: bool) -> None:
 @json_option
 def list_all(as_json: bool) -> None:
     """List the collections."""
-    from analogon.operations.library import list_collections
+    from analogon.collection.library import list_collections
 
-    summaries = list_collections(open_library(None))
+    summaries = list_collections(current_library(None))
     if as_json:
         show_json({"collections": summaries})
         return
@@ -34,9 +34,9 @@ def list_all(as_json: bool) -> None:
 @click.option("--yes", is_flag=True, help="Do not ask first.")
 def delete(name: str, yes: bool) -> None:
     """Delete a collection with all of its documents, models and edits."""
-    from analogon.operations.library import delete_collection
+    from analogon.collection.library import delete_collection
 
-    collection = open_library(name).collection().require()
+    collection = current_library(name).collection().require()
     if not yes:
         click.confirm(
             f"Delete {collection.name!r} and its {counted(collection.size(), 'document')}?", abort=True, err=True

@@ -10,8 +10,8 @@ from analogon.cli import output
 from analogon.cli.options import json_option, with_collection, with_filters
 
 if TYPE_CHECKING:
-    from analogon.operations.collection import Collection
-    from analogon.operations.filters import Filters
+    from analogon.collection.library import Collection
+    from analogon.operations.search.filters import Filters
 
 
 @click.command()
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 @with_collection
 def show(collection: "Collection", document_id: str, as_json: bool) -> None:
     """Show a document with its key phrases, summary and cluster."""
-    from analogon.operations.documents import get_document
+    from analogon.operations.documents.stored import get_document
 
     record = get_document(collection, document_id)
     if as_json:
@@ -52,7 +52,7 @@ def show(collection: "Collection", document_id: str, as_json: bool) -> None:
 @with_collection
 def export(collection: "Collection", file_format: str, file: Path, query: str, filters: "Filters") -> None:
     """Write every document, or those of a search or a cluster."""
-    from analogon.operations.exporting import export as exported
+    from analogon.operations.documents.exporting import export as exported
     from analogon.settings import load_settings
 
     if file_format == "xlsx" and file == output.STANDARD_STREAM and sys.stdout.isatty():
@@ -84,8 +84,9 @@ def delete(
 
     On a terminal, a deletion by query or filter asks first.
     """
-    from analogon.operations.documents import delete_documents, delete_matching, no_document
-    from analogon.operations.filters import Filters
+    from analogon.operations.documents.stored import delete_documents, delete_matching
+    from analogon.operations.listing import no_document
+    from analogon.operations.search.filters import Filters
 
     if bool(ids) == bool(query or filters != Filters()):
         raise click.UsageError("Give either ids, or a query or filters.")

@@ -9,8 +9,8 @@ from analogon.cli.output import say, show, show_json
 from analogon.cli.progress import conclude, follow
 
 if TYPE_CHECKING:
-    from analogon.operations.collection import Collection
-    from analogon.operations.edits import Edited
+    from analogon.collection.library import Collection
+    from analogon.operations.clusters.edits import Edited
 
 cluster_argument = click.argument("cluster_id", type=int, metavar="ID")
 into_argument = click.argument("into", type=int)
@@ -21,7 +21,7 @@ into_argument = click.argument("into", type=int)
 @with_collection
 def edits(collection: "Collection", as_json: bool) -> None:
     """List, make or undo lasting edits to clusters and terms."""
-    from analogon.operations.edits import list_edits
+    from analogon.operations.clusters.edits import list_edits
 
     context = click.get_current_context()
     if context.invoked_subcommand:
@@ -44,7 +44,7 @@ def edits(collection: "Collection", as_json: bool) -> None:
 @with_collection
 def rename(collection: "Collection", cluster_id: int, label: str, as_json: bool) -> None:
     """Give a cluster a label of your own."""
-    from analogon.operations.edits import rename_cluster
+    from analogon.operations.clusters.edits import rename_cluster
 
     _report(collection, rename_cluster(collection, cluster_id, label), as_json)
 
@@ -56,7 +56,7 @@ def rename(collection: "Collection", cluster_id: int, label: str, as_json: bool)
 @with_collection
 def merge(collection: "Collection", cluster_id: int, into: int, as_json: bool) -> None:
     """Make a cluster part of the cluster INTO."""
-    from analogon.operations.edits import merge_clusters
+    from analogon.operations.clusters.edits import merge_clusters
 
     _report(collection, merge_clusters(collection, cluster_id, into), as_json)
 
@@ -67,7 +67,7 @@ def merge(collection: "Collection", cluster_id: int, into: int, as_json: bool) -
 @with_collection
 def split(collection: "Collection", cluster_id: int, as_json: bool) -> None:
     """Replace a cluster with its sub-clusters."""
-    from analogon.operations.edits import split_cluster
+    from analogon.operations.clusters.edits import split_cluster
 
     _report(collection, split_cluster(collection, cluster_id), as_json)
 
@@ -78,7 +78,7 @@ def split(collection: "Collection", cluster_id: int, as_json: bool) -> None:
 @with_collection
 def hide(collection: "Collection", cluster_id: int, as_json: bool) -> None:
     """Leave a cluster out of lists; its documents can still be found."""
-    from analogon.operations.edits import hide_cluster
+    from analogon.operations.clusters.edits import hide_cluster
 
     _report(collection, hide_cluster(collection, cluster_id), as_json)
 
@@ -90,7 +90,7 @@ def hide(collection: "Collection", cluster_id: int, as_json: bool) -> None:
 @with_collection
 def move(collection: "Collection", document_id: str, into: int, as_json: bool) -> None:
     """Move a document and its duplicates to the cluster INTO."""
-    from analogon.operations.edits import move_document
+    from analogon.operations.clusters.edits import move_document
 
     _report(collection, move_document(collection, document_id, into), as_json)
 
@@ -101,7 +101,7 @@ def move(collection: "Collection", document_id: str, into: int, as_json: bool) -
 @with_collection
 def stop_words(collection: "Collection", words: tuple[str, ...], as_json: bool) -> None:
     """Keep words out of phrases, labels and vectors, and recluster."""
-    from analogon.operations.edits import add_stop_words
+    from analogon.operations.clusters.edits import add_stop_words
 
     _report(collection, add_stop_words(collection, words), as_json)
 
@@ -112,7 +112,7 @@ def stop_words(collection: "Collection", words: tuple[str, ...], as_json: bool) 
 @with_collection
 def protect(collection: "Collection", phrases: tuple[str, ...], as_json: bool) -> None:
     """Keep "quoted phrases" whole as key phrases, and recluster."""
-    from analogon.operations.edits import protect_phrases
+    from analogon.operations.clusters.edits import protect_phrases
 
     _report(collection, protect_phrases(collection, phrases), as_json)
 
@@ -123,7 +123,7 @@ def protect(collection: "Collection", phrases: tuple[str, ...], as_json: bool) -
 @with_collection
 def undo(collection: "Collection", number: int | None, as_json: bool) -> None:
     """Take back an edit; by default the latest."""
-    from analogon.operations.edits import undo_edit
+    from analogon.operations.clusters.edits import undo_edit
 
     _report(collection, undo_edit(collection, number), as_json, "Undid edit")
 

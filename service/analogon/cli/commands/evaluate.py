@@ -44,11 +44,11 @@ def evaluate(file: Path, plot: Path | None, reading: "ReadOptions", as_json: boo
     Nothing is stored. Repeat an option to compare its values: every combination is tried.
     """
     from analogon.documents import Rejection
-    from analogon.operations import evaluating
+    from analogon.operations.evaluate import comparison
     from analogon.readers.items import Found, Note
     from analogon.readers.reading import read
 
-    plan = evaluating.Plan(**chosen)
+    plan = comparison.Plan(**chosen)
     if plot:
         from analogon.evaluation.plot import check_plot_path, save_plot
 
@@ -56,13 +56,13 @@ def evaluate(file: Path, plot: Path | None, reading: "ReadOptions", as_json: boo
     items = list(read([file], reading, current_settings(None)))
     for remark in (item for item in items if isinstance(item, Rejection | Note)):
         say(str(remark))
-    evaluation = evaluating.evaluate((item.document for item in items if isinstance(item, Found)), plan, say)
+    evaluation = comparison.evaluate((item.document for item in items if isinstance(item, Found)), plan, say)
     if as_json:
         show_json(evaluation)
     else:
-        for line in (line for comparison in evaluation.comparisons for line in _table(comparison)):
+        for line in (line for one in evaluation.comparisons for line in _table(one)):
             show(line)
-    has_scores = [bool(comparison.measures) for comparison in evaluation.comparisons]
+    has_scores = [bool(one.measures) for one in evaluation.comparisons]
     if plot and any(has_scores):
         save_plot(evaluation, plot)
     if not all(has_scores) or any(isinstance(item, Rejection) for item in items):

@@ -11,7 +11,7 @@ from analogon.cli.output import STANDARD_STREAM
 from analogon.cli.progress import conclude, follow, watching
 
 if TYPE_CHECKING:
-    from analogon.operations.collection import Collection
+    from analogon.collection.library import Collection
     from analogon.readers.items import ReadOptions
 
 
@@ -38,7 +38,7 @@ def index(
 
     It returns when search, key phrases and clusters are ready. Files that have not changed are not parsed again.
     """
-    from analogon.operations.importing import ImportOptions, import_files, import_paths
+    from analogon.operations.ingest.importing import ImportOptions, import_files, import_paths
     from analogon.readers.listing import standard_input
 
     if bool(paths) == bool(from_index) or (STANDARD_STREAM in paths and len(paths) > 1):
@@ -46,7 +46,7 @@ def index(
     options = ImportOptions(reading, replace, prune, force)
     with watching(collection) as progress:
         if from_index:
-            from analogon.operations.from_index import import_index
+            from analogon.operations.ingest.from_index import import_index
 
             job = import_index(collection, from_index, options, progress)
         elif STANDARD_STREAM in paths:

@@ -9,8 +9,8 @@ from analogon.cli.output import counted, say, show, show_json
 from analogon.cli.progress import conclude, follow, tell
 
 if TYPE_CHECKING:
-    from analogon.operations.collection import Collection
-    from analogon.operations.jobs import JobStatus
+    from analogon.collection.library import Collection
+    from analogon.operations.admin.jobs import JobStatus
 
 job_argument = click.argument("job_id", metavar="JOB")
 
@@ -21,8 +21,8 @@ job_argument = click.argument("job_id", metavar="JOB")
 @with_collection
 def status(collection: "Collection", check: bool, as_json: bool) -> None:
     """Show a collection's size, model and jobs, and the health of the store and workers."""
-    from analogon.operations.status import health
-    from analogon.operations.status import status as status_of
+    from analogon.operations.admin.status import health
+    from analogon.operations.admin.status import status as status_of
 
     if check:
         if faults := [part.detail for part in health(collection.library).values() if not part.ok]:
@@ -52,7 +52,7 @@ def jobs() -> None:
 @with_collection
 def list_all(collection: "Collection", as_json: bool) -> None:
     """List the jobs, newest first."""
-    from analogon.operations.jobs import list_jobs
+    from analogon.operations.admin.jobs import list_jobs
 
     if as_json:
         show_json({"jobs": list_jobs(collection)})
@@ -67,7 +67,7 @@ def list_all(collection: "Collection", as_json: bool) -> None:
 @with_collection
 def show_one(collection: "Collection", job_id: str, as_json: bool) -> None:
     """Show a job with its report."""
-    from analogon.operations.jobs import job_details
+    from analogon.operations.admin.jobs import job_details
 
     job = job_details(collection, job_id)
     if as_json:
@@ -82,7 +82,7 @@ def show_one(collection: "Collection", job_id: str, as_json: bool) -> None:
 @with_collection
 def cancel(collection: "Collection", job_id: str) -> None:
     """Stop a job. Documents that it has written stay."""
-    from analogon.operations.jobs import cancel_job
+    from analogon.operations.admin.jobs import cancel_job
 
     cancel_job(collection, job_id)
     say("Cancelled.")
@@ -94,7 +94,7 @@ def cancel(collection: "Collection", job_id: str) -> None:
 @with_collection
 def retry(collection: "Collection", job_id: str, as_json: bool) -> None:
     """Go on with a job that failed, was cancelled or was interrupted."""
-    from analogon.operations.jobs import retry_job
+    from analogon.operations.admin.jobs import retry_job
 
     conclude(follow(collection, retry_job(collection, job_id)), as_json)
 

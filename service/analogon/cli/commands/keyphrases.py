@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from analogon.cli.options import json_option, open_library, with_reading
+from analogon.cli.options import current_library, json_option, with_reading
 from analogon.cli.output import say, show, show_json
 
 if TYPE_CHECKING:
@@ -31,14 +31,14 @@ def keyphrases(
 ) -> None:
     """Show the key phrases of a file, without storing it."""
     from analogon.documents import Rejection
-    from analogon.operations.keyphrases import keyphrases as find_keyphrases
+    from analogon.operations.documents.keyphrases import keyphrases as find_keyphrases
     from analogon.readers.items import Found
     from analogon.readers.listing import list_files, standard_input
     from analogon.readers.reading import read_files
     from analogon.settings import load_settings
 
     collection = collection or click.get_current_context().meta.get("collection")
-    vocabulary = open_library(collection).collection().require().vocabulary() if collection else None
+    vocabulary = current_library(collection).collection().require().vocabulary() if collection else None
     with ExitStack() as stack:
         piped = [stack.enter_context(standard_input(sys.stdin.buffer))] if file == Path("-") else None
         items = list(read_files(piped or list_files([file], reading), reading, load_settings()))

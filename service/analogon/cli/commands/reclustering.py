@@ -10,7 +10,7 @@ from analogon.cli.output import counted, say, show, show_json
 from analogon.cli.progress import conclude, follow
 
 if TYPE_CHECKING:
-    from analogon.operations.collection import Collection
+    from analogon.collection.library import Collection
 
 AUTO = "auto"
 FEATURES_HELP = (
@@ -69,10 +69,10 @@ def recluster(collection: "Collection", fresh: bool, clustering: dict[str, Any],
 
     Options hold for this run; `analogon settings` makes them last.
     """
-    from analogon.operations import jobs
+    from analogon.pipeline import control
 
     options = collection.state().clustering.overridden(**clustering)
-    conclude(follow(collection, jobs.recluster(collection, options, fresh=fresh)), as_json)
+    conclude(follow(collection, control.recluster(collection, options, fresh=fresh)), as_json)
     say(f"Published {counted(len(collection.view().clusters()), 'cluster')}.")
 
 
@@ -87,7 +87,7 @@ def settings(collection: "Collection", clustering: dict[str, Any], as_json: bool
 
     A change takes effect with the next reclustering.
     """
-    from analogon.operations.preferences import get_preferences, set_preferences
+    from analogon.operations.admin.preferences import get_preferences, set_preferences
 
     current = get_preferences(collection)
     chosen = replace(current, clustering=current.clustering.overridden(**clustering), **_given(**methods))

@@ -9,8 +9,8 @@ from analogon.cli.options import force_option, json_option, with_collection, wit
 from analogon.cli.output import say, show, show_json
 
 if TYPE_CHECKING:
-    from analogon.operations.collection import Collection
-    from analogon.operations.schedules import ScheduleStatus
+    from analogon.collection.library import Collection
+    from analogon.operations.admin.schedules import ScheduleStatus
     from analogon.readers.items import ReadOptions
 
 
@@ -29,7 +29,7 @@ def schedule() -> None:
 @with_collection
 def set_one(collection: "Collection", cron: str, timezone: str, as_json: bool) -> None:
     """Set the schedule, such as '30 2 * * *' for 02:30 each night."""
-    from analogon.operations.schedules import set_schedule
+    from analogon.operations.admin.schedules import set_schedule
 
     _show_schedule(set_schedule(collection, cron, timezone), as_json)
 
@@ -39,7 +39,7 @@ def set_one(collection: "Collection", cron: str, timezone: str, as_json: bool) -
 @with_collection
 def show_one(collection: "Collection", as_json: bool) -> None:
     """Show the schedule, with its last run and its next ones."""
-    from analogon.operations.schedules import get_schedule
+    from analogon.operations.admin.schedules import get_schedule
 
     _show_schedule(get_schedule(collection), as_json)
 
@@ -48,7 +48,7 @@ def show_one(collection: "Collection", as_json: bool) -> None:
 @with_collection
 def clear(collection: "Collection") -> None:
     """Stop reclustering by schedule."""
-    from analogon.operations.schedules import clear_schedule
+    from analogon.operations.admin.schedules import clear_schedule
 
     clear_schedule(collection)
     say("The schedule is cleared.")
@@ -67,8 +67,8 @@ def watch() -> None:
 @with_collection
 def add(collection: "Collection", folder: Path, prune: bool, force: bool, reading: "ReadOptions") -> None:
     """Watch a folder. The process that runs the schedules must see it at the same path."""
-    from analogon.operations import schedules
-    from analogon.operations.importing import ImportOptions
+    from analogon.operations.admin import schedules
+    from analogon.operations.ingest.importing import ImportOptions
 
     schedules.watch(collection, folder, ImportOptions(reading, prune=prune, force=force))
     is_scheduled = schedules.get_schedule(collection) is not None
@@ -79,7 +79,7 @@ def add(collection: "Collection", folder: Path, prune: bool, force: bool, readin
 @with_collection
 def list_all(collection: "Collection") -> None:
     """List the watched folders."""
-    from analogon.operations.schedules import watched_folders
+    from analogon.operations.admin.schedules import watched_folders
 
     for folder, options in sorted(watched_folders(collection).items()):
         show(f"{folder}{'  (pruned)' if options.prune else ''}")
@@ -90,7 +90,7 @@ def list_all(collection: "Collection") -> None:
 @with_collection
 def remove(collection: "Collection", folder: Path) -> None:
     """Stop watching a folder. Its documents stay."""
-    from analogon.operations.schedules import unwatch
+    from analogon.operations.admin.schedules import unwatch
 
     unwatch(collection, folder)
 

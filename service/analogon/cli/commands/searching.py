@@ -2,7 +2,7 @@
 
 import html
 import re
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -10,8 +10,7 @@ from analogon.cli.options import json_option, with_collection, with_filters
 from analogon.cli.output import counted, heading, printable, say, show, show_json
 
 if TYPE_CHECKING:
-    from analogon.operations.collection import Collection
-    from analogon.operations.filters import Filters
+    from analogon.collection.library import Collection
 
 limit_option = click.option("--limit", type=click.IntRange(0), default=10, show_default=True, help="How many hits.")
 fold_option = click.option("--fold-versions", is_flag=True, help="Show near-duplicates as one hit.")
@@ -22,32 +21,24 @@ fold_option = click.option("--fold-versions", is_flag=True, help="Show near-dupl
 @click.argument("query", nargs=-1, required=True)
 @limit_option
 @click.option("--offset", type=click.IntRange(0), default=0, help="How many hits to skip.")
-@click.option("--sort", metavar="[-]NAME", help="Order by this metadata's number or date; a minus reverses it.")
+@click.option(
+    "--sort", default="", metavar="[-]NAME", help="Order by this metadata's number or date; a minus reverses it."
+)
 @fold_option
 @with_filters
 @json_option
 @with_collection
-def search(
-    collection: "Collection",
-    query: tuple[str, ...],
-    limit: int,
-    offset: int,
-    sort: str | None,
-    fold_versions: bool,
-    filters: "Filters",
-    as_json: bool,
-) -> None:
+def search(collection: "Collection", query: tuple[str, ...], as_json: bool, **request: Any) -> None:
     """Search for any form of the words.
 
     "Quote" a phrase, and put a minus before a -word to exclude it.
     """
-    from analogon.operations.search import search as run_search
+    from analogon.operations.search.by_words import search as run_search
+    from analogon.operations.search.requests import SearchRequest
 
     if mistyped := next((word for word in query if re.fullmatch(r"--[a-z][a-z-]*(=.*)?", word)), None):
         raise click.NoSuchOption(mistyped)
-    results = run_search(
-        collection, " ".join(query), filters, limit=limit, offset=offset, sort=sort, fold_versions=fold_versions
-    )
+    results = run_search(collection, SearchRequest(" ".join(query), **request))
     if as_json:
         show_json(results)
         return
@@ -63,27 +54,20 @@ def search(
 @click.argument("ids", nargs=-1, metavar="[ID]...")
 @click.option("--text", default="", help="A text to find documents like.")
 @click.option("--unlike", multiple=True, metavar="ID", help="A document that shows what is not wanted.")
+@click.option("--query", "q", default="", metavar="WORDS", help="Only documents that this search finds.")
 @limit_option
 @fold_option
 @with_filters
 @json_option
 @with_collection
-def similar(
-    collection: "Collection",
-    ids: tuple[str, ...],
-    text: str,
-    unlike: tuple[str, ...],
-    limit: int,
-    fold_versions: bool,
-    filters: "Filters",
-    as_json: bool,
-) -> None:
+def similar(collection: "Collection", ids: tuple[str, ...], text: str, as_json: bool, **request: Any) -> None:
     """Find documents like these, or like a text."""
-    from analogon.operations.similar import similar as run_similar
+    from analogon.operations.search.requests import SimilarRequest
+    from analogon.operations.search.similar import similar as run_similar
 
     if not ids and not text.strip():
         raise click.UsageError("Give the id of a document, or --text.")
-    results = run_similar(collection, ids, text, filters, unlike=unlike, limit=limit, fold_versions=fold_versions)
+    results = run_similar(collection, SimilarRequest(ids, text, **request))
     if as_json:
         show_json(results)
         return

@@ -18,8 +18,7 @@ from analogon.errors import AnalogonError, UpgradingError
 if TYPE_CHECKING:
     from socket import socket
 
-    from analogon.operations.collection import Collection
-    from analogon.operations.library import Library
+    from analogon.collection.library import Collection, Library
     from analogon.readers.items import ReadOptions
 
 with_address = option_group(
@@ -77,14 +76,15 @@ def _begin(address: tuple[str, int], collection: str | None) -> tuple["Library",
     show(address_of(listener, settings))
     say("Open that address in a browser. Ctrl+C stops the server.")
     configure_logging(settings)
-    from analogon.operations.library import Library, checked_name
+    from analogon.collection.library import checked_name
+    from analogon.operations.opening import open_library
 
     checked_name(settings.collection)
-    return Library(settings, serving=True), listener
+    return open_library(settings, serving=True), listener
 
 
 def _import(library: "Library", paths: tuple[Path, ...], reading: "ReadOptions", replace: bool) -> None:
-    from analogon.operations.importing import ImportOptions, import_paths
+    from analogon.operations.ingest.importing import ImportOptions, import_paths
     from analogon.web.server import warm_up
 
     try:

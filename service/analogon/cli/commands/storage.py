@@ -5,11 +5,11 @@ from typing import IO, TYPE_CHECKING
 
 import click
 
-from analogon.cli.options import open_library, with_collection
+from analogon.cli.options import current_library, with_collection
 from analogon.cli.output import OUTPUT_PATH, STANDARD_STREAM, counted, say, write
 
 if TYPE_CHECKING:
-    from analogon.operations.collection import Collection
+    from analogon.collection.library import Collection
 
 
 @click.command()
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 @with_collection
 def backup(collection: "Collection", file: Path, replace: bool) -> None:
     """Save a collection with its models and edits; '-' writes to standard output."""
-    from analogon.operations import backup as backups
+    from analogon.operations.admin import backup as backups
 
     if file == STANDARD_STREAM:
         write(file, backups.backup(collection))
@@ -33,7 +33,7 @@ def backup(collection: "Collection", file: Path, replace: bool) -> None:
 @with_collection
 def restore(collection: "Collection", file: IO[bytes], replace: bool) -> None:
     """Make a collection from a backup, in either store; '-' reads standard input."""
-    from analogon.operations import restoring
+    from analogon.operations.admin import restoring
 
     documents = restoring.restore(collection, file, overwrite=replace)
     say(f"Restored {counted(documents, 'document')} as the collection {collection.name!r}.")
@@ -42,9 +42,9 @@ def restore(collection: "Collection", file: IO[bytes], replace: bool) -> None:
 @click.command()
 def remap() -> None:
     """Move collections on the search engine to this release's mapping, while they stay in use."""
-    from analogon.operations.engine import remap_collections
+    from analogon.operations.admin.engine import remap_collections
 
-    for name in remap_collections(open_library(None)):
+    for name in remap_collections(current_library(None)):
         say(f"Moved the collection {name!r}.")
     say("Every collection has the current mapping.")
 

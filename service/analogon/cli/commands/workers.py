@@ -28,10 +28,10 @@ def scheduler() -> None:
     """Run the collections' schedules on Celery beat."""
     settings = _settings_with_redis()
 
-    from analogon.operations.library import Library
+    from analogon.operations.opening import open_library
     from analogon_workers.scheduler import run_scheduler
 
-    run_scheduler(Library(settings))
+    run_scheduler(open_library(settings))
 
 
 def _settings_with_redis() -> "Settings":

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from analogon.operations import accounts
-from analogon.operations.library import Library
+from analogon.collection.library import Library
+from analogon.operations.admin import accounts
 from analogon.web.api.routes import Topic
 from analogon.web.rules import admin
 

@@ -9,10 +9,11 @@ import msgspec
 from flask import Response, abort, request, url_for
 
 from analogon.errors import InvalidInputError
-from analogon.operations.jobs import JobDetails
+from analogon.operations.admin.jobs import JobDetails
+from analogon.operations.search.filters import is_filter
 from analogon.web.api.routes import Route
 from analogon.web.context import current_library, named_collection
-from analogon.web.queries import converted, filters_from, is_filter, parsed
+from analogon.web.queries import converted, filters_from, parsed
 from analogon.web.transfers import one_upload, uploads
 
 T = TypeVar("T")
@@ -30,12 +31,12 @@ class Accepted(Generic[T]):
 
 def view_of(route: Route) -> Callable[..., Response]:
     names = {field.name for kind in (route.arguments, *route.groups.values()) for field in fields(kind)}
-    names -= set(route.path_names)
+    names -= {*route.path_names, "filters"}
 
     def view(**path: str) -> Response:
         for name in request.args:
             # A mistyped filter would otherwise widen the result in silence.
-            if name not in names and not ("filters" in route.hints and is_filter(name)):
+            if name not in names and not (route.takes_filters and is_filter(name)):
                 raise InvalidInputError("This call has no parameter %(name)s.", name=repr(name))
         with ExitStack() as stack:
             return _response(route, route.handler(**_arguments(route, path, stack)))

@@ -5,8 +5,8 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from analogon.collection.library import Collection
 from analogon.operations import categories
-from analogon.operations.collection import Collection
 from analogon.readers.items import InputFile
 from analogon.web.api.parameters import DocumentId
 from analogon.web.api.routes import COLLECTION, Topic

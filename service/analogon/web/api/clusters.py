@@ -6,9 +6,12 @@ from typing import Annotated
 from flask import Response
 from msgspec import Meta
 
-from analogon.operations import clusters, duplicates, history, links, mapping, phrases, trends
-from analogon.operations.collection import Collection
-from analogon.web.api.parameters import MAX_PAGE, ClusterId, Limit, Offset, Query, Within
+from analogon.collection.library import Collection
+from analogon.operations.clusters import browsing, history, links, mapping, phrases, trends
+from analogon.operations.documents import comparing
+from analogon.operations.listing import MAX_PAGE
+from analogon.operations.search.requests import Limit, Offset, Query
+from analogon.web.api.parameters import ClusterId, Within
 from analogon.web.api.routes import COLLECTION, Topic
 from analogon.web.rules import admin, reader
 from analogon.web.transfers import download
@@ -24,17 +27,17 @@ class MapPoints:
 
 
 @topic.route("GET", f"{COLLECTION}/clusters", reader)
-def list_clusters(collection: Collection) -> clusters.ClusterList:
+def list_clusters(collection: Collection) -> browsing.ClusterList:
     """List the clusters, as a tree."""
-    return clusters.list_clusters(collection)
+    return browsing.list_clusters(collection)
 
 
 @topic.route("GET", f"{COLLECTION}/clusters/{{cluster_id}}", reader)
 def get_cluster(
     collection: Collection, cluster_id: ClusterId, limit: Limit = 10, offset: Offset = 0
-) -> clusters.ClusterDetails:
+) -> browsing.ClusterDetails:
     """Show a cluster with its documents, most typical first. One that was merged answers with the one that took it."""
-    return clusters.get_cluster(collection, cluster_id, limit=limit, offset=offset)
+    return browsing.get_cluster(collection, cluster_id, limit=limit, offset=offset)
 
 
 @topic.route("GET", f"{COLLECTION}/history", reader)
@@ -50,9 +53,9 @@ def go_back(collection: Collection, version: str) -> history.History:
 
 
 @topic.route("GET", f"{COLLECTION}/duplicates", reader)
-def list_duplicates(collection: Collection, limit: Limit = 50, offset: Offset = 0) -> duplicates.Duplicates:
+def list_duplicates(collection: Collection, limit: Limit = 50, offset: Offset = 0) -> comparing.Duplicates:
     """List the groups of near-duplicates."""
-    return duplicates.list_duplicates(collection, limit=limit, offset=offset)
+    return comparing.list_duplicates(collection, limit=limit, offset=offset)
 
 
 @topic.route("GET", f"{COLLECTION}/graph", reader)

@@ -6,10 +6,9 @@ from typing import Annotated
 from flask import Response
 from msgspec import Meta
 
-from analogon.operations import dashboard, preferences, restoring, status
-from analogon.operations import library as libraries
-from analogon.operations.collection import Collection
-from analogon.operations.library import CollectionSummary, Library
+from analogon.collection import library as libraries
+from analogon.collection.library import Collection, CollectionSummary, Library
+from analogon.operations.admin import preferences, restoring, status
 from analogon.readers.items import InputFile
 from analogon.web.api.routes import COLLECTION, Topic
 from analogon.web.rules import admin, reader
@@ -54,9 +53,9 @@ def get_status(collection: Collection) -> status.Status:
 
 
 @topic.route("GET", f"{COLLECTION}/dashboard", admin)
-def get_dashboard(collection: Collection) -> dashboard.Dashboard:
+def get_dashboard(collection: Collection) -> status.Dashboard:
     """Show documents by language and over time, cluster sizes, drift and queue depth."""
-    return dashboard.dashboard(collection)
+    return status.dashboard(collection)
 
 
 @topic.route("GET", f"{COLLECTION}/settings", reader)

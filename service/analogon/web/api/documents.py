@@ -6,20 +6,24 @@ from typing import Annotated, Any
 from flask import Response
 from msgspec import Meta
 
+from analogon.collection.library import Collection, Library
 from analogon.documents import Rejection
 from analogon.errors import ConflictError, InvalidInputError
 from analogon.jobs.records import Job
-from analogon.operations import documents, importing, jobs
-from analogon.operations.collection import Collection
-from analogon.operations.filters import Filters
-from analogon.operations.library import Library
-from analogon.operations.records import DocumentRecord
-from analogon.operations.workflow import is_searchable
-from analogon.operations.writing import is_clash
+from analogon.operations.admin import jobs
+from analogon.operations.documents import stored
+from analogon.operations.documents.stored import DocumentRecord
+from analogon.operations.ingest import importing
+from analogon.operations.listing import no_document
+from analogon.operations.search.filters import Filters
+from analogon.operations.search.requests import Query
+from analogon.pipeline import control
+from analogon.pipeline.stages.indexing import is_clash
+from analogon.pipeline.workflow import is_searchable
 from analogon.readers import previewing
 from analogon.readers.items import Found, InputFile, ReadOptions
 from analogon.web.api.calling import Accepted
-from analogon.web.api.parameters import DocumentId, Query
+from analogon.web.api.parameters import DocumentId
 from analogon.web.api.routes import COLLECTION, Topic
 from analogon.web.rules import admin, reader
 from analogon.web.transfers import BYTES, download
@@ -111,63 +115,62 @@ def preview(library: Library, file: InputFile, reading: ReadOptions) -> FilePrev
 @topic.route("GET", f"{COLLECTION}/documents/{{id}}", reader)
 def get_document(collection: Collection, id: DocumentId) -> DocumentRecord:
     """Read a document, with its key phrases, cluster and category."""
-    return documents.get_document(collection, id)
+    return stored.get_document(collection, id)
 
 
 @topic.route("PATCH", f"{COLLECTION}/documents/{{id}}", admin)
 def correct_document(
-    collection: Collection, id: DocumentId, body: documents.Correction
+    collection: Collection, id: DocumentId, body: stored.Correction
 ) -> DocumentRecord | Accepted[jobs.JobDetails]:
     """Correct a document's title, text, metadata or language."""
-    job, is_ready = _awaited(collection, documents.correct_document(collection, id, body))
-    return documents.get_document(collection, id) if is_ready else Accepted(job, job)
+    job, is_ready = _awaited(collection, stored.correct_document(collection, id, body))
+    return stored.get_document(collection, id) if is_ready else Accepted(job, job)
 
 
 @topic.route("DELETE", f"{COLLECTION}/documents/{{id}}", admin)
 def delete_document(collection: Collection, id: DocumentId) -> None:
     """Delete a document."""
-    if documents.delete_documents(collection, [id]).missing:
-        raise documents.no_document(id)
+    if stored.delete_documents(collection, [id]).missing:
+        raise no_document(id)
 
 
 @topic.route("POST", f"{COLLECTION}/deletions", admin)
-def delete_documents(collection: Collection, body: DeletionRequest) -> documents.Deletion:
+def delete_documents(collection: Collection, body: DeletionRequest) -> stored.Deletion:
     """Delete documents by their ids, or all that have the query's words and meet the filters."""
     if not body.ids:
-        return documents.delete_matching(collection, body.q, body.filters, dry_run=body.dry_run)
+        return stored.delete_matching(collection, body.q, body.filters, dry_run=body.dry_run)
     if body != DeletionRequest(body.ids, dry_run=body.dry_run):
         raise InvalidInputError("Give either ids, or a query or filters.")
-    return documents.delete_documents(collection, body.ids, dry_run=body.dry_run)
+    return stored.delete_documents(collection, body.ids, dry_run=body.dry_run)
 
 
 @topic.route("GET", f"{COLLECTION}/originals/{{id}}", reader, media_types=(BYTES,))
 def download_original(collection: Collection, id: DocumentId) -> Response:
     """Download the file that a document is. A row or a record has none, and correcting a text withholds its file."""
-    name, content = documents.original_file(collection, id)
+    name, content = stored.original_file(collection, id)
     return download(content, name)
 
 
 @topic.route("GET", f"{COLLECTION}/withheld-originals/{{id}}", admin, media_types=(BYTES,))
 def download_withheld_original(collection: Collection, id: DocumentId) -> Response:
     """Download a document's file, even if its text has been corrected since."""
-    name, content = documents.original_file(collection, id, even_withheld=True)
+    name, content = stored.original_file(collection, id, even_withheld=True)
     return download(content, name)
 
 
 def _awaited(collection: Collection, job: Job) -> tuple[jobs.JobDetails, bool]:
     """The job after a short wait, and whether its documents can be found by now."""
-    job = jobs.wait(collection, job, until=is_searchable, seconds=WAIT_SECONDS)
+    job = control.wait(collection, job, until=is_searchable, seconds=WAIT_SECONDS)
     if job.state in ("failed", "cancelled") and not is_searchable(job):
         raise ConflictError(
-            "The job %(id)s stopped short. %(error)s", id=job.id, error=job.error or "It was cancelled."
+            "The job %(id)s stopped short. %(error)s", id=job.id, error=job.failure or "It was cancelled."
         )
     return jobs.job_details(collection, job.id), is_searchable(job)
 
 
 def _reasons(rejections: list[Rejection]) -> str:
-    ways = " In this API those are `replace=true` and `id_prefix`." if any(map(is_clash, rejections)) else ""
+    reasons = [one.message.worded("program") if one.message else one.reason for one in rejections[:NAMED_REJECTIONS]]
     if len(rejections) == 1:
-        return f"{rejections[0].reason}{'.' * bool(ways)}{ways}"
-    shown = rejections[:NAMED_REJECTIONS]
-    places = [f"Record {one.line}" if one.source == SOURCE else f"{one.source}:{one.line or 1}" for one in shown]
-    return " ".join(f"{place}: {one.reason.rstrip('.')}." for place, one in zip(places, shown, strict=True)) + ways
+        return reasons[0]
+    places = (f"Record {one.line}" if one.source == SOURCE else f"{one.source}:{one.line or 1}" for one in rejections)
+    return " ".join(f"{place}: {reason.rstrip('.')}." for place, reason in zip(places, reasons, strict=False))

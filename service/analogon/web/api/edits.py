@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from analogon.operations import edits
-from analogon.operations.collection import Collection
+from analogon.collection.library import Collection
+from analogon.operations.clusters import edits
 from analogon.web.api.parameters import ClusterId
 from analogon.web.api.routes import COLLECTION, Topic
 from analogon.web.rules import admin, reader

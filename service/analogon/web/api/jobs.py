@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
+from analogon.collection.library import Collection
 from analogon.jobs.records import Job
 from analogon.model.options import ClusterOptions
-from analogon.operations import jobs, schedules
-from analogon.operations.collection import Collection
+from analogon.operations.admin import jobs, schedules
+from analogon.pipeline import control
 from analogon.web.api.calling import Accepted
 from analogon.web.api.routes import COLLECTION, Topic
 from analogon.web.rules import admin, reader
@@ -68,7 +69,7 @@ def retry_job(collection: Collection, job_id: str) -> Accepted[jobs.JobDetails]:
 def recluster(collection: Collection, body: ReclusterRequest, given: set[str]) -> Accepted[jobs.JobDetails]:
     """Build and publish a new clustering."""
     options = collection.state().clustering.overridden(**{name: getattr(body, name) for name in given - {"fresh"}})
-    return _started(collection, jobs.recluster(collection, options, fresh=body.fresh))
+    return _started(collection, control.recluster(collection, options, fresh=body.fresh))
 
 
 @topic.route("GET", f"{COLLECTION}/schedule", reader)

@@ -10,15 +10,15 @@ from typing import Annotated, Any, Union, get_args, get_origin, get_type_hints
 
 from flask import Response
 
+from analogon.collection.library import NAME_PATTERN
 from analogon.errors import InvalidInputError
-from analogon.operations.filters import Filters
-from analogon.operations.library import NAME_PATTERN
+from analogon.operations.search.filters import HIGH, LISTED_FILTERS, LOW, METADATA, Filters
 from analogon.web.api.calling import JSON, Accepted
 from analogon.web.api.routes import Route
 from analogon.web.api.schemas import Schema, Schemas, field_descriptions
 from analogon.web.context import API_ROOT
 from analogon.web.problems import PROBLEM_JSON, Problem
-from analogon.web.queries import HIGH, LISTED_FILTERS, LOW, METADATA, converted
+from analogon.web.queries import converted
 from analogon.web.rules import Access
 from analogon.web.transfers import BYTES, FILE_FIELD
 
@@ -104,7 +104,7 @@ def _parameters(route: Route, schemas: Schemas) -> Iterator[Schema]:
     yield from _fields_as_parameters(route.arguments, route, schemas, {})
     for group in route.groups.values():
         yield from _fields_as_parameters(group, route, schemas, field_descriptions(group))
-    if "filters" in route.hints:
+    if route.takes_filters:
         listed = _fields_as_parameters(Filters, route, schemas, field_descriptions(Filters))
         yield from (parameter for parameter in listed if parameter["name"] in LISTED_FILTERS)
         yield _METADATA_FILTERS
@@ -112,7 +112,7 @@ def _parameters(route: Route, schemas: Schemas) -> Iterator[Schema]:
 
 def _fields_as_parameters(cls: type, route: Route, schemas: Schemas, texts: dict[str, str]) -> Iterator[Schema]:
     hints = get_type_hints(cls, include_extras=True)
-    for field in fields(cls):
+    for field in (one for one in fields(cls) if one.name != "filters"):
         schema = schemas.of(_without_none(hints[field.name]))
         if field.default not in (MISSING, None, "", ()):
             schema["default"] = field.default

@@ -52,6 +52,10 @@ class Route:
         return {name: kind for name, kind in self.hints.items() if name in self._asked and is_dataclass(kind)}  # type: ignore[misc]
 
     @cached_property
+    def takes_filters(self) -> bool:
+        return "filters" in self.hints or any(hasattr(kind, "filters") for kind in self.groups.values())
+
+    @cached_property
     def arguments(self) -> type:
         """The path's and the query string's single parameters, as one dataclass."""
         specifications = [

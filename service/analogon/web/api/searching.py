@@ -1,42 +1,31 @@
 """Search, find-similar, key phrases and export."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from flask import Response
 from msgspec import Meta
 
 from analogon import writers
+from analogon.collection.library import Collection
 from analogon.documents import Document
-from analogon.operations import clusters, comparing, pasting, suggestions
-from analogon.operations import keyphrases as phrases
-from analogon.operations import search as searches
-from analogon.operations import similar as analogies
-from analogon.operations.collection import Collection
-from analogon.operations.filters import Filters
+from analogon.operations.clusters import browsing
+from analogon.operations.documents import comparing
+from analogon.operations.documents import keyphrases as phrases
+from analogon.operations.search import by_words as searches
+from analogon.operations.search import similar as analogies
+from analogon.operations.search import suggestions
+from analogon.operations.search.filters import Filters
+from analogon.operations.search.requests import FoldVersions, Limit, Query, SearchRequest, SimilarRequest, Text
 from analogon.readers.items import InputFile
-from analogon.web.api.parameters import DocumentId, FoldVersions, Limit, Offset, Query
+from analogon.web.api.parameters import DocumentId
 from analogon.web.api.routes import COLLECTION, Topic
 from analogon.web.rules import reader
 from analogon.web.transfers import export_download
 
 topic = Topic("Search")
 
-Text = Annotated[str, Meta(max_length=analogies.MAX_TEXT_CHARACTERS)]
 Part = Annotated[int, Meta(ge=1, description="A long document is shown a part at a time.")]
-Sort = Annotated[str, Meta(description="A metadata name with numbers or dates; after a minus, the highest lead.")]
-
-
-@dataclass(frozen=True, slots=True)
-class SimilarRequest:
-    ids: tuple[str, ...] = ()
-    text: Text = ""
-    unlike: tuple[str, ...] = ()
-    """Ids of documents that show what is not wanted."""
-    q: Query = ""
-    filters: Filters = field(default_factory=Filters)
-    limit: Limit = 10
-    fold_versions: FoldVersions = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,32 +43,15 @@ class Spelling:
 
 
 @topic.route("GET", f"{COLLECTION}/search", reader)
-def search(
-    collection: Collection,
-    filters: Filters,
-    q: Query = "",
-    limit: Limit = 10,
-    offset: Offset = 0,
-    sort: Sort = "",
-    fold_versions: FoldVersions = False,
-) -> searches.SearchResults:
+def search(collection: Collection, request: SearchRequest) -> searches.SearchResults:
     """Search, or with no query list the documents."""
-    return searches.search(collection, q, filters, limit=limit, offset=offset, sort=sort, fold_versions=fold_versions)
+    return searches.search(collection, request)
 
 
 @topic.route("POST", f"{COLLECTION}/similar", reader)
 def similar(collection: Collection, body: SimilarRequest) -> analogies.SimilarResults:
     """Find documents like these, or like a text."""
-    return analogies.similar(
-        collection,
-        body.ids,
-        body.text,
-        body.filters,
-        unlike=body.unlike,
-        query=body.q,
-        limit=body.limit,
-        fold_versions=body.fold_versions,
-    )
+    return analogies.similar(collection, body)
 
 
 @topic.route("POST", f"{COLLECTION}/similar-to-file", reader)
@@ -87,14 +59,16 @@ def similar_to_file(
     collection: Collection, file: InputFile, filters: Filters, limit: Limit = 10, fold_versions: FoldVersions = False
 ) -> analogies.SimilarResults:
     """Find documents like a file. Nothing is stored."""
-    text = pasting.text_of_file(file, collection.library.settings)
-    return analogies.similar(collection, text=text, filters=filters, limit=limit, fold_versions=fold_versions)
+    text = analogies.text_of_file(file, collection.library.settings)
+    return analogies.similar(
+        collection, SimilarRequest(text=text, filters=filters, limit=limit, fold_versions=fold_versions)
+    )
 
 
 @topic.route("GET", f"{COLLECTION}/search/clusters", reader)
-def cluster_hits(collection: Collection, filters: Filters, q: Query = "") -> clusters.HitClusters:
+def cluster_hits(collection: Collection, filters: Filters, q: Query = "") -> browsing.HitClusters:
     """Group the best 1,000 hits of a search into labelled clusters."""
-    return clusters.cluster_hits(collection, q, filters)
+    return browsing.cluster_hits(collection, q, filters)
 
 
 @topic.route("GET", f"{COLLECTION}/search/suggestions", reader)

@@ -3,7 +3,7 @@
 from flask import Blueprint, make_response, render_template, request
 from werkzeug import Response
 
-from analogon.operations import accounts
+from analogon.operations.admin import accounts
 from analogon.web.context import current_library
 from analogon.web.pages.routing import action
 from analogon.web.pages.translation import gettext as _

@@ -6,8 +6,8 @@ from werkzeug import Response
 from analogon.errors import InvalidInputError
 from analogon.operations import categories
 from analogon.operations.categories import MAX_SUGGESTIONS, Example
-from analogon.operations.clusters import get_cluster
-from analogon.operations.documents import get_document
+from analogon.operations.clusters.browsing import get_cluster
+from analogon.operations.documents.stored import get_document
 from analogon.web.pages.routing import action, collection, go_back, go_to, named_documents, needs_documents, section
 from analogon.web.pages.translation import gettext as _
 from analogon.web.rules import admin, reader

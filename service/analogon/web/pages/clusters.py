@@ -7,10 +7,10 @@ from flask import redirect, render_template, request, url_for
 from werkzeug import Response
 
 from analogon.model.view import Cluster
-from analogon.operations.clusters import get_cluster, list_clusters
-from analogon.operations.history import history
-from analogon.operations.links import as_graphml, cluster_graph
-from analogon.operations.trends import trends
+from analogon.operations.clusters.browsing import get_cluster, list_clusters
+from analogon.operations.clusters.history import history
+from analogon.operations.clusters.links import as_graphml, cluster_graph
+from analogon.operations.clusters.trends import trends
 from analogon.web.pages.layout import hue
 from analogon.web.pages.routing import PAGE_SIZE, collection, needs_documents, page_offset, section
 from analogon.web.rules import reader

@@ -3,9 +3,9 @@
 from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug import Response
 
+from analogon.collection.library import checked_name, delete_collection, list_collections
 from analogon.errors import InvalidInputError
-from analogon.operations.library import checked_name, delete_collection, list_collections
-from analogon.operations.restoring import restore
+from analogon.operations.admin.restoring import restore
 from analogon.web.context import current_library
 from analogon.web.pages.routing import action, go_to
 from analogon.web.pages.translation import gettext as _

@@ -5,13 +5,19 @@ from werkzeug import Response
 
 from analogon.errors import InvalidInputError
 from analogon.operations.categories import categories_of, list_categories
-from analogon.operations.comparing import compare, duplicates_of
-from analogon.operations.documents import Correction, correct_document, delete_documents, get_entry, original_file
-from analogon.operations.duplicates import list_duplicates
-from analogon.operations.jobs import wait
-from analogon.operations.passages import passage
-from analogon.operations.records import records_of
-from analogon.operations.similar import similar
+from analogon.operations.documents.comparing import compare, duplicates_of, list_duplicates
+from analogon.operations.documents.passages import passage
+from analogon.operations.documents.stored import (
+    Correction,
+    correct_document,
+    delete_documents,
+    get_entry,
+    original_file,
+    records_of,
+)
+from analogon.operations.search.requests import SimilarRequest
+from analogon.operations.search.similar import similar
+from analogon.pipeline.control import wait
 from analogon.store.metadata import fields_of
 from analogon.web.pages.routing import PAGE_SIZE, action, collection, go_to, needs_documents, page_offset, section
 from analogon.web.pages.translation import gettext as _
@@ -41,7 +47,7 @@ def show() -> str:
         categories=list_categories(collection()).categories,
         verdict=categories_of(collection(), entry.document.id),
         duplicates=duplicates_of(collection(), entry.document.id),
-        neighbours=similar(collection(), [entry.document.id], limit=NEIGHBOURS).hits,
+        neighbours=similar(collection(), SimilarRequest((entry.document.id,), limit=NEIGHBOURS)).hits,
     )
 
 

@@ -3,7 +3,7 @@
 from flask import abort, request
 from werkzeug import Response
 
-from analogon.operations import edits
+from analogon.operations.clusters import edits
 from analogon.web.pages.routing import action, collection, go_to, section
 from analogon.web.pages.translation import gettext as _
 from analogon.web.rules import admin

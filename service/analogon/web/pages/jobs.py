@@ -3,8 +3,8 @@
 from flask import render_template
 from werkzeug import Response
 
-from analogon.operations.dashboard import dashboard
-from analogon.operations.jobs import cancel_job, job_details, list_jobs, retry_job
+from analogon.operations.admin.jobs import cancel_job, job_details, list_jobs, retry_job
+from analogon.operations.admin.status import dashboard
 from analogon.web.pages.routing import action, collection, go_to, section
 from analogon.web.pages.translation import gettext as _
 from analogon.web.rules import admin, reader

@@ -4,8 +4,8 @@ import msgspec
 from flask import Response, abort, render_template, request
 
 from analogon.documents import key_of
-from analogon.operations.filters import Filters, matching_keys
-from analogon.operations.mapping import document_map, mapped_documents
+from analogon.operations.clusters.mapping import document_map, mapped_documents
+from analogon.operations.search.filters import Filters, matching_keys
 from analogon.web.pages.layout import hue
 from analogon.web.pages.routing import collection, needs_documents, section
 from analogon.web.rules import reader

@@ -1,6 +1,6 @@
 """What the sections of pages share: the collection in the address, paging, and the way back from a form."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import wraps
 from typing import Any, ParamSpec
 from urllib.parse import urlencode
@@ -9,10 +9,10 @@ import numpy as np
 from flask import Blueprint, flash, g, redirect, render_template, request, url_for
 from werkzeug import Response
 
+from analogon.collection.library import Collection
 from analogon.documents import key_of
 from analogon.errors import ConflictError, InvalidInputError
-from analogon.operations.collection import Collection
-from analogon.operations.jobs import JobStatus, list_jobs
+from analogon.operations.admin.jobs import JobStatus, list_jobs
 from analogon.operations.listing import DocumentRef, document_refs
 from analogon.web.context import current_library, named_collection
 from analogon.web.signing_in import is_own_path
@@ -56,7 +56,7 @@ def collection() -> Collection:
     return found
 
 
-def named_documents(ids: list[str]) -> list[DocumentRef]:
+def named_documents(ids: Sequence[str]) -> list[DocumentRef]:
     return document_refs(collection(), collection().view(), np.array(list(map(key_of, ids)), np.int64))
 
 

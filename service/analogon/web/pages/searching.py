@@ -3,15 +3,15 @@
 from flask import jsonify, render_template, request
 from werkzeug import Response
 
-from analogon.operations.clusters import cluster_hits
-from analogon.operations.facets import FacetValue
-from analogon.operations.filters import Filters
-from analogon.operations.phrases import phrase_report
-from analogon.operations.search import search
-from analogon.operations.suggestions import did_you_mean, suggest
+from analogon.operations.clusters.browsing import cluster_hits
+from analogon.operations.clusters.phrases import phrase_report
+from analogon.operations.search.by_words import FacetValue, search
+from analogon.operations.search.filters import METADATA, Filters
+from analogon.operations.search.requests import SearchRequest
+from analogon.operations.search.suggestions import did_you_mean, suggest
 from analogon.store.metadata import date_of, number_of
 from analogon.web.pages.routing import PAGE_SIZE, collection, needs_documents, page_offset, section
-from analogon.web.queries import METADATA, filters_from, query_of
+from analogon.web.queries import filters_from, query_of
 from analogon.web.rules import reader
 from analogon.web.transfers import export_download
 
@@ -25,9 +25,9 @@ pages = section("search_pages")
 @needs_documents
 def results() -> str:
     query, filters = request.args.get("q", "").strip(), filters_from(request.args)
-    is_grouped, sort = "grouped" in request.args, request.args.get("sort") or None
+    is_grouped, sort = "grouped" in request.args, request.args.get("sort", "")
     limit, fold = 0 if is_grouped else PAGE_SIZE, "fold_versions" in request.args
-    found = search(collection(), query, filters, limit=limit, offset=page_offset(), sort=sort, fold_versions=fold)
+    found = search(collection(), SearchRequest(query, filters, limit, page_offset(), sort, fold))
     view = collection().view()
     return render_template(
         "search.html",

@@ -9,11 +9,11 @@ from werkzeug import Response
 from analogon.categories.methods import METHODS as CATEGORY_METHODS
 from analogon.clustering.methods import METHODS as CLUSTERING_METHODS
 from analogon.model.options import ClusterOptions
-from analogon.operations.edits import list_edits
-from analogon.operations.history import go_back, history
-from analogon.operations.jobs import recluster
-from analogon.operations.preferences import Preferences, get_preferences, set_preferences
-from analogon.operations.schedules import clear_schedule, get_schedule, set_schedule
+from analogon.operations.admin.preferences import Preferences, get_preferences, set_preferences
+from analogon.operations.admin.schedules import clear_schedule, get_schedule, set_schedule
+from analogon.operations.clusters.edits import list_edits
+from analogon.operations.clusters.history import go_back, history
+from analogon.pipeline.control import recluster
 from analogon.terms.methods import METHODS as KEYPHRASE_METHODS
 from analogon.vectors.representation import SIMILARITIES
 from analogon.vectors.weightings import WEIGHTINGS

@@ -4,7 +4,7 @@ from flask import make_response, render_template, request
 from werkzeug import Response
 
 from analogon.errors import InvalidInputError
-from analogon.operations.importing import ClashError, ImportOptions, import_files
+from analogon.operations.ingest.importing import ClashError, ImportOptions, import_files
 from analogon.readers.catalogue import FORMATS
 from analogon.readers.items import ReadOptions
 from analogon.readers.previewing import preview

@@ -1,0 +1,1 @@
+"""One collection as a process sees it: its state, its stored models, its view and its categories."""

@@ -1,0 +1,1 @@
+"""Running the service: accounts, jobs, schedules, settings and backups."""

@@ -1,0 +1,13 @@
+"""Work that only a store on Elasticsearch or OpenSearch has."""
+
+from collections.abc import Iterator
+
+from analogon.collection.library import Library
+from analogon.operations.ingest.from_index import engine_store
+from analogon.store.elasticsearch.remapping import remap
+
+
+def remap_collections(library: Library) -> Iterator[str]:
+    """Move each collection that has an older mapping to this release's, and yield its name."""
+    store = engine_store(library, "`analogon remap`")
+    return (name for name in library.names() if remap(store.index(name).alias))

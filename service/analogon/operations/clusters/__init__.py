@@ -1,0 +1,1 @@
+"""Looking at clusters, and editing them."""

@@ -1,0 +1,1 @@
+"""Single documents, and exports of many."""

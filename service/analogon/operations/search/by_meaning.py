@@ -1,0 +1,119 @@
+"""What a sentence model adds to answers: hits that have none of the words, and the passages that show why."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from analogon.arrays import Floats, Keys, Longs
+from analogon.collection.encoders import live_encoder, loaded
+from analogon.collection.library import Collection
+from analogon.documents import Document, Span
+from analogon.languages.analysis import analyse
+from analogon.model.profile import Profile
+from analogon.model.view import View
+from analogon.searching.parsing import plain_words
+from analogon.searching.query import Query
+from analogon.store.protocol import MAX_MATCHES, Matches, Selection
+from analogon.vectors.similarity import highest
+
+MOST_HITS = 50
+LEAST_COSINE = 0.35
+SHARE_OF_BEST = 0.7
+_RANK_DAMPING = 5
+_PARTIAL_WEIGHT = 0.5
+
+
+@dataclass(frozen=True, slots=True)
+class Meant:
+    """The documents that mean what a query does, best first."""
+
+    vector: Floats
+    keys: Keys
+
+
+@dataclass(frozen=True, slots=True)
+class Passages:
+    """The two that are closest in meaning."""
+
+    seed: str
+    hit: str
+
+
+def meant_by(collection: Collection, view: View, query: str, selection: Selection) -> Meant | None:
+    """Among those that meet the filters and exclusions. A quotation, or a number alone, asks for just that."""
+    info, frame = live_encoder(collection, collection.viewed_state()), view.model.space.frame
+    if not (info and frame and info.id == view.model.encoder and (words := plain_words(query))):
+        return None
+    (language,) = analyse([Document("", words)]).languages
+    if not (info.knows(language) and any(map(str.isalpha, words))):
+        return None
+    (vector,) = frame.turned(loaded(info).of_query(words)[None], language)
+    cosines = view.rows.stack.by_meaning(vector)[0]
+    rows = highest(cosines * (view.rows.live & (cosines >= LEAST_COSINE)), MAX_MATCHES)
+    narrowed = replace(selection, query=Query(excluded=selection.query.excluded), keys=None)
+    if selection.keys is not None:
+        rows = rows[np.isin(view.rows.keys[rows], selection.keys)]
+    if len(rows) and narrowed != Selection():
+        passed = collection.index.select(replace(narrowed, keys=np.sort(view.rows.keys[rows])))
+        rows = rows[np.isin(view.rows.keys[rows], passed)]
+    rows = rows[cosines[rows] >= SHARE_OF_BEST * cosines[rows].max(initial=0)]
+    groups = view.rows.groups[rows]
+    best = groups[np.sort(np.unique(groups, return_index=True)[1])[:MOST_HITS]]
+    return Meant(vector, view.rows.keys[rows[np.isin(groups, best)]]) if len(rows) else None
+
+
+def fused(worded: Matches, meant: Keys, *, partial: bool) -> Matches:
+    """Reciprocal rank fusion (Cormack, Clarke and Büttcher 2009). Matches of only some words count half."""
+    weight = _PARTIAL_WEIGHT if partial else 1
+    shares = np.append(weight * _by_rank(len(worded.keys)), _by_rank(len(meant)))
+    keys, firsts, places = np.unique(np.append(worded.keys, meant), return_index=True, return_inverse=True)
+    scores = np.bincount(places, shares)
+    order = np.lexsort((firsts, -scores))
+    return Matches(keys[order], scores[order].astype(np.float32))
+
+
+def closest_passage(view: View, profile: Profile, vector: Floats) -> Span | None:
+    spans, vectors = _passages(view, profile)
+    return _span(spans, int((vectors @ vector).argmax())) if len(spans) else None
+
+
+def closest_passages(
+    collection: Collection, view: View, seeds: Sequence[Profile], pasted: Document, hits: Sequence[Profile]
+) -> dict[int, Passages]:
+    """By the hit's key. A seed that is not stored is the pasted document."""
+    pairs, ours = {}, [(seed.key, *_passages(view, seed)) for seed in seeds]
+    for hit in hits:
+        spans, vectors = _passages(view, hit)
+        tables = [(key, own, theirs @ vectors.T) for key, own, theirs in ours if len(own) and len(spans)]
+        if tables:
+            key, own, table = max(tables, key=lambda found: float(found[2].max()))
+            row, column = divmod(int(table.argmax()), len(spans))
+            pairs[hit.key] = key, _span(own, row), _span(spans, column)
+    if not pairs:
+        return {}
+    stored = collection.index.documents([*pairs, *{key for key, _, _ in pairs.values()}])
+    return {
+        hit: Passages(_text(stored.get(seed, pasted), own), _text(stored[hit], theirs))
+        for hit, (seed, own, theirs) in pairs.items()
+        if hit in stored
+    }
+
+
+def _passages(view: View, profile: Profile) -> tuple[Longs, Floats]:
+    embedding, frame = profile.embedding_by(view.model.encoder), view.model.space.frame
+    if not (embedding and frame and len(embedding.spans)):
+        return np.empty((0, 2), np.int64), np.empty((0, 0), np.float32)
+    return embedding.spans.astype(np.int64), frame.turned(embedding.passages, profile.language)
+
+
+def _span(spans: Longs, row: int) -> Span:
+    return int(spans[row, 0]), int(spans[row, 1])
+
+
+def _text(document: Document, span: Span) -> str:
+    return " ".join(document.full_text[slice(*span)].split())
+
+
+def _by_rank(count: int) -> Floats:
+    return np.asarray(_RANK_DAMPING / (_RANK_DAMPING + np.arange(count)), np.float32)

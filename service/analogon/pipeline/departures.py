@@ -1,0 +1,136 @@
+"""What must follow when a text leaves: its words leave the vocabulary, and what people said of it goes with it.
+
+Before a text goes, the vocabulary's terms in it are noted, as hashes. A term loses its spelling once as many documents
+have left as were counted for it. Documents that were never counted can only make that happen too soon, which is
+harmless: until the next rebuild, new documents then spell the term in their own way.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from analogon.arrays import Hashes, Mask, pack, unpack
+from analogon.collection.library import Collection
+from analogon.collection.model_store import Summary
+from analogon.collection.predictions import EXAMPLES, Examples
+from analogon.collection.state import EDITS, CollectionState, VocabularyInfo
+from analogon.documents import Document, key_of
+from analogon.languages.analysis import analyse
+from analogon.model.edits import Edit, Edits
+from analogon.store import values
+from analogon.store.values import new_id
+from analogon.terms.spans import find
+from analogon.terms.vocabulary import Vocabulary
+
+DEPARTURES = "departures/"
+REBUILD_SHARE = 0.2
+
+
+def expect_departures(collection: Collection, documents: int) -> None:
+    """When so many texts are about to go that a rebuild must follow, their terms need not be noted."""
+
+    def outdated(state: CollectionState) -> CollectionState:
+        is_many = state.model and documents > REBUILD_SHARE * max(state.model.documents, size)
+        vocabulary = state.vocabulary and (replace(state.vocabulary, outdated=True) if is_many else state.vocabulary)
+        return replace(state, vocabulary=vocabulary, leftovers=new_id())
+
+    size = collection.size()
+    collection.change_state(outdated)
+
+
+def note_departures(collection: Collection, leaving: Sequence[Document], successors: Sequence[Document] = ()) -> None:
+    """A term stays with a document whose successor, under the same id, has it too."""
+    if leaving and (info := collection.state().vocabulary) and not info.outdated:
+        vocabulary = collection.vocabulary()
+        if gone := held_terms(vocabulary, leaving) - held_terms(vocabulary, successors):
+            collection.store.blobs.put(collection.prefix + DEPARTURES + new_id(), pack(np.array([*gone], np.uint64)))
+
+
+def held_terms(vocabulary: Vocabulary, documents: Sequence[Document]) -> set[tuple[int, int]]:
+    """Pairs of a key and a term."""
+    if not documents:
+        return set()
+    corpus = analyse(documents)
+    spans, keys = find(corpus, vocabulary.terms), np.array([document.key for document in documents])
+    return set(zip(keys[corpus.owners[spans.starts]].tolist(), spans.terms.tolist(), strict=True))
+
+
+def forget_departed(collection: Collection) -> None:
+    blobs, prefix, info = collection.store.blobs, collection.prefix + DEPARTURES, collection.state().vocabulary
+    names = blobs.names(prefix)
+    parts = [unpack(data, Hashes) for name in names if (data := blobs.get(name))]
+    if not (info and parts):
+        return
+    pairs, vocabulary = np.unique(np.concatenate(parts), axis=0), collection.vocabulary()
+    rows = vocabulary.rows(pairs[:, 1])
+    unspell(collection, info, np.bincount(rows[rows >= 0], minlength=len(vocabulary.terms)) >= vocabulary.holders)
+    if len(names) > 1:
+        blobs.put(prefix + new_id(), pack(pairs))
+        for name in names:
+            blobs.delete(name)
+
+
+def unspell(collection: Collection, info: VocabularyInfo, lost: Mask) -> None:
+    """Publish the vocabulary without the spellings of these terms, unless another has taken its place."""
+    vocabulary = collection.vocabulary()
+    if len(lost) != len(vocabulary.terms) or not vocabulary.spellings.has(np.flatnonzero(lost)).any():
+        return
+    version = collection.artifacts.save(replace(vocabulary, spellings=vocabulary.spellings.without(lost)))
+
+    def published(state: CollectionState) -> CollectionState:
+        if state.vocabulary is None or state.vocabulary.version != info.version:
+            return state
+        return replace(state, vocabulary=replace(state.vocabulary, version=version))
+
+    state = collection.change_state(published)
+    for unused in {version, info.version} - state.artifacts:
+        collection.artifacts.delete(unused)
+    collection.artifacts.trim_cache(state.artifacts)
+
+
+def pass_on(collection: Collection, heirs: Mapping[int, str | None]) -> None:
+    """Give the categories and the chosen cluster of each key to a new id, or with None to nobody."""
+
+    def examples_after(examples: Examples | None) -> Examples | None:
+        if examples is None or heirs.keys().isdisjoint(examples.categories):
+            return examples
+        kept = {key: names for key, names in examples.categories.items() if key not in heirs}
+        moved = {key_of(heir): names for key, names in examples.categories.items() if (heir := heirs.get(key))}
+        return replace(examples, categories=kept | moved)
+
+    if heirs:
+        values.update(collection.store.records, collection.prefix + EXAMPLES, Examples, examples_after)
+        pass_on_moves(collection, heirs)
+
+
+def pass_on_moves(collection: Collection, heirs: Mapping[int, str | None]) -> None:
+    def after(edit: Edit) -> Edit | None:
+        if edit.document is None or key_of(edit.document) not in heirs:
+            return edit
+        return replace(edit, document=heir) if (heir := heirs[key_of(edit.document)]) else None
+
+    def edits_after(edits: Edits | None) -> Edits | None:
+        entries = tuple(filter(None, map(after, edits.entries))) if edits else ()
+        return replace(edits, entries=entries) if edits and entries != edits.entries else edits
+
+    values.update(collection.store.records, collection.prefix + EDITS, Edits, edits_after)
+
+
+@dataclass(frozen=True, slots=True)
+class _Named:
+    """The part of a Summary that every deletion reads. Its names would take thirty times as long."""
+
+    terms: Hashes
+
+
+def forget_deleted(collection: "Collection") -> None:
+    """Take the phrases that no document has any more out of every kept model."""
+    blobs = collection.artifacts.blobs
+    for info in collection.state().history:
+        blob = collection.artifacts.prefix + info.summary
+        # Looking again after a write catches what it put back of a deletion that ran at the same time.
+        while (data := blobs.get(blob)) and (lost := collection.view().rows.unused(unpack(data, _Named).terms)):
+            summary = unpack(data, Summary)
+            names = {cluster: name.without(lost) for cluster, name in summary.names.items()}
+            blobs.put(blob, pack(Summary.of(names, summary.changes, summary.clusters)))

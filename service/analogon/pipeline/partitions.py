@@ -1,0 +1,79 @@
+"""Clustering a collection by other than the usual options: checking them, and reading the terms that they need."""
+
+from collections.abc import Collection as Names
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+
+from analogon.collection.library import DOCUMENTS_PER_READ, Collection
+from analogon.documents import Document
+from analogon.errors import InvalidInputError
+from analogon.model.building import Partition
+from analogon.model.options import ClusterOptions
+from analogon.model.partitioning import Features, partition
+from analogon.model.profile import Profile
+from analogon.pipeline.staging import in_batches
+from analogon.store.metadata import fields_of
+from analogon.store.protocol import Selection
+from analogon.terms.counting import TermCounts
+from analogon.vectors.kinds import KINDS, METADATA, Batch, of_values
+
+NAMES_SHOWN = 20
+
+
+def check_options(collection: Collection, options: ClusterOptions) -> None:
+    """Raise for all that can be known before a job starts."""
+    if options.is_usual:
+        return
+    options.check()
+    options.check_size(collection.size())
+    if wanted := [kind.removeprefix(METADATA) for kind in options.mixture if kind.startswith(METADATA)]:
+        keys = collection.index.select(Selection())
+        require_fields(collection.documents(keys), wanted)
+
+
+def require_fields(documents: Iterable[Document], wanted: Names[str]) -> None:
+    """Reads only as far as it must."""
+    seen: set[str] = set()
+    for document in documents:
+        seen.update(field.name for field in fields_of(document.metadata))
+        if seen.issuperset(wanted):
+            return
+    others = (
+        f"Choose from {', '.join(sorted(seen)[:NAMES_SHOWN])}." if seen else "They have no metadata to choose from."
+    )
+    raise InvalidInputError(
+        "No document has the field %(value)s. %(others)s", value=repr(min(set(wanted) - seen)), others=others
+    )
+
+
+def partition_for(collection: Collection, profiles: Sequence[Profile], options: ClusterOptions) -> Partition | None:
+    """For the Space of these profiles, which are in order of key. None for the usual options."""
+    if options.is_usual:
+        return None
+    options.check()
+    options.check_size(len(profiles))
+    kinds: dict[str, list[TermCounts]] = {kind: [] for kind in options.mixture}
+    vocabulary = collection.vocabulary()
+    for documents in in_batches(_documents(collection, profiles)) if kinds else ():
+        batch = Batch(documents, vocabulary)
+        for kind, counted in kinds.items():
+            counted += terms_of(batch, kind)
+    return partial(partition, features=Features([profile.language for profile in profiles], kinds), options=options)
+
+
+def terms_of(batch: Batch, kind: str) -> list[TermCounts]:
+    if kind in KINDS:
+        return KINDS[kind](batch)
+    return [of_values(values_of(document, kind.removeprefix(METADATA))) for document in batch.documents]
+
+
+def values_of(document: Document, name: str) -> tuple[str, ...]:
+    return next((field.texts for field in fields_of(document.metadata) if field.name == name), ())
+
+
+def _documents(collection: Collection, profiles: Sequence[Profile]) -> Iterator[Document]:
+    """One that was deleted just now reads as empty."""
+    for start in range(0, len(profiles), DOCUMENTS_PER_READ):
+        keys = [profile.key for profile in profiles[start : start + DOCUMENTS_PER_READ]]
+        found = collection.index.documents(keys)
+        yield from (found.get(key, Document("", "")) for key in keys)

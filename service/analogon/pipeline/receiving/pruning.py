@@ -1,0 +1,102 @@
+"""Removing the documents whose files or rows are gone, unless so many are that something else has likely happened."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path, PurePath
+
+from analogon.documents import Rejection, hash_of_source
+from analogon.pipeline.manifest import FileRecord, own_heads
+from analogon.pipeline.receiving.files import FileImport
+from analogon.pipeline.receiving.receiver import Receiver, Sender
+from analogon.readers.items import InputFile
+from analogon.readers.listing import Listed
+from analogon.store.protocol import Head
+
+ADVICE = "Nothing was pruned there. If they are really gone, give --force with --prune."
+
+
+class Pruning:
+    """Made before the files are read, and carried out after."""
+
+    def __init__(
+        self, receiver: Receiver, files: FileImport, roots: Sequence[str], listed: Sequence[Listed], *, force: bool
+    ) -> None:
+        self._receiver, self._files, self._force = receiver, files, force
+        self._roots = set(map(PurePath, roots))
+        self._present = [item.source for item in listed if isinstance(item, InputFile)]
+        # A file that was skipped may have been imported by name, or with other options: it is not gone.
+        passed_over = {PurePath(item.source) for item in listed if not isinstance(item, InputFile)}
+        here = set(map(hash_of_source, self._present))
+        self._absent = [record for record in files.ledger.all() if record.source not in here]
+        heads = own_heads(receiver.collection, self._absent).values()
+        places = {source: _lineage(source) for source in {head.source for head in heads if not head.deleted}}
+        gone = {source for source, lineage in places.items() if lineage & self._roots and not lineage & passed_over}
+        self._orphans = [head for head in heads if not head.deleted and head.source in gone]
+        filled = {folder for source in self._present for folder in PurePath(source).parents}
+        self._emptied = {source: folder for source in gone if (folder := _nearest_folder(source)) not in filled}
+        self.sources = frozenset(map(hash_of_source, gone if force else gone - self._emptied.keys()))
+        """Hashes of the files that are gone."""
+
+    def carry_out(self) -> None:
+        receiver, ledger = self._receiver, self._files.ledger
+        # A file that could not be read whole says nothing about which of its rows are gone.
+        whole = [record for record in self._files.records.values() if record.options]
+        stale = own_heads(receiver.collection, (replace(record, records={}) for record in whole))
+        given = {key for source in self._present for record in ledger.of(source) for key in record.records}
+        spared = given | receiver.moving
+        going = [head for head in (*self._orphans, *stale.values()) if not head.deleted and head.key not in spared]
+        refused = set()
+        for root in sorted(self._roots):
+            under = [head for head in going if root in _lineage(head.source)]
+            if reason := self._objection(root, under):
+                receiver.take(Rejection(str(root), f"{reason} {ADVICE}"), Sender())
+                refused |= {head.key for head in under}
+        receiver.remove([head.key for head in going if head.key not in refused])
+        self._forget_removed([*whole, *self._absent])
+
+    def _objection(self, root: PurePath, going: Sequence[Head]) -> str | None:
+        if self._force or not going:
+            return None
+        if folder := next((self._emptied[head.source] for head in going if head.source in self._emptied), None):
+            return f"The folder {folder} is now empty of documents, as an unmounted share would be."
+        keys = {
+            key
+            for source in self._present
+            if root in _lineage(source)
+            for record in self._files.ledger.of(source)
+            for key in record.keys
+        }
+        staying = sum(self._receiver.staged.get(key) != "added" for key in keys - {head.key for head in going})
+        return too_many(len(going), staying)
+
+    def _forget_removed(self, records: Sequence[FileRecord]) -> None:
+        absent = set(map(id, self._absent))
+        heads = own_heads(
+            self._receiver.collection,
+            (record if id(record) in absent else replace(record, records={}) for record in records),
+        )
+        for record in records:
+            left = [key for key in record.left if key in heads]
+            # With no head at all, its import may still be waiting to be written.
+            if (
+                id(record) in absent
+                and heads.keys().isdisjoint(record.keys)
+                and self._receiver.collection.heads(record.keys[:1])
+            ):
+                self._files.ledger.remove(record)
+            elif left != record.left:
+                self._files.ledger.put(replace(record, left=left))
+
+
+def too_many(going: int, staying: int) -> str | None:
+    return f"Pruning would remove {going:,} of its {going + staying:,} documents." if going > staying else None
+
+
+def _lineage(source: str) -> set[PurePath]:
+    path = PurePath(source)
+    return {path, *path.parents}
+
+
+def _nearest_folder(source: str) -> PurePath:
+    """That is still there."""
+    return next(folder for folder in Path(source).parents if folder.is_dir())

@@ -1,0 +1,296 @@
+"""The first stage of an import: deciding what each incoming document is, and staging those that must be written."""
+
+from collections import Counter, deque
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from pathlib import PurePosixPath
+
+import numpy as np
+
+from analogon.arrays import pack
+from analogon.collection.library import READ_CHUNK, Collection
+from analogon.collection.originals import are_same_bytes, original_name
+from analogon.documents import UNKNOWN_RECORD, Document, Original, Rejection, hash_of_source, key_of
+from analogon.errors import ConflictError
+from analogon.jobs.plan import Plan, Stage
+from analogon.jobs.records import Job, Report, change_job, change_step
+from analogon.messages import Remedy, message
+from analogon.pipeline.departures import expect_departures
+from analogon.pipeline.manifest import short, source_in
+from analogon.pipeline.stages.indexing import amend, clash, erase, next_revision, put_checked
+from analogon.pipeline.staging import LARGEST_BATCH, STAGED_KEYS, Batches, BatchWriter, Remarks, Staged, keep_remarks
+from analogon.readers.items import Found, Item, Note, Skipped
+from analogon.store.protocol import Head, Tombstone
+
+_WAITING_BYTES = 16 << 20
+
+
+@dataclass(eq=False, slots=True)
+class Sender:
+    """One file, or one call with records: what it may do to stored documents, and what it has brought."""
+
+    overwrites: bool = False
+    """Other sources' documents give way to its own, and so do corrections and deletions."""
+    is_one_off: bool = False
+    """An upload or a pipe. Another of the same name is another source."""
+    restores_deleted: bool = False
+    """Its records name their documents one by one, so sending a deleted one again asks for it back."""
+    former_sources: frozenset[str] = frozenset()
+    """Hashes of the names that it has had, and of files that are being pruned. Their ids are its own."""
+    formers: dict[str, deque[Head]] = field(default_factory=dict)
+    """By their records' digests, the stored documents that it brings under new ids."""
+    records: dict[int, int] = field(default_factory=dict)
+    """By key, the short digest of each record that was accepted."""
+    rejected: bool = False
+    has_clash: bool = False
+    """One of its ids belongs to another source."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Arrival:
+    found: Found
+    document: Document
+    digest: str
+    sender: Sender
+    content: bytes | None
+
+
+class Receiver:
+    """Applies the rules on ids. Unless the sender overwrites, a document gives way only to a changed record from
+    its own source, so a correction or a deletion lasts until then."""
+
+    def __init__(self, collection: Collection, job: Job, on_progress: Callable[[Job], None]) -> None:
+        self.collection, self.job, self._on_progress = collection, job, on_progress
+        self.counts: Counter[str] = Counter()
+        """Of the outcomes that need no batch to be written."""
+        self.standing: Counter[str] = Counter()
+        """People's corrections and deletions that unchanged records have met."""
+        self.revisions: dict[int, int] = {}
+        """Of each document that this import has accepted, once it is written."""
+        self.staged: dict[int, str] = {}
+        """By key, the outcome that writing will have."""
+        self.moving: set[int] = set()
+        """The keys of the stored documents that will move."""
+        self.remarks = Remarks()
+        self._senders: dict[int, Sender] = {}
+        self._writer = BatchWriter(Batches(collection.store.blobs, job), "received")
+        self._waiting: list[_Arrival] = []
+        self._waiting_characters = self._waiting_bytes = 0
+        self._originals: dict[str, bytes] = {}
+        self._amended: dict[int, tuple[int, Document]] = {}
+        self._has_amended = False
+
+    def take(self, item: Item, sender: Sender) -> None:
+        if isinstance(item, Found):
+            self._await_turn(item, sender)
+        elif isinstance(item, Skipped):
+            self.counts["skipped"] += 1
+            self.remarks.skipped.append(item)
+        elif isinstance(item, Note):
+            self.remarks.notes.append(item)
+        else:
+            sender.rejected = True
+            self.counts["rejected"] += 1
+            self.remarks.rejections.append(item)
+
+    def take_written(self, document_id: str, outcome: str) -> None:
+        """Count a document that the caller has written itself."""
+        self.counts[outcome] += 1
+        self.staged[key_of(document_id)] = outcome
+
+    def pass_over(self, head: Head) -> None:
+        """Count a record that is as it was."""
+        self.counts["unchanged"] += 1
+        self.revisions.setdefault(head.key, head.revision)
+        if head.record != head.digest:
+            self.standing["deletion" if head.deleted else "correction"] += 1
+
+    def remove(self, keys: list[int]) -> None:
+        """Counted at once, as they stay removed even if the job goes no further."""
+        if removed := len(erase(self.collection, keys, by_hand=False)):
+            report = Report(removed=removed)
+            change_job(self.collection.store, self.job, lambda job: replace(job, report=job.report + report))
+
+    def admit_waiting(self) -> None:
+        waiting, self._waiting, self._waiting_characters, self._waiting_bytes = self._waiting, [], 0, 0
+        if not waiting:
+            return
+        keys = [arrival.document.key for arrival in waiting]
+        heads = self.collection.index.heads(keys)
+        admitted = [self._admit(arrival, key, heads.get(key)) for arrival, key in zip(waiting, keys, strict=True)]
+        self.collection.originals.put(self._originals)
+        if self._amended:
+            amend(self.collection, self._amended)
+            self._has_amended = True
+        self._originals, self._amended = {}, {}
+        self._writer.extend(staged for staged in admitted if staged)
+
+    def close(self, stage: Stage) -> None:
+        """Acknowledge the input: from here on the job can be finished from the store alone."""
+        self.admit_waiting()
+        self._writer.flush()
+        store, outcomes = self.collection.store, Counter(self.staged.values())
+        if outcomes["replaced"] or outcomes["moved"] or self._has_amended:
+            expect_departures(self.collection, outcomes["replaced"])
+        if self.standing:
+            edits = " and ".join(
+                f"{count:,} {kind}{'s' * (count > 1)}" for kind, count in sorted(self.standing.items())
+            )
+            kept = message(
+                "Kept %(edits)s made by hand, as those records have not changed.", Remedy.REPLACE_EDITS, edits=edits
+            )
+            self.remarks.notes.append(Note("", kept))
+        store.blobs.put(self.job.scratch + STAGED_KEYS, pack(np.fromiter(self.staged, np.int64)))
+        keep_remarks(store, self.job, "input", self.remarks)
+        plan, report = Plan(received=self._writer.sizes), Report(**self.counts)
+        self.job = self._change(
+            lambda job: replace(job.timed(), stage=stage, parts={}, total=0, plan=plan, report=job.report + report)
+        )
+
+    def _await_turn(self, found: Found, sender: Sender) -> None:
+        document, content = found.document, None
+        if found.path:
+            try:
+                content = found.path.read_bytes()
+            except OSError as error:
+                self.take(Rejection(found.place, f"{error.strerror}."), sender)
+                return
+            original = Original(
+                PurePosixPath(found.place.replace("\\", "/")).name, original_name(document.key, self.job.id, content)
+            )
+            document = replace(document, original=original)
+        self._waiting.append(_Arrival(found, document, document.digest, sender, content))
+        self._waiting_characters += len(document.text)
+        self._waiting_bytes += len(content or b"")
+        is_full = self._waiting_characters >= LARGEST_BATCH or self._waiting_bytes >= _WAITING_BYTES
+        if is_full or len(self._waiting) >= READ_CHUNK:
+            self.admit_waiting()
+            read = len(self._senders)
+            self._on_progress(self._change(lambda job: replace(job, parts={"input": read}, total=read)))
+
+    def _admit(self, arrival: _Arrival, key: int, head: Head | None) -> Staged | None:
+        sender = arrival.sender
+        if earlier := self._senders.get(key):
+            outcome = self._meet_earlier(arrival, earlier, head)
+        elif head and not head.deleted:
+            outcome = self._meet_stored(arrival, head)
+        else:
+            outcome = self._meet_vacancy(arrival, head)
+        if isinstance(outcome, Rejection):
+            sender.has_clash |= earlier is not sender
+            self.take(outcome, sender)
+            return None
+        self._senders[key], sender.records[key] = sender, short(arrival.digest)
+        return outcome
+
+    def _meet_earlier(self, arrival: _Arrival, earlier: Sender, head: Head | None) -> Staged | Rejection | None:
+        """The id has come before in this import."""
+        if earlier.records[arrival.document.key] == short(arrival.digest):
+            self.counts["unchanged"] += 1
+            return None
+        if arrival.sender.overwrites:
+            return self._stage(arrival, arrival.document, head, "replaced")
+        return clash(arrival.document, arrival.found.place, arrival.found.line, message("earlier in this import"))
+
+    def _meet_stored(self, arrival: _Arrival, head: Head) -> Staged | Rejection | None:
+        document, sender = arrival.document, arrival.sender
+        is_own = self._is_own(arrival, head)
+        may_replace = arrival.sender.overwrites or (is_own and not sender.is_one_off)
+        is_same = head.record == arrival.digest or (is_own and head.record == UNKNOWN_RECORD)
+        has_new_bytes = bool(document.original and not are_same_bytes(document.original.blob, head.original))
+        if is_same and not (arrival.sender.overwrites and head.digest != arrival.digest):
+            if has_new_bytes and head.original and not may_replace:
+                return clash(document, arrival.found.place, arrival.found.line, head.source)
+            if is_own and (has_new_bytes or head.source != document.source or head.record == UNKNOWN_RECORD):
+                self._amend(arrival, head, has_new_bytes=has_new_bytes)
+            else:
+                self.pass_over(head)
+            return None
+        if may_replace:
+            return self._stage(arrival, document, head, "replaced")
+        if self._has_content_of(document):
+            self.counts["unchanged"] += 1
+            self.revisions[head.key] = head.revision
+            return None
+        return clash(document, arrival.found.place, arrival.found.line, head.source)
+
+    def _meet_vacancy(self, arrival: _Arrival, tombstone: Head | None) -> Staged | None:
+        waiting = arrival.sender.formers.get(arrival.digest)
+        former = waiting.popleft() if waiting else None
+        deleted = next((head for head in (tombstone, former) if head and self._stays_deleted(arrival, head)), None)
+        if deleted:
+            self._keep_deleted(arrival, tombstone)
+            return None
+        if former is None or former.deleted:
+            return self._stage(arrival, arrival.document, tombstone, "added")
+        self.moving.add(former.key)
+        document = arrival.document if arrival.sender.overwrites else self._as_corrected(arrival.document, former)
+        return replace(self._stage(arrival, document, tombstone, "moved"), former=(former.key, former.digest))
+
+    def _is_own(self, arrival: _Arrival, head: Head) -> bool:
+        source = source_in(head)
+        return source == hash_of_source(arrival.document.source) or source in arrival.sender.former_sources
+
+    def _stays_deleted(self, arrival: _Arrival, head: Head) -> bool:
+        is_same = head.deleted and head.record in (arrival.digest, UNKNOWN_RECORD) and self._is_own(arrival, head)
+        return is_same and not (arrival.sender.overwrites or arrival.sender.restores_deleted)
+
+    def _keep_deleted(self, arrival: _Arrival, head: Head | None) -> None:
+        """The tombstone follows its record to a new id or source."""
+        key, source = arrival.document.key, hash_of_source(arrival.document.source)
+        tombstone = Tombstone(key, head.revision if head else next_revision(None), arrival.digest, source)
+        if head is None or head.tombstone != tombstone:
+            put_checked(self.collection.index, [key], lambda _, now: tombstone if now == head else None)
+        self.pass_over(Head.of(tombstone))
+
+    def _amend(self, arrival: _Arrival, head: Head, *, has_new_bytes: bool) -> None:
+        """The record is as it was, but its file has other bytes or another name."""
+        document = self._as_corrected(arrival.document, head)
+        if has_new_bytes:
+            self._keep_original(arrival)
+        elif document.original:
+            document = replace(document, original=replace(document.original, blob=head.original))
+        self._amended[head.key] = head.revision, document
+        self.pass_over(head)
+        if has_new_bytes and head.original:
+            self.counts.update(unchanged=-1, replaced=1)
+            self.remarks.replaced.append(head.id)
+        elif head.source != arrival.document.source:
+            self.counts.update(unchanged=-1, moved=1)
+
+    def _stage(self, arrival: _Arrival, document: Document, head: Head | None, outcome: str) -> Staged:
+        key, found, sender = document.key, arrival.found, arrival.sender
+        self._keep_original(arrival)
+        self.staged[key] = outcome
+        revision = self.revisions[key] = max(next_revision(head), self.revisions.get(key, 0) + 1)
+        replaces = head.revision if head and not head.deleted else None
+        return Staged(
+            document, revision, replaces, found.place, found.line, outcome, None, sender.is_one_off, sender.overwrites
+        )
+
+    def _keep_original(self, arrival: _Arrival) -> None:
+        if arrival.document.original and arrival.content is not None:
+            self._originals[arrival.document.original.blob] = arrival.content
+
+    def _as_corrected(self, incoming: Document, head: Head) -> Document:
+        """The incoming document, with whatever a person has made of the same record."""
+        stored = next(self.collection.documents([head.key]), None) if head.record != head.digest else None
+        if stored is None:
+            return incoming
+        name = {"source": incoming.metadata["source"]} if incoming.is_whole_file and stored.is_whole_file else {}
+        original = incoming.original and replace(incoming.original, withheld=stored.text != incoming.text)
+        placed = replace(stored, id=incoming.id, source=incoming.source, metadata=stored.metadata | name)
+        return replace(placed, corrected_from=incoming.digest, original=original)
+
+    def _has_content_of(self, document: Document) -> bool:
+        """As a document's own export has, though that states the language, and is no file of its own."""
+        stored = self.collection.index.get([document.key]).get(document.key)
+        if stored is None or document.language not in (None, stored.profile.language):
+            return False
+        return all(getattr(stored.document, name) == getattr(document, name) for name in ("title", "text", "metadata"))
+
+    def _change(self, change: Callable[[Job], Job]) -> Job:
+        job = change_step(self.collection.store, self.job, change)
+        if job.state != "running":
+            raise ConflictError(job.error or "The import was cancelled.")
+        return job

@@ -1,0 +1,188 @@
+"""The ids of a file's rows, which follow the rows and not their places.
+
+A row that states no id keeps the number that it was first given. A table whose ids repeat those of another in the same
+file, as sheets that each count from 1 do, gets its name before them. Rows whose id depends on the rest of the file wait
+in a scratch file until that has been read.
+"""
+
+import pickle
+import tempfile
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import IO
+
+from analogon.collection.library import Collection
+from analogon.documents import key_of
+from analogon.pipeline.manifest import FileRecord, short
+from analogon.pipeline.stages.indexing import clash
+from analogon.readers import aligning
+from analogon.readers.items import Found, InputFile, Item
+
+
+@dataclass(frozen=True, slots=True)
+class Naming:
+    """How one file's ids are made."""
+
+    prefix: str = ""
+    """The one that the readers have put before every id."""
+    added: str = ""
+    """One more to put before every id."""
+    added_to_stated: str = ""
+    may_replace: bool = True
+    """False for a file that may be a stranger to the one that had its name."""
+    is_same_content: bool = False
+    """It has the bytes that it had, so its rows are the same however they are read."""
+
+
+@dataclass(slots=True)
+class _Waiting:
+    """One table's rows of one kind."""
+
+    offsets: list[int] = field(default_factory=list)
+    digests: list[str] = field(default_factory=list)
+    other_cells: set[int] = field(default_factory=set)
+
+
+class Namer:
+    def __init__(self, collection: Collection, file: InputFile, known: FileRecord, naming: Naming) -> None:
+        self._collection, self._file, self._known, self._naming = collection, file, known, naming
+        self.numbers: dict[int, list[int]] = {}
+        self.stated: dict[int, list[int]] = {}
+        """These two are for the file's new record."""
+        self.dropped: list[int] = []
+        """The keys of rows with no id that are no longer in their tables."""
+        self.has_clash = False
+        self._claims: dict[int, int] = {}
+        """The short digest of the row that has each stated key."""
+
+    def named(self, items: Iterable[Item]) -> Iterator[Item]:
+        numbered: dict[str, _Waiting] = {}
+        stating: dict[str, _Waiting] = {}
+        with tempfile.SpooledTemporaryFile(1 << 20) as spool:
+            for item in items:
+                if not isinstance(item, Found):
+                    yield item
+                elif item.path:
+                    yield self._with_id(item, item.document.id)
+                elif item.position and key_of(item.place) not in self._known.numbers:
+                    yield self._numbered(item, item.position)
+                elif not item.position and not stating and self._is_only_table(item.place):
+                    yield self._stated(item, qualified=False)
+                else:
+                    waiting = (numbered if item.position else stating).setdefault(item.place, _Waiting())
+                    waiting.offsets.append(spool.tell())
+                    waiting.digests.append(item.document.digest)
+                    waiting.other_cells.add(aligning.other_cells_of(item.document))
+                    pickle.dump(item, spool)
+            for place, waiting in numbered.items():
+                yield from self._renumbered(key_of(place), waiting, spool)
+            yield from self._kept_apart(stating, spool)
+
+    def _is_only_table(self, place: str) -> bool:
+        """As far as is known yet. An upgrade cannot tell which table had which ids."""
+        known, own = self._known, {key_of(place)}
+        return known.stated.keys() <= own >= self.stated.keys() and bool(known.content or not known.records)
+
+    def _with_id(self, found: Found, document_id: str) -> Found:
+        document_id = self._naming.added + document_id
+        is_same = document_id == found.document.id
+        return found if is_same else replace(found, document=replace(found.document, id=document_id))
+
+    def _numbered(self, found: Found, number: int) -> Found:
+        self.numbers.setdefault(key_of(found.place), []).append(number)
+        return self._with_id(found, f"{self._naming.prefix}{found.place}#{number}")
+
+    def _renumbered(self, table: int, waiting: _Waiting, spool: IO[bytes]) -> Iterator[Item]:
+        known, stem = (
+            self._known.numbers[table],
+            f"{self._naming.added}{self._naming.prefix}{_load(spool, waiting.offsets[0]).place}#",
+        )
+        keys = [key_of(f"{stem}{number}") for number in known]
+        heads, left = self._collection.heads(keys), set(self._known.left)
+        # A row that is waiting to be written is known from the ledger. The digest of an unknown one is 0.
+        digests = [short(heads[key].record) if key in heads else self._known.records.get(key, 0) for key in keys]
+        current = [place for place, key in enumerate(keys) if key not in left and (key in heads or digests[place])]
+        if self._naming.is_same_content and self._known.options and len(current) == len(waiting.offsets):
+            pairs = dict(enumerate(current))
+        else:
+            pairs = aligning.pair_equal([digest or None for digest in digests], list(map(short, waiting.digests)))
+            if self._naming.may_replace:
+                pairs |= self._edited(pairs, {place: keys[place] for place in current}, len(keys), waiting, spool)
+        paired, highest = set(pairs.values()), max(known)
+        missing = [keys[place] for place in current if place not in paired]
+        self.dropped += missing
+        # An upload that has lost rows and gained others is another table under the same name.
+        is_stranger = bool(missing) and len(pairs) < len(waiting.offsets) and not self._naming.may_replace
+        self.has_clash |= is_stranger
+        for place, offset in enumerate(waiting.offsets):
+            found = _load(spool, offset)
+            if is_stranger:
+                yield clash(found.document, found.place, found.line, self._file.source)
+            else:
+                highest += place not in pairs
+                yield self._numbered(found, known[pairs[place]] if place in pairs else highest)
+        gone = [number for place, number in enumerate(known) if is_stranger or place not in paired]
+        self.numbers[table] = self.numbers.get(table, []) + gone
+
+    def _edited(
+        self, pairs: aligning.Pairs, current: dict[int, int], old_size: int, waiting: _Waiting, spool: IO[bytes]
+    ) -> aligning.Pairs:
+        is_keyed, edited = 1 < len(waiting.offsets) == len(waiting.other_cells), aligning.Pairs()
+        for olds, news in aligning.gaps(pairs, old_size, len(waiting.offsets)):
+            places = {current[place]: place for place in olds if place in current}
+            old = {places[one.key]: aligning.Row.of(one) for one in self._collection.documents(places)}
+            new = {place: aligning.Row.of(_load(spool, waiting.offsets[place]).document) for place in news if old}
+            edited |= aligning.pair_edited(old, new, is_keyed=is_keyed)
+        # Where most rows are gone it is another table, and a few rows that look alike are chance.
+        return edited if 2 * (len(pairs) + len(edited)) >= len(current) else {}
+
+    def _stated_id(self, found: Found, *, qualified: bool) -> str:
+        table = f"{found.place.removeprefix(self._file.name)[1:] or found.place}#" if qualified else ""
+        own = found.document.id.removeprefix(self._naming.prefix)
+        return f"{self._naming.prefix}{self._naming.added_to_stated}{table}{own}"
+
+    def _stated(self, found: Found, *, qualified: bool) -> Found:
+        named = self._with_id(found, self._stated_id(found, qualified=qualified))
+        key = named.document.key
+        self.stated.setdefault(key_of(found.place), []).append(key)
+        self._claims.setdefault(key, short(named.document.digest))
+        return named
+
+    def _kept_apart(self, tables: dict[str, _Waiting], spool: IO[bytes]) -> Iterator[Found]:
+        """A row keeps the id that it had. A new one is qualified if its table is, or if another table has its id."""
+        rows = {
+            place: [self._choices(spool, *row) for row in zip(table.offsets, table.digests, strict=True)]
+            for place, table in tables.items()
+        }
+        settled: dict[int, bool] = {}
+        """By offset, whether the row is qualified."""
+        for place, own in rows.items():
+            had = set(self._known.stated.get(key_of(place), ()))
+            for offset, digest, plain, qualified in own:
+                is_upgraded = not self._known.stated and self._known.records.get(plain) == digest
+                if qualified in had or plain in had or (is_upgraded and plain not in self._claims):
+                    settled[offset] = qualified in had
+                    self._claims.setdefault(qualified if qualified in had else plain, digest)
+        has_qualified = any(settled.values())
+        for place, own in rows.items():
+            taken = {
+                offset
+                for offset, digest, plain, _ in own
+                if offset not in settled and self._claims.get(plain, digest) != digest
+            }
+            was_qualified = any(settled.get(row[0]) for row in own)
+            is_qualified = was_qualified or (key_of(place) not in self._known.stated and (has_qualified or bool(taken)))
+            for offset, *_ in own:
+                yield self._stated(_load(spool, offset), qualified=settled.get(offset, is_qualified or offset in taken))
+
+    def _choices(self, spool: IO[bytes], offset: int, digest: str) -> tuple[int, int, int, int]:
+        """A row's offset and short digest, and its key when plain and when qualified."""
+        found = _load(spool, offset)
+        plain, qualified = (key_of(self._naming.added + self._stated_id(found, qualified=way)) for way in (False, True))
+        return offset, short(digest), plain, qualified
+
+
+def _load(spool: IO[bytes], offset: int) -> Found:
+    spool.seek(offset)
+    found: Found = pickle.load(spool)
+    return found
