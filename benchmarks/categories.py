@@ -18,11 +18,11 @@ from data_sets import name_of, records_of
 from vectors import DRAWS, draw_examples, f1_of_the_rest
 
 import analogon
-from analogon.categories.advice import doubts, most_telling
-from analogon.categories.labels import SURE, Labels
+from analogon.categories.active_learning import select_informative, uncertainties
+from analogon.categories.labels import CONFIDENCE_THRESHOLD, Labels
 from analogon.categories.methods import METHODS
 from analogon.categories.mixture import ROUNDS, learn_mixture
-from analogon.collection.predictions import sorting_of
+from analogon.collection.predictions import categorise
 from analogon.documents import key_of
 from analogon.vectors.space import Space
 
@@ -42,7 +42,7 @@ def judged(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each document's guess, and its confidences."""
     shown = Labels.of([[label] for label in labels[examples]])
-    verdicts = learn_mixture(space, space.take(examples), shown, rounds).judge(space)
+    verdicts = learn_mixture(space, space.take(examples), shown, rounds).predict(space)
     return np.array(shown.names)[verdicts.guesses], verdicts.confidences
 
 
@@ -58,20 +58,20 @@ def about_auto(space: Space, labels: np.ndarray, draw: int) -> Iterator[tuple[st
     yield "F1 from 30 examples", f1(draw_examples(labels, draw, 30))
 
     guesses, confidences = judged(space, labels, three)
-    sure = np.delete(confidences.max(axis=1) > SURE, three)
+    sure = np.delete(confidences.max(axis=1) > CONFIDENCE_THRESHOLD, three)
     yield "given a category, from 3 examples", sure.mean()
     yield "right, of those", np.delete(guesses == labels, three)[sure].mean()
 
     five, taught = draw_examples(labels, draw, 5), np.isin(labels, np.unique(labels)[draw % 2 :: 2])
-    sure = judged(space, labels, five[taught[five]])[1].max(axis=1) > SURE
+    sure = judged(space, labels, five[taught[five]])[1].max(axis=1) > CONFIDENCE_THRESHOLD
     yield "5 examples of half the classes: theirs given a category", sure[taught].mean()
     yield "the other classes' left without", 1 - sure[~taught].mean()
 
     advised, chooser = three, np.random.default_rng(draw)
     for _ in range(ADVISED_ROUNDS):
         free = np.delete(np.arange(len(labels)), advised)
-        doubt = doubts(judged(space, labels, advised)[1][free])
-        advised = np.append(advised, free[most_telling(space.dense[free], doubt, ADVISED_EACH)])
+        doubt = uncertainties(judged(space, labels, advised)[1][free])
+        advised = np.append(advised, free[select_informative(space.dense[free], doubt, ADVISED_EACH)])
     at_random = chooser.choice(np.delete(np.arange(len(labels)), three), len(advised) - len(three), replace=False)
     yield "F1 with 20 more examples, suggested", f1(advised)
     yield "F1 with 20 more examples, at random", f1(np.append(three, at_random))
@@ -86,7 +86,7 @@ def measured(path: Path, folder: Path) -> dict[str, str]:
     for method in METHODS:
         examples = draw_examples(labels, 0)
         seconds, peak = learn_by_command(folder, method, list(zip(ids[examples], labels[examples], strict=True)))
-        guesses = np.array([guess for _, guess in sorting_of(pile.collection, view).categories_of(keys)])
+        guesses = np.array([guess for _, guess in categorise(pile.collection, view).categories_of(keys)])
         figures[f"`{method}`"] = f"{f1_of_the_rest(labels, guesses, examples):.2f} ({seconds:.0f} s, {peak:.0f} MB)"
     for draw in range(DRAWS):
         for name, score in about_auto(view.model.space, labels[np.argsort(keys)], draw):

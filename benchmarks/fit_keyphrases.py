@@ -19,13 +19,12 @@ from data_sets import documents_of, name_of, records_of
 from scipy.sparse import csr_array
 from scipy.special import expit
 
-from analogon.evaluation.matching import matching_form
+from analogon.evaluation.measures import matching_form
+from analogon.grouping import top_rows
 from analogon.languages.analysis import analyse
-from analogon.terms.auto import auto, fitted_weights, kinds_of_text
-from analogon.terms.describing import texts_of
+from analogon.terms.auto import auto, features, kinds_of_text, load_weights
+from analogon.terms.describing import spell_candidates
 from analogon.terms.evidence import Evidence
-from analogon.terms.features import features
-from analogon.terms.grouping import top_rows
 from analogon.terms.vocabulary import build_vocabulary
 
 COLLECTION_SIZE = 750
@@ -55,7 +54,7 @@ def parts_of(path: Path) -> Iterator[Part]:
         keys = [{matching_form(key, language) for key in record["keywords"]} for record in piece]
         key_counts = np.array([len(wanted) for wanted in keys])
         rows = np.argsort(-evidence.counts, kind="stable")
-        texts, right = texts_of(evidence, rows), np.zeros(len(rows), bool)
+        texts, right = spell_candidates(evidence, rows), np.zeros(len(rows), bool)
         for row, owner in zip(rows.tolist(), evidence.phrases.owners[rows].tolist(), strict=True):
             key = matching_form(texts[row], language)
             right[row] = key in keys[owner]
@@ -132,7 +131,7 @@ def main():
     paths = sorted((arguments.data / "keyphrases-train").glob("*.jsonl.xz"))
     if not paths:
         parser.error(f"{arguments.data} has no keyphrases-train/*.jsonl.xz")
-    columns = [(kind, name) for kind, names in fitted_weights().items() for name in names]
+    columns = [(kind, name) for kind, names in load_weights().items() for name in names]
     weights, scores = cross_validate([part for path in paths for part in parts_of(path)], columns)
     for name, score in scores.items():
         print(f"{name:12} F1 at 10, cross-validated: {score:.4f}")

@@ -14,12 +14,12 @@ from pathlib import Path
 import numpy as np
 from data_sets import analysed, documents_of, name_of, records_of
 
-from analogon.clustering.leiden import communities
+from analogon.clustering.partitions import find_communities
 from analogon.clustering.top_level import top_level
 from analogon.evaluation.measures import ami
 from analogon.terms.signatures import duplicate_groups, signatures
 from analogon.terms.vocabulary import build_vocabulary
-from analogon.vectors.features import bags
+from analogon.vectors.features import count_words
 from analogon.vectors.space import build_space
 
 SEED = 2
@@ -33,7 +33,9 @@ def rows_of(path: Path) -> list[tuple]:
     records = records_of(path)
     corpora = list(analysed(documents_of(records)))
     vocabulary = build_vocabulary(corpora)
-    rows = (row for one in corpora for row in zip(bags(one, vocabulary), signatures(one), one.languages, strict=True))
+    rows = (
+        row for one in corpora for row in zip(count_words(one, vocabulary), signatures(one), one.languages, strict=True)
+    )
     return [(*row, f"{path.name} {record['label']}") for row, record in zip(rows, records, strict=True)]
 
 
@@ -53,7 +55,7 @@ def scores(rows: list[tuple]) -> list[float]:
     own_bags, own_signatures, languages, classes = zip(*rows, strict=True)
     space = build_space(own_bags, duplicate_groups(own_signatures), languages)
     graph = space.graph()
-    found = (parts[space.originals] for parts in (top_level(graph, space.dense), communities(graph, 1)))
+    found = (parts[space.originals] for parts in (top_level(graph, space.dense), find_communities(graph, 1)))
     figures = [(ami(classes, parts), len(set(parts))) for parts in found]
     return [len(set(classes)), *figures[0], *figures[1]]
 

@@ -16,10 +16,9 @@ from analogon.arrays import pack, unpack
 from analogon.terms.signatures import duplicate_groups, signatures
 from analogon.terms.vocabulary import build_vocabulary
 from analogon.vectors.bag import Bag
-from analogon.vectors.features import bags
-from analogon.vectors.similarity import most_similar
+from analogon.vectors.features import count_words
+from analogon.vectors.similarity import rank_similar
 from analogon.vectors.space import Space, build_space
-from analogon.vectors.stack import Stack
 
 QUERIES = 200
 NEWCOMERS = 40
@@ -28,8 +27,8 @@ NEWCOMERS = 40
 def recall(space: Space) -> tuple[float, float]:
     """The share of the true 20 nearest that are found, and the share of their summed cosines."""
     queries = space.sparse.matrix[np.unique(space.originals)[:QUERIES]]
-    found = space.finder.nearest(queries, 31)[1][:, 1:21]
-    best = -np.sort(-(queries @ space.finder.by_term.matrix).toarray())[:, 1:21]
+    found = space.index.nearest(queries, 31)[1][:, 1:21]
+    best = -np.sort(-(queries @ space.index.by_term.matrix).toarray())[:, 1:21]
     return (found >= best[:, -1:] - 1e-6).mean(), found.sum() / best.sum()
 
 
@@ -38,11 +37,11 @@ def later_precision(every: list[Bag], languages: np.ndarray, labels: np.ndarray,
     rest, newcomers = np.flatnonzero(labels != unseen), np.flatnonzero(labels == unseen)[:NEWCOMERS]
     old, familiar = np.split(rest, [len(rest) * 9 // 10])
     space = build_space([every[row] for row in old], np.arange(len(old)), languages[old])
-    later = space.embed([every[row] for row in (*familiar, *newcomers)])
+    later = space.transform([every[row] for row in (*familiar, *newcomers)])
     rows = np.concatenate([old, familiar, newcomers])
 
     def precision(seed: int) -> float:
-        hits = most_similar(Stack(space, later=(later,)), [every[seed]], [], rows != seed, rows, 10)
+        hits = rank_similar((space, later), [every[seed]], [], rows != seed, rows, 10, len(space))
         return sum(labels[rows[hit.row]] == labels[seed] for hit in hits) / 10
 
     return [np.mean(list(map(precision, seeds))) for seeds in (familiar[:QUERIES], newcomers)]
@@ -54,14 +53,14 @@ def report(path: Path) -> None:
     vocabulary = build_vocabulary(corpora)
     groups = duplicate_groups([signature for corpus in corpora for signature in signatures(corpus)])
     languages = np.array([language for corpus in corpora for language in corpus.languages])
-    every = [bag for corpus in corpora for bag in bags(corpus, vocabulary)]
+    every = [bag for corpus in corpora for bag in count_words(corpus, vocabulary)]
 
     started = time.process_time()
     packed = pack(build_space(every, groups, languages))
     built = time.process_time()
     space = unpack(packed, Space)
     for row in range(QUERIES):
-        most_similar(Stack(space), [row], [], groups != groups[row], groups, 10)
+        rank_similar((space,), [row], [], groups != groups[row], groups, 10)
     query = (time.process_time() - built) / QUERIES
     line = f"{name_of(path)}: built in {built - started:.1f} s, {len(packed) / 2**20:.0f} MB"
     line += f", {1000 * query:.1f} ms a query"

@@ -24,7 +24,7 @@ from analogon.clustering.methods import METHODS as CLUSTERING_METHODS
 from analogon.documents import Document, key_of
 from analogon.evaluation.results import Comparison
 from analogon.model.options import ClusterOptions
-from analogon.model.partitioning import chosen_terms
+from analogon.model.partitioning import build_chosen_terms
 from analogon.operations.evaluate import scoring
 from analogon.operations.evaluate.scratch import Trial
 from analogon.vectors.representation import ChosenTerms
@@ -63,7 +63,7 @@ def clustered(trial: Trial, labels: list[str], **options) -> dict[str, float]:
 
 def terms_of(trial: Trial, **options) -> ChosenTerms:
     chosen = ClusterOptions(**options)
-    return chosen_terms(trial.space, trial.features(chosen), chosen)
+    return build_chosen_terms(trial.space, trial.features(chosen), chosen)
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

@@ -48,7 +48,7 @@ def measure(path: Path, folder: str) -> bool:
     for step in range(STEPS):
         batch = records[len(records) * step // STEPS : len(records) * (step + 1) // STEPS]
         pile.add({field: record[field] for field in ("id", "title", "text")} for record in batch)
-        if pile.collection.view().changed:
+        if pile.collection.view().change_count:
             pile.recluster()
         view = pile.collection.view()
         if before is None:

@@ -20,7 +20,7 @@ from analogon.languages.corpus import Tag
 TAGS = {"NOUN": {Tag.NOUN, Tag.VERBAL_NOUN}, "VERB": {Tag.VERB, Tag.VERBAL_NOUN}, "ADJ": {Tag.ADJECTIVE}}
 JOINERS: dict[str, Callable[[str], Iterable[str]]] = {
     "first five letters": lambda form: [form[:5]],
-    "stem (clusters)": lambda form: [uyghur.read(form).lemma],
+    "stem (clusters)": lambda form: [uyghur.analyse_word(form).lemma],
     "any reading (search)": uyghur.variants,
 }
 
@@ -49,7 +49,9 @@ def report(path: Path) -> None:
             joined = pairs(lemmas, keys)
             both = len(joined & right)
             print(f"{path.name} {part} {name}: precision {both / len(joined):.2f}, recall {both / len(right):.2f}")
-    content = [(tag, word.tag) for form, _, tag in words if tag in TAGS and not (word := uyghur.read(form)).stop]
+    content = [
+        (tag, word.tag) for form, _, tag in words if tag in TAGS and not (word := uyghur.analyse_word(form)).stop
+    ]
     totals, agreed = Counter(tag for tag, _ in content), Counter(tag for tag, own in content if own in TAGS[tag])
     print(f"{path.name} tagged alike:", ", ".join(f"{tag} {agreed[tag] / totals[tag]:.2f}" for tag in TAGS))
 

@@ -19,18 +19,17 @@ from analogon.categories.labels import Labels
 from analogon.categories.mixture import learn_mixture
 from analogon.clustering.top_level import top_level
 from analogon.evaluation.measures import ami, macro_f1, precision_at
+from analogon.grouping import lookup_rows
 from analogon.languages.analysis import analyse
 from analogon.languages.corpus import Corpus, joined, term_of
-from analogon.languages.patterns import composite_terms
-from analogon.terms.grouping import rows_in
+from analogon.languages.phrases import composite_terms
 from analogon.terms.signatures import duplicate_groups, signatures
 from analogon.terms.vocabulary import Vocabulary, build_vocabulary
 from analogon.vectors.bag import Bag
-from analogon.vectors.features import bags, counted
+from analogon.vectors.features import count_occurrences, count_words
 from analogon.vectors.recipe import RECIPE, Recipe
-from analogon.vectors.similarity import most_similar
+from analogon.vectors.similarity import rank_similar
 from analogon.vectors.space import Space, build_space
-from analogon.vectors.stack import Stack
 
 QUERIES = 500
 SUBSET_QUERIES = 100
@@ -43,8 +42,8 @@ def phrase_bags(corpus: Corpus, vocabulary: Vocabulary, starts: np.ndarray, know
     """The pairs of words that begin at these tokens and are among the known terms."""
     starts = starts[vocabulary.content(corpus)[starts]]
     pairs = joined(corpus.terms[starts], corpus.terms[starts + 1])
-    kept = rows_in(known, pairs) >= 0
-    return counted(len(corpus), corpus.owners[starts[kept]], pairs[kept], np.full(kept.sum(), PHRASE_COUNT))
+    kept = lookup_rows(known, pairs) >= 0
+    return count_occurrences(len(corpus), corpus.owners[starts[kept]], pairs[kept], np.full(kept.sum(), PHRASE_COUNT))
 
 
 def composite_bags(corpus: Corpus, vocabulary: Vocabulary) -> list[Bag]:
@@ -60,7 +59,9 @@ def prefix_bags(corpus: Corpus, vocabulary: Vocabulary) -> list[Bag]:
     """The first four letters of each word, or its first Chinese character."""
     prefixes = [lemma[: 1 if lemma >= "\u4e00" else 4] + "-" for lemma in corpus.lexicon.lemmas]
     terms, content = np.array(list(map(term_of, prefixes)), np.uint64), vocabulary.content(corpus)
-    return counted(len(corpus), corpus.owners[content], terms[corpus.words[content]], np.full(content.sum(), 0.5))
+    return count_occurrences(
+        len(corpus), corpus.owners[content], terms[corpus.words[content]], np.full(content.sum(), 0.5)
+    )
 
 
 @dataclass(frozen=True)
@@ -117,13 +118,13 @@ def f1_of_the_rest(labels: np.ndarray, predicted: np.ndarray, examples: np.ndarr
 def category_f1(space: Space, labels: np.ndarray, draw: int) -> float:
     examples = draw_examples(labels, draw)
     shown = Labels.of([[label] for label in labels[examples]])
-    guesses = learn_mixture(space, space.take(examples), shown).judge(space).guesses
+    guesses = learn_mixture(space, space.take(examples), shown).predict(space).guesses
     return f1_of_the_rest(labels, np.array(shown.names)[guesses], examples)
 
 
 def precision(space: Space, seeds: int, labels: np.ndarray) -> float:
-    stack, groups = Stack(space), space.originals
-    found = (most_similar(stack, [row], [], groups != groups[row], groups, 10) for row in range(len(space))[:seeds])
+    blocks, groups = (space,), space.originals
+    found = (rank_similar(blocks, [row], [], groups != groups[row], groups, 10) for row in range(len(space))[:seeds])
     return precision_at(10, labels[:seeds], [[labels[hit.row] for hit in hits] for hits in found])
 
 
@@ -142,7 +143,7 @@ def measured(path: Path, names: list[str]) -> np.ndarray:
     vocabulary, groups = build_vocabulary([corpus]), duplicate_groups(signatures(corpus))
     table = []
     for variant in map(VARIANTS.get, names):
-        every = bags(corpus, vocabulary, variant.recipe)
+        every = count_words(corpus, vocabulary, variant.recipe)
         if variant.more_terms:
             every = list(map(merged, every, variant.more_terms(corpus, vocabulary)))
         table.append([])

@@ -52,4 +52,8 @@ def everything(clusters):
 def assert_adds_up(view):
     for cluster in everything(view.clusters()):
         assert len(view.members(cluster.id)) == cluster.size
-        assert not cluster.children or view.hidden() or sum(part.size for part in cluster.children) == cluster.size
+        assert (
+            not cluster.children
+            or view.hidden_clusters()
+            or sum(part.size for part in cluster.children) == cluster.size
+        )

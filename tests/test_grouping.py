@@ -3,7 +3,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from analogon.grouping import best_first, connected_components, positions_of, stably_sorted, top_rows
+from analogon.grouping import argsort_by_score, connected_components, find_members, sort_stably, top_rows
 
 # Small numbers differ only in the bits that the quick sort gives up.
 HASHES = st.lists(st.integers(0, 20) | st.integers(0, 2**64 - 1)).map(lambda keys: np.array(keys, np.uint64))
@@ -11,7 +11,7 @@ HASHES = st.lists(st.integers(0, 20) | st.integers(0, 2**64 - 1)).map(lambda key
 
 @given(HASHES)
 def test_the_quick_order_is_the_stable_order(keys):
-    ordered, order = stably_sorted(keys)
+    ordered, order = sort_stably(keys)
     assert order.tolist() == np.argsort(keys, kind="stable").tolist()
     assert ordered.tolist() == sorted(keys.tolist())
 
@@ -19,7 +19,7 @@ def test_the_quick_order_is_the_stable_order(keys):
 @given(HASHES, HASHES)
 def test_positions_are_those_of_the_keys_in_the_table(table, keys):
     table = np.unique(table)
-    positions, rows = positions_of(table, keys)
+    positions, rows = find_members(table, keys)
     assert positions.tolist() == np.flatnonzero(np.isin(keys, table)).tolist()
     assert table[rows].tolist() == keys[positions].tolist()
 
@@ -28,7 +28,7 @@ def test_positions_are_those_of_the_keys_in_the_table(table, keys):
 def test_rows_go_by_owner_then_falling_score_then_position(rows):
     owners, scores = np.array([row[0] for row in rows], np.int32), np.array([row[1] for row in rows], np.float32)
     expected = sorted(range(len(rows)), key=lambda row: (rows[row][0], -rows[row][1]))
-    assert best_first(owners, scores).tolist() == expected
+    assert argsort_by_score(owners, scores).tolist() == expected
     assert len(top_rows(owners, scores, 1)) == len(set(owners.tolist()))
 
 

@@ -6,6 +6,7 @@ in place. Reading it builds only the types that the caller names, so stored data
 
 import mmap
 import struct
+from collections.abc import Mapping
 from functools import cache
 from typing import Any, TypeVar
 
@@ -51,8 +52,7 @@ def pack(value: object) -> bytes:
         size += array.nbytes + padding
         return array.dtype.str, array.shape, start
 
-    header = msgspec.msgpack.encode(value, enc_hook=store_array)
-    return b"".join([_HEADER_SIZE.pack(len(header)), header, bytes(-len(header) % _ALIGNMENT), *pieces])
+    return _assemble(msgspec.msgpack.encode(value, enc_hook=store_array), pieces)
 
 
 def unpack(data: bytes | mmap.mmap, kind: type[T]) -> T:
@@ -66,6 +66,24 @@ def unpack(data: bytes | mmap.mmap, kind: type[T]) -> T:
         return np.ndarray(shape, _numeric_dtype(dtype), buffer=data, offset=arrays_start + start)
 
     return msgspec.msgpack.decode(data[_HEADER_SIZE.size : header_end], type=kind, dec_hook=view)
+
+
+def rename_fields(data: bytes, names: Mapping[str, str]) -> bytes:
+    """What `pack` wrote, with these names of fields replaced at every depth."""
+
+    def rename(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {names.get(key, key): rename(inner) for key, inner in value.items()}
+        return list(map(rename, value)) if isinstance(value, list) else value
+
+    (header_size,) = _HEADER_SIZE.unpack_from(data)
+    header_end = _HEADER_SIZE.size + header_size
+    header = msgspec.msgpack.encode(rename(msgspec.msgpack.decode(data[_HEADER_SIZE.size : header_end])))
+    return _assemble(header, [memoryview(data)[header_end + -header_size % _ALIGNMENT :]])
+
+
+def _assemble(header: bytes, arrays: list[bytes | memoryview]) -> bytes:
+    return b"".join([_HEADER_SIZE.pack(len(header)), header, bytes(-len(header) % _ALIGNMENT), *arrays])
 
 
 @cache

@@ -25,7 +25,7 @@ def mix_bits(values: Whole) -> Hashes:
     return hashes
 
 
-def stably_sorted(keys: Hashes) -> tuple[Hashes, Longs]:
+def sort_stably(keys: Hashes) -> tuple[Hashes, Longs]:
     """Return the sorted keys and their stable argsort. This is fastest when the keys differ in their high bits.
 
     `sort` is several times faster than `argsort`, so each key's low bits are replaced by its position before sorting.
@@ -69,14 +69,14 @@ def places_in_runs(is_start: Mask) -> Longs:
 
 def factorise(keys: Hashes) -> tuple[Hashes, Longs]:
     """Like `np.unique(keys, return_inverse=True)`, but on the faster sort above."""
-    ordered, order = stably_sorted(keys)
+    ordered, order = sort_stably(keys)
     is_start = mark_run_starts(ordered)
     rows = np.empty(len(keys), np.int64)
     rows[order] = run_numbers(is_start)
     return ordered[is_start], rows
 
 
-def rows_in(table: Hashes, keys: Hashes) -> Longs:
+def lookup_rows(table: Hashes, keys: Hashes) -> Longs:
     """The row of each key in a sorted table, or -1. Quickest when the keys are sorted too."""
     if not len(table):
         return np.full(len(keys), -1)
@@ -84,7 +84,7 @@ def rows_in(table: Hashes, keys: Hashes) -> Longs:
     return np.where(table[rows] == keys, rows, -1)
 
 
-def positions_of(table: Hashes, keys: Hashes) -> tuple[Longs, Longs]:
+def find_members(table: Hashes, keys: Hashes) -> tuple[Longs, Longs]:
     """Return the positions of the keys that occur in a sorted table, and their rows in it.
 
     A bitmap rules out most keys before the binary search, which pays when few of them are in the table.
@@ -95,21 +95,21 @@ def positions_of(table: Hashes, keys: Hashes) -> tuple[Longs, Longs]:
         bitmap = np.zeros(1 << _FILTER_BITS, bool)
         bitmap[(table >> shift).view(np.int64)] = True
         likely = np.flatnonzero(bitmap[(keys >> shift).view(np.int64)])
-    rows = rows_in(table, keys[likely])
+    rows = lookup_rows(table, keys[likely])
     return likely[rows >= 0], rows[rows >= 0]
 
 
-def best_first(owners: Whole, scores: Floats) -> Longs:
+def argsort_by_score(owners: Whole, scores: Floats) -> Longs:
     """Argsort by ascending owner, then by descending score. Ties keep their order."""
     bits = (scores + np.float32(0)).view(np.uint32)
     descending = np.where(bits >> 31, bits, bits ^ np.uint32(0x7FFFFFFF))
     keys = (owners.astype(np.uint64) << np.uint64(32)) | descending
-    return stably_sorted(keys << np.uint64(32 - int(owners.max(initial=0)).bit_length()))[1]
+    return sort_stably(keys << np.uint64(32 - int(owners.max(initial=0)).bit_length()))[1]
 
 
 def top_rows(owners: Whole, scores: Floats, limit: int) -> Longs:
     """The rows of each owner's `limit` highest scores, by owner and then best first."""
-    order = best_first(owners, scores)
+    order = argsort_by_score(owners, scores)
     return order[places_in_runs(mark_run_starts(owners[order])) < limit]
 
 
@@ -127,7 +127,7 @@ def connected_components(size: int, left: Longs, right: Longs) -> Longs:
     return labels
 
 
-def by_owner(items: list[T], owners: Whole, documents: int) -> list[tuple[T, ...]]:
+def split_by_owner(items: list[T], owners: Whole, documents: int) -> list[tuple[T, ...]]:
     """Split items, which must be sorted by owner, into one tuple for each document."""
     bounds = np.searchsorted(owners, np.arange(documents + 1)).tolist()
     return [tuple(items[start:end]) for start, end in pairwise(bounds)]

@@ -91,7 +91,7 @@ class Analogon:
         return links.as_networkx(links.cluster_graph(self.collection, within))
 
     def recluster(self, *, fresh: bool = False, **options: Any) -> list[Cluster]:
-        chosen = self.collection.state().clustering.overridden(**options)
+        chosen = self.collection.state().clustering.with_changes(**options)
         self._finished(control.recluster(self.collection, chosen, fresh=fresh))
         return self.clusters()
 

@@ -3,7 +3,7 @@ from math import log
 import numpy as np
 import pytest
 
-from analogon.categories.labels import SURE, Labels
+from analogon.categories.labels import CONFIDENCE_THRESHOLD, Labels
 from analogon.categories.lz78 import learn_lz78, select_substrings
 from analogon.categories.methods import METHODS
 from tests.categories.texts import WORDS, text_on
@@ -35,17 +35,17 @@ def test_a_document_is_a_binary_vector_over_all_selected_substrings():
 def test_three_examples_sort_new_texts(method, language):
     subjects = np.repeat(np.arange(3), 10)
     texts = [text_on(subject, 10 + number, language) for number, subject in enumerate(subjects)]
-    predictions = learnt(method, language).judge(texts)
+    predictions = learnt(method, language).predict(texts)
     # The paper's tree is its weakest too: it decides by one substring.
     least = 0.5 if method == "lz78-tree" else 0.9
     assert (predictions.guesses == subjects).mean() >= least
-    assert (predictions.confidences[np.arange(30), subjects] > SURE).mean() >= least - 0.1
+    assert (predictions.confidences[np.arange(30), subjects] > CONFIDENCE_THRESHOLD).mean() >= least - 0.1
 
 
 @every_method
 def test_two_categories_leave_unlike_texts_in_neither(method):
-    predictions = learnt(method, "ru", subjects=2).judge([text_on(0, 0, "ru"), text_on(0, 5, "zh"), ""])
-    assert (predictions.confidences > SURE).tolist() == [[True, False], [False, False], [False, False]]
+    predictions = learnt(method, "ru", subjects=2).predict([text_on(0, 0, "ru"), text_on(0, 5, "zh"), ""])
+    assert (predictions.confidences > CONFIDENCE_THRESHOLD).tolist() == [[True, False], [False, False], [False, False]]
 
 
 def test_the_deciding_substrings_come_from_the_categorys_words():
@@ -56,7 +56,7 @@ def test_the_deciding_substrings_come_from_the_categorys_words():
 
 @every_method
 def test_examples_with_no_text_give_no_category(method):
-    assert not learn_lz78(["", ""], Labels.of([["a"], ["b"]]), method).judge(["frost"]).confidences.any()
+    assert not learn_lz78(["", ""], Labels.of([["a"], ["b"]]), method).predict(["frost"]).confidences.any()
 
 
 def test_each_class_gives_only_its_share_of_many_examples(monkeypatch):

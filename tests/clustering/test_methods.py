@@ -9,9 +9,9 @@ from scipy.sparse import csr_array
 from analogon.clustering.greedy import greedy, greedy_into
 from analogon.clustering.kmeans import kmeans
 from analogon.clustering.max_margin import best_sides, max_margin
-from analogon.clustering.methods import METHODS, Aim
-from analogon.clustering.partitions import by_size
-from analogon.vectors.comparing import Scale
+from analogon.clustering.methods import METHODS, ClusteringGoal
+from analogon.clustering.partitions import renumber_by_size
+from analogon.vectors.pairwise import FeatureSet
 from analogon.vectors.representation import ChosenTerms
 from analogon.vectors.sparse import unit_rows
 
@@ -24,7 +24,7 @@ def by_the_paper(table, threshold):
         members = [row for row in free if table[centre, row] >= threshold]
         clusters[members] = centre
         free = [row for row in free if row not in members]
-    return by_size(clusters)
+    return renumber_by_size(clusters)
 
 
 def similarities(seed, size):
@@ -38,7 +38,7 @@ def subjects(sizes, terms=12):
     truth, chance = np.repeat(np.arange(len(sizes)), sizes), np.random.default_rng(0)
     own = truth[:, None] == np.arange(len(sizes) * terms) // terms
     table = csr_array((chance.random(own.shape) < np.where(own, 0.8, 0.03)).astype(np.float32))
-    return ChosenTerms(np.arange(len(truth)), np.zeros(len(truth), np.int32), [Scale(table, 1)], "cosine"), truth
+    return ChosenTerms(np.arange(len(truth)), np.zeros(len(truth), np.int32), [FeatureSet(table, 1)], "cosine"), truth
 
 
 @given(st.integers(0, 1000), st.integers(1, 25), st.sampled_from([0.25, 0.5, 0.75, 1]))
@@ -63,15 +63,20 @@ def test_there_are_as_many_clusters_as_were_asked_for_even_of_identical_vectors(
 @pytest.mark.parametrize("method", METHODS)
 def test_subjects_of_unequal_sizes_are_found(method):
     documents, truth = subjects([60, 30, 12])
-    assert by_size(METHODS[method].divide(documents, Aim(1, 3, None, lambda: 3))).tolist() == truth.tolist()
+    assert (
+        renumber_by_size(METHODS[method].divide(documents, ClusteringGoal(1, 3, None, lambda: 3))).tolist()
+        == truth.tolist()
+    )
 
 
 @pytest.mark.parametrize("method", METHODS)
 def test_no_method_holds_a_table_of_every_pair(method):
     documents, truth = subjects([1000] * 4, terms=6)
-    METHODS[method].divide(subjects([5, 5])[0], Aim(1, 2, None, lambda: 2))  # Imports are not what is measured.
+    METHODS[method].divide(
+        subjects([5, 5])[0], ClusteringGoal(1, 2, None, lambda: 2)
+    )  # Imports are not what is measured.
     tracemalloc.start()
-    METHODS[method].divide(documents, Aim(1, 4, None, lambda: 4))
+    METHODS[method].divide(documents, ClusteringGoal(1, 4, None, lambda: 4))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < len(truth) ** 2 * 2

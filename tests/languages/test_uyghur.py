@@ -23,7 +23,7 @@ from analogon.languages.corpus import Tag
     ],
 )
 def test_the_forms_of_a_word_have_one_stem(forms):
-    assert len({uyghur.read(form).lemma for form in forms.split()}) == 1
+    assert len({uyghur.analyse_word(form).lemma for form in forms.split()}) == 1
 
 
 @pytest.mark.parametrize("words", ["بالا بال", "ئات ئاتا", "باش بەش", "يازدا يازدى", "بىلىم بىلدى", "قول قۇل"])
@@ -57,4 +57,4 @@ def test_normalisation(written, normal):
     [("كىتابلار", Tag.NOUN), ("ئىجتىمائىي", Tag.ADJECTIVE), ("ئوقۇيدۇ", Tag.VERB), ("باشقۇرۇش", Tag.VERBAL_NOUN)],
 )
 def test_tags(word, tag):
-    assert uyghur.read(word).tag == tag
+    assert uyghur.analyse_word(word).tag == tag

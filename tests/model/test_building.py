@@ -106,7 +106,7 @@ class TestLaterRuns:
     def test_grown_shrunk_gone_and_new(self, first):
         now = profiles([0], 90) + profiles([1], 30) + profiles([2], 60) + profiles([7], 60)
         gone = np.setdiff1d(first.keys, [document.key for document in now])
-        second = built(now, first.updated(now, gone))
+        second = built(now, first.with_changes(now, gone))
         kinds = {"grown": cluster_of(first, 0), "shrunk": cluster_of(first, 1), "gone": cluster_of(first, 3)}
         assert dict(self.changes(second)) == kinds | {"new": cluster_of(second, 7)}
         assert cluster_of(second, 7) >= first.model.next_id
@@ -128,18 +128,18 @@ class TestLaterRuns:
 
     def test_an_id_follows_its_subject_when_all_its_documents_are_exchanged(self, first):
         now = profiles(range(3), 60) + profiles([3], 60, start=60)
-        second = built(now, first.updated(now, np.array([document.key for document in profiles([3], 60)])))
+        second = built(now, first.with_changes(now, np.array([document.key for document in profiles([3], 60)])))
         assert tops(second, now[-1:]) == [cluster_of(first, 3)]
 
     def test_an_id_is_not_reused_when_its_documents_are_rewritten_on_another_subject(self, first):
         rewritten = [replace(profile(9, number, name=f"3-{number}"), revision=2) for number in range(60)]
-        second = built(profiles(range(3), 60) + rewritten, first.updated(rewritten, NO_KEYS))
+        second = built(profiles(range(3), 60) + rewritten, first.with_changes(rewritten, NO_KEYS))
         assert tops(second, rewritten)[0] >= first.model.next_id
 
     def test_a_new_subject_within_a_cluster_is_marked_new(self, first):
         now = sorted(self.documents + profiles([7], 30), key=lambda document: document.key)
         top = np.array([document.bag.terms[-1] // 1000 % 4 for document in now], np.int32)
-        second = built(now, first.updated(now, NO_KEYS), partition=lambda space: top)
+        second = built(now, first.with_changes(now, NO_KEYS), partition=lambda space: top)
         above, new = second.path(profile(7, 0).key)[:2]
         assert self.changes(second) == [("grown", above.id), ("new", new.id)]
 
@@ -147,6 +147,6 @@ class TestLaterRuns:
         shares, view = [], first
         for each in (66, 72, 78):
             now = profiles(range(4), each)
-            view = built(now, view.updated(now, NO_KEYS))
+            view = built(now, view.with_changes(now, NO_KEYS))
             shares.append(view.model.unchanged)
         assert shares == pytest.approx([60 / 66, 60 / 72, 1])

@@ -23,47 +23,47 @@ def keys(*documents):
 
 
 def apply_edits(view, *entries):
-    return view.edited(Edits(tuple(Edit(number, kind, **how) for number, (kind, how) in enumerate(entries))))
+    return view.with_edits(Edits(tuple(Edit(number, kind, **how) for number, (kind, how) in enumerate(entries))))
 
 
 def test_with_no_model_documents_are_similar_but_in_no_cluster():
-    view = View.of(None).updated(DOCUMENTS[:5], NO_KEYS)
+    view = View.of(None).with_changes(DOCUMENTS[:5], NO_KEYS)
     assert (view.clusters(), view.path(DOCUMENTS[0].key), tops(view, DOCUMENTS[:1])) == ([], [], [-1])
     assert len(view.similar(DOCUMENTS[:1], [], 10)) == 4
 
 
 def test_added_replaced_and_deleted_documents_show_at_once():
     added, replaced = profile(1, 500), profile(2, 501, name="0-1", revision=2)
-    view = base().updated([added, replaced, DOCUMENTS[5]], keys(DOCUMENTS[2]))
+    view = base().with_changes([added, replaced, DOCUMENTS[5]], keys(DOCUMENTS[2]))
     assert tops(view, [added, replaced, DOCUMENTS[2]]) == [cluster_of(view, 1), cluster_of(view, 2), -1]
     assert [view.cluster(cluster_of(view, subject)).size for subject in range(3)] == [68, 71, 71]
-    assert view.changed == 3
-    assert base().changed == 0
+    assert view.change_count == 3
+    assert base().change_count == 0
 
 
 def test_a_document_like_no_other_is_unsorted():
     stranger = profile(50, 0, words=3)
-    view = base().updated([stranger], NO_KEYS)
+    view = base().with_changes([stranger], NO_KEYS)
     assert [cluster.label for cluster in view.path(stranger.key)] == ["Unsorted"]
     assert view.clusters()[-1].size == 1
 
 
 def test_later_duplicates_join_their_group_and_outlive_its_original():
     copies = [profile(0, 3, name=name) for name in "ab"]
-    view = base().updated(copies[:1], NO_KEYS).updated(copies[1:], NO_KEYS)
+    view = base().with_changes(copies[:1], NO_KEYS).with_changes(copies[1:], NO_KEYS)
     assert view.originals(keys(*copies)).tolist() == [DOCUMENTS[3].key] * 2
     assert view.path(copies[0].key) == view.path(DOCUMENTS[3].key)
     assert not set(keys(*copies)) & {hit.key for hit in view.similar([DOCUMENTS[3]], [], 300)}
     assert [hit.copies for hit in view.similar([DOCUMENTS[4]], [], 300)].count(2) == 1
-    view = view.updated([], keys(DOCUMENTS[3]))
+    view = view.with_changes([], keys(DOCUMENTS[3]))
     assert view.originals(keys(*copies)).tolist() == [min(keys(*copies))] * 2
 
 
 def test_a_phrase_goes_with_its_last_document():
     cluster = base().clusters()[0]
     holders = [one for one in DOCUMENTS if cluster.terms[0] in {phrase.text for phrase in one.keyphrases}]
-    assert base().updated([], keys(*holders[1:])).cluster(cluster.id).label == cluster.label
-    without = base().updated([], keys(*holders)).cluster(cluster.id)
+    assert base().with_changes([], keys(*holders[1:])).cluster(cluster.id).label == cluster.label
+    without = base().with_changes([], keys(*holders)).cluster(cluster.id)
     assert cluster.terms[0] not in (*without.terms, *without.label.split(", "))
 
 
@@ -77,11 +77,11 @@ def test_a_view_depends_on_the_documents_and_not_on_how_they_came(writes):
         name = f"{number % 3}-{number * 10}"
         document = profile(*(content or (0, 0)), name=name, revision=revision)
         last[document.key] = content and document
-        stepwise = stepwise.updated([document], NO_KEYS) if content else stepwise.updated([], keys(document))
+        stepwise = stepwise.with_changes([document], NO_KEYS) if content else stepwise.with_changes([], keys(document))
     gone = np.array([key for key, document in last.items() if not document], np.int64)
-    at_once = base().updated(list(filter(None, last.values())), gone)
+    at_once = base().with_changes(list(filter(None, last.values())), gone)
     assert stepwise.clusters() == at_once.clusters()
-    assert stepwise.changed == at_once.changed
+    assert stepwise.change_count == at_once.change_count
     assert stepwise.originals(stepwise.keys).tolist() == at_once.originals(at_once.keys).tolist()
 
 
@@ -110,11 +110,11 @@ class TestEdits:
     def test_a_hidden_cluster_leaves_the_lists_but_keeps_its_address(self, ids):
         view = apply_edits(base(), ("hide", {"cluster": ids[0]}))
         assert {cluster.id for cluster in view.clusters()} == set(ids[1:])
-        assert (cluster_of(view, 0), view.hidden(), view.cluster(ids[0]).size) == (-1, [ids[0]], 70)
+        assert (cluster_of(view, 0), view.hidden_clusters(), view.cluster(ids[0]).size) == (-1, [ids[0]], 70)
 
     def test_a_moved_document_takes_its_duplicates_along(self, ids):
         copy = profile(0, 0, name="copy")
-        view = apply_edits(base().updated([copy], NO_KEYS), ("move", {"document": "copy", "into": ids[2]}))
+        view = apply_edits(base().with_changes([copy], NO_KEYS), ("move", {"document": "copy", "into": ids[2]}))
         assert tops(view, [copy, DOCUMENTS[0], DOCUMENTS[1]]) == [ids[2], ids[2], ids[0]]
 
     @given(st.lists(st.tuples(st.sampled_from(["merge", "split", "move"]), st.integers(0, 12), st.integers(0, 12))))

@@ -19,7 +19,7 @@ from analogon.evaluation.measures import pair_measures
 from analogon.model.options import MOST_COMPARED, ClusterOptions
 from analogon.operations.admin.jobs import list_jobs
 from analogon.operations.evaluate.scratch import Trial
-from analogon.vectors.kinds import KINDS
+from analogon.vectors.features import KINDS
 from analogon.vectors.representation import SIMILARITIES
 from analogon.vectors.weightings import WEIGHTINGS
 from tests.notes import SUBJECTS, notes, write_lines

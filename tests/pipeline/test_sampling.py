@@ -82,7 +82,7 @@ def test_a_backup_carries_the_placed_documents(sampled):
 def test_a_job_that_stood_still_does_not_publish_over_a_newer_model(sampled, monkeypatch):
     collection = sampled.collection
     with monkeypatch.context() as patch:
-        patch.setattr(clustering, "completed", lambda *_: 1 / 0)
+        patch.setattr(clustering, "complete_model", lambda *_: 1 / 0)
         stopped = control.wait(collection, control.recluster(collection))
     assert (stopped.state, stopped.stage) == ("failed", "publishing")
     control.wait(collection, control.recluster(collection))

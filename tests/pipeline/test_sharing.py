@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from analogon.model import later
+from analogon.model import placing
 from analogon.notebook import Analogon
 from analogon.operations.admin.backup import backup
 from analogon.operations.admin.restoring import restore
@@ -43,8 +43,10 @@ def stored_versions(pile):
 
 
 def test_a_new_process_places_only_what_came_after_and_answers_as_if_it_had_placed_all(grown, monkeypatch):
-    placed, place = [], later.place
-    monkeypatch.setattr(later, "place", lambda model, profiles: placed.append(len(profiles)) or place(model, profiles))
+    placed, place = [], placing.place
+    monkeypatch.setattr(
+        placing, "place", lambda model, profiles: placed.append(len(profiles)) or place(model, profiles)
+    )
     with_rows = answers(opened_anew(grown))
     assert placed == [1]
     assert with_rows[0]["copy"][1] == "baking-0" and not {"orchard-0", "railway-100"} & with_rows[0].keys()

@@ -6,8 +6,7 @@ import xxhash
 from analogon.arrays import pack
 from analogon.documents import Document, key_of
 from analogon.model.profile import Profile
-from analogon.searching.postings import Postings
-from analogon.searching.query import Query
+from analogon.searching.query import Postings, Query
 from analogon.store.protocol import Entry, Selection
 from analogon.terms.description import Description, KeyPhrase
 from analogon.vectors.bag import Bag

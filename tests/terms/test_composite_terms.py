@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from analogon.terms.composite_terms import FLOOR, keep_frequent_phrases, kept_words
+from analogon.terms.composite_terms import FLOOR, keep_frequent_phrases, keep_frequent_words
 from tests.terms.texts import alone, everything, keyphrases
 
 TABLE_1 = [93, 92, 76, 53, 50, 41, 32, 30, 30, 28, 27, 26, 23, 23, 23, 21, 20, 19, 19]
@@ -17,7 +17,7 @@ def test_the_phrase_cut_ends_at_the_last_row_of_the_papers_table():
 
 
 def test_the_word_cut_keeps_a_fifteenth_of_the_highest_count():
-    assert kept(kept_words, [*[150] * FLOOR, 10, 9])[FLOOR:] == [10]
+    assert kept(keep_frequent_words, [*[150] * FLOOR, 10, 9])[FLOOR:] == [10]
 
 
 def test_one_very_frequent_phrase_does_not_cut_all_others():

@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 
 from analogon.documents import Document
 from analogon.errors import InvalidInputError
-from analogon.terms.auto import features, fitted_weights, kinds_of_text
+from analogon.terms.auto import features, kinds_of_text, load_weights
 from analogon.terms.describing import describe
 from analogon.terms.evidence import Evidence
 from analogon.terms.methods import METHODS
-from analogon.terms.spelling import occurrences, spellings_in
+from analogon.terms.spelling import find_spellings, occurrences
 from analogon.terms.vocabulary import build_vocabulary
 from tests.languages.texts import TEXTS
 from tests.terms.texts import NOUNS, alone, corpus_of, described, everything, keyphrases, prose
@@ -114,13 +114,13 @@ def test_phrases_are_marked_in_any_form_but_not_across_punctuation():
     (term,) = (phrase.term for phrase in alone("железная дорога", "composite-terms").keyphrases)
     marked = [document.full_text[start:end] for _, start, end in occurrences(corpus, [term])]
     assert marked == ["Железные дороги", "железной дороге"]
-    assert spellings_in(corpus, [term, 1]) == {term: "железная дорога"}
+    assert find_spellings(corpus, [term, 1]) == {term: "железная дорога"}
 
 
 def test_every_feature_has_a_weight_and_every_weight_a_feature():
     evidence = Evidence(corpus_of("Frost."), build_vocabulary([]))
-    assert {name for weights in fitted_weights().values() for name in weights} == set(dict(features(evidence)))
-    assert set(fitted_weights()) == set(kinds_of_text(evidence))
+    assert {name for weights in load_weights().values() for name in weights} == set(dict(features(evidence)))
+    assert set(load_weights()) == set(kinds_of_text(evidence))
 
 
 def test_an_unknown_method_or_an_impossible_limit_says_what_to_do():

@@ -17,7 +17,7 @@ def term(text):
 def test_terms_are_counted_by_lemma():
     vocabulary = build_vocabulary([corpus_of("Stone bridges. A stone bridge.", "An old stone bridge.", "Rivers.")])
     rows = vocabulary.rows(np.array([term("stone bridge"), term("bridge")], np.uint64))
-    assert vocabulary.holders[rows].tolist() == [2, 2]
+    assert vocabulary.document_frequencies[rows].tolist() == [2, 2]
     assert vocabulary.counts[rows].tolist() == [3, 3]
     assert vocabulary.whole_counts[rows].tolist() == [2, 0]
 
@@ -106,3 +106,9 @@ def test_an_acronym_that_looks_like_another_word_stays_a_noun():
     (description,) = described(["Число заключённых в СИЗО снизилось. Новое СИЗО откроют весной."])
     assert "СИЗО" in keyphrases(description)
     assert "сизый" not in keyphrases(description)
+
+
+def test_a_rule_s_stem_in_one_language_matches_no_word_of_another():
+    german = "Die Wärmepumpe heizt das Haus, und die Gebäude brauchen nicht viel Strom, wenn es kalt ist."
+    vocabulary = build_vocabulary([corpus_of(german)], WordRules(("plane",), ()))
+    assert vocabulary.content(corpus_of("The plan of the plane.")).tolist() == [False, True, False, False, False]

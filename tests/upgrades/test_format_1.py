@@ -141,7 +141,7 @@ def test_the_release_would_refuse_an_upgraded_store(release):
 KILLED_UPGRADE = """
 import os, sys
 from analogon.cli import main
-from analogon.operations.upgrading.from_format_1 import Conversion
+from analogon.pipeline.upgrading.from_format_1 import Conversion
 from analogon.store.elasticsearch.blobs import ElasticsearchBlobs
 from analogon.store.sqlite.blobs import FileBlobs
 

@@ -5,7 +5,7 @@ from analogon.errors import InvalidInputError
 from analogon.languages.analysis import analyse
 from analogon.terms.rules import PhraseList
 from analogon.terms.vocabulary import WordRules, build_vocabulary
-from analogon.vectors.features import KINDS, Batch, bags, mixture_of, of_values
+from analogon.vectors.features import KINDS, Batch, count_values, count_words, parse_mixture
 
 
 def counts_of(*documents, stop_words=()):
@@ -13,7 +13,7 @@ def counts_of(*documents, stop_words=()):
     lemmas = dict(zip(corpus.lexicon.terms.tolist(), corpus.lexicon.lemmas, strict=True))
     return [
         {lemmas[term]: count for term, count in zip(bag.terms.tolist(), bag.counts.tolist(), strict=True)}
-        for bag in bags(corpus, build_vocabulary([corpus], WordRules(stop_words)))
+        for bag in count_words(corpus, build_vocabulary([corpus], WordRules(stop_words)))
     ]
 
 
@@ -34,19 +34,19 @@ def test_a_bag_does_not_depend_on_its_batch():
 
 def test_a_mixture_has_shares_whatever_its_order_and_spelling():
     shares = {"lz78": 0.25, "metadata.dc:creator": 0.25, "words": 0.5}
-    assert list(mixture_of("words=2, lz78,metadata.dc:creator").items()) == list(shares.items())
-    assert mixture_of("metadata.dc:creator:.5+lz78 = 0.5+words") == shares
+    assert list(parse_mixture("words=2, lz78,metadata.dc:creator").items()) == list(shares.items())
+    assert parse_mixture("metadata.dc:creator:.5+lz78 = 0.5+words") == shares
 
 
 @pytest.mark.parametrize("text", ["", "word", "words,", "words=0", "words=-1", "words=nan", "words,words", "metadata."])
 def test_a_bad_mixture_is_refused(text):
     with pytest.raises(InvalidInputError, match="features"):
-        mixture_of(text)
+        parse_mixture(text)
 
 
 def test_authors_match_in_a_list_and_in_one_cell():
-    assert of_values(["Li  Yang; DU YAO;"]).terms.tolist() == of_values(["Du Yao", "Li Yang"]).terms.tolist()
-    assert len(of_values(["Li, Yang; Du, Yao"]).terms) == 2
+    assert count_values(["Li  Yang; DU YAO;"]).terms.tolist() == count_values(["Du Yao", "Li Yang"]).terms.tolist()
+    assert len(count_values(["Li, Yang; Du, Yao"]).terms) == 2
 
 
 def test_each_kind_counts_its_own_terms_plainly():

@@ -54,11 +54,11 @@ def test_neighbours_and_dense_vectors_follow_the_subject(recipe):
 
 def test_the_approximate_search_finds_documents_almost_as_near_and_their_true_cosines():
     bags, _ = collection(2, 1500)
-    finder = space_of(bags, recipe=APPROXIMATE).finder
-    assert len(finder.champions.values) < len(finder.by_term.values)
-    queries = finder.by_row.matrix[:100]
-    rows, cosines = finder.nearest(queries, 10)
-    truth = (queries @ finder.by_row.matrix.T).toarray()
+    index = space_of(bags, recipe=APPROXIMATE).index
+    assert len(index.champions.values) < len(index.by_term.values)
+    queries = index.by_row.matrix[:100]
+    rows, cosines = index.nearest(queries, 10)
+    truth = (queries @ index.by_row.matrix.T).toarray()
     assert np.allclose(cosines, np.take_along_axis(truth, rows, axis=1), atol=1e-5)
     assert cosines[:, 1:].sum() > 0.85 * np.sort(truth)[:, -10:-1].sum()
 
@@ -84,7 +84,7 @@ def test_the_number_of_cores_changes_nothing(recipe, monkeypatch):
 def test_copies_change_nothing_for_the_others_and_share_their_originals_results():
     bags, _ = collection(3, 20)
     plain, copied = space_of(bags), space_of(bags + [bags[7]] * 80, [*range(60), *[7] * 80])
-    assert np.array_equal(copied.weights.rarities, plain.weights.rarities)
+    assert np.array_equal(copied.weights.idf, plain.weights.idf)
     assert np.array_equal(copied.neighbours[:60], plain.neighbours)
     assert np.array_equal(copied.dense, plain.dense[[*range(60), *[7] * 80]])
     assert not copied.graph()[60:].nnz
@@ -94,7 +94,7 @@ def test_copies_change_nothing_for_the_others_and_share_their_originals_results(
 def test_a_small_language_beside_a_large_one_keeps_its_weights_and_subjects():
     large, (small, subjects) = collection(30, 40)[0], collection(3, 10, language=1)
     alone, mixed = space_of(small), space_of(large + small, languages=["en"] * 1200 + ["ru"] * 30)
-    assert np.allclose(mixed.weights.rarities[np.isin(mixed.terms, alone.terms)], alone.weights.rarities)
+    assert np.allclose(mixed.weights.idf[np.isin(mixed.terms, alone.terms)], alone.weights.idf)
     assert not np.isin(mixed.neighbours[1200:], np.arange(1200)).any()
     cosines, same = mixed.dense[1200:] @ mixed.dense[1200:].T, subjects[:, None] == subjects
     assert cosines[same].mean() > cosines[~same].mean() + 0.3

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from analogon.terms.counting import TermCounts
+from analogon.terms.composite_terms import TermCounts
 from analogon.vectors.selection import transform
 from analogon.vectors.tfidf import Counts
 from analogon.vectors.weightings import WEIGHTINGS

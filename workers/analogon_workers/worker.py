@@ -28,7 +28,7 @@ def run_worker(settings: Settings, processes: int) -> None:
     broker, stopping = Broker(settings), threading.Event()
 
     def work_on(collection: str, job_id: str) -> None:
-        workflow, runner = _opened(settings, os.getpid())
+        workflow, runner = _open_once(settings, os.getpid())
         try:
             work(workflow, runner, name, collection, job_id)
         except UnavailableError as error:
@@ -51,7 +51,7 @@ def run_worker(settings: Settings, processes: int) -> None:
 
 
 def _look_out(settings: Settings, name: str, processes: int, stopping: threading.Event) -> None:
-    workflow, runner = _opened(settings, os.getpid())
+    workflow, runner = _open_once(settings, os.getpid())
     while True:
         try:
             with suppress(UnavailableError):
@@ -64,7 +64,7 @@ def _look_out(settings: Settings, name: str, processes: int, stopping: threading
 
 
 @cache
-def _opened(settings: Settings, _process: int) -> tuple[Workflow, WorkerRunner]:
+def _open_once(settings: Settings, _process: int) -> tuple[Workflow, WorkerRunner]:
     """Once for each process, as connections must not cross a fork."""
     workflow = open_workflow(settings)
     return workflow, WorkerRunner(workflow)

@@ -8,12 +8,12 @@ _SAMPLE = 1500
 _MIN_UNCERTAINTY = 1e-3
 
 
-def doubts(confidences: Floats) -> Floats:
+def uncertainties(confidences: Floats) -> Floats:
     """One minus the best confidence. A document in no category is uncertain too: the examples may lack its kind."""
     return np.asarray(1 - confidences.max(axis=1, initial=0), np.float32)
 
 
-def most_telling(dense: Floats, uncertainty: Floats, limit: int) -> Longs:
+def select_informative(dense: Floats, uncertainty: Floats, limit: int) -> Longs:
     """Choose documents that resemble many uncertain ones, by greedy facility location. Ties go to the first row."""
     sample = np.linspace(0, len(dense) - 1, min(len(dense), _SAMPLE)).astype(np.int64)
     similarities = np.maximum(dense[sample] @ dense[sample].T, 0) ** 2

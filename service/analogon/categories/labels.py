@@ -8,7 +8,7 @@ import numpy as np
 
 from analogon.arrays import Floats, Ints, Longs, Mask
 
-SURE = 0.5
+CONFIDENCE_THRESHOLD = 0.5
 """A document has each category in which the confidence is above this."""
 _BLOCK = 2000
 
@@ -39,7 +39,7 @@ class Labels:
         return cls(tuple(columns), np.array([sets[names] for names in given], np.int32), class_categories)
 
     @property
-    def truths(self) -> Floats:
+    def label_matrix(self) -> Floats:
         """The binary matrix of examples by categories."""
         return self.class_categories[self.classes]
 
@@ -50,27 +50,27 @@ class Labels:
 
 
 @dataclass(frozen=True, slots=True)
-class Verdicts:
+class Predictions:
     confidences: Floats
     """Documents by categories, from 0 to 1."""
     guesses: Ints
     """Each document's likeliest category, even if its confidence is below the threshold."""
 
     @classmethod
-    def of(cls, confidences: Floats, odds: Floats) -> "Verdicts":
+    def of(cls, confidences: Floats, odds: Floats) -> "Predictions":
         """`odds` rank the categories of a document that is in none, as if it had to be in one. Ties by name."""
         confidences = np.clip(confidences, 0, 1).astype(np.float32)
-        is_sure = (confidences > SURE).any(axis=1, keepdims=True)
+        is_sure = (confidences > CONFIDENCE_THRESHOLD).any(axis=1, keepdims=True)
         return cls(confidences, np.where(is_sure, confidences, odds).argmax(axis=1).astype(np.int32))
 
     @classmethod
-    def joined(cls, batches: Sequence["Verdicts"]) -> "Verdicts":
+    def concatenate(cls, batches: Sequence["Predictions"]) -> "Predictions":
         return cls(
             np.concatenate([one.confidences for one in batches]), np.concatenate([one.guesses for one in batches])
         )
 
-    def take(self, rows: Ints | Longs | Mask) -> "Verdicts":
-        return Verdicts(self.confidences[rows], self.guesses[rows])
+    def take(self, rows: Ints | Longs | Mask) -> "Predictions":
+        return Predictions(self.confidences[rows], self.guesses[rows])
 
 
 def slice_blocks(size: int) -> list[slice]:

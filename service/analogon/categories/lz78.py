@@ -27,7 +27,7 @@ from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
 from analogon.arrays import Floats, Ints, Longs
-from analogon.categories.labels import Labels, Verdicts, ramp, softmax
+from analogon.categories.labels import Labels, Predictions, ramp, softmax
 from analogon.clustering.partitions import one_hot
 from analogon.grouping import top_rows
 from analogon.vectors.lz78 import spectrum
@@ -67,20 +67,20 @@ class ClassSubstrings:
 
 
 @dataclass(frozen=True, slots=True)
-class Categoriser:
+class SubstringClassifier:
     selected: ClassSubstrings
     classifier: Classifier | None
     """None if there is only one class, or no substring was selected."""
     class_categories: Floats
 
-    def judge(self, texts: Sequence[str]) -> Verdicts:
+    def predict(self, texts: Sequence[str]) -> Predictions:
         spectra = [spectrum(text) for text in texts]
         vectors, sizes = self.selected.vectorise(spectra), np.array([max(len(one), 1) for one in spectra], np.float32)
         coverage = (vectors @ self.selected.weights.sign().T).toarray() / sizes[:, None]
         uniform = np.full_like(coverage, 1 / coverage.shape[1])
         closed_set = self.classifier(vectors) if self.classifier and spectra else uniform
         open_set = closed_set * ramp(coverage / self.selected.typical_coverage, *_COVERAGE_RAMP)
-        return Verdicts.of(open_set @ self.class_categories, closed_set @ self.class_categories)
+        return Predictions.of(open_set @ self.class_categories, closed_set @ self.class_categories)
 
     def deciding_substrings(self, text: str, category: int, limit: int) -> list[str]:
         """The text's substrings that weigh most for the category. Of equal ones, the longest is first."""
@@ -90,7 +90,7 @@ class Categoriser:
         return list(dict.fromkeys(one.strip() for one in present))[:limit]
 
 
-def learn_lz78(texts: Iterable[str], labels: Labels, method: str) -> Categoriser:
+def learn_lz78(texts: Iterable[str], labels: Labels, method: str) -> SubstringClassifier:
     """Beyond its even share of `MAX_EXAMPLES`, a class's later examples are not used."""
     is_used = np.zeros(len(labels.classes), np.bool_)
     quota = MAX_EXAMPLES // len(labels.class_categories)
@@ -99,7 +99,7 @@ def learn_lz78(texts: Iterable[str], labels: Labels, method: str) -> Categoriser
     selected = select_substrings(spectra, classes)
     is_trainable = len(labels.class_categories) > 1 and selected.columns
     classifier = CLASSIFIERS[method](selected.vectorise(spectra), classes) if is_trainable else None
-    return Categoriser(selected, classifier, labels.class_categories)
+    return SubstringClassifier(selected, classifier, labels.class_categories)
 
 
 def select_substrings(spectra: Sequence[Spectrum], classes: Ints) -> ClassSubstrings:

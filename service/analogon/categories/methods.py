@@ -6,7 +6,7 @@ AUTO = "auto"
 METHODS = (AUTO, "lz78-tree", "lz78-fuzzy", "lz78-mlp", "lz78-pnn", "lz78-svm")
 
 
-def checked_method(name: str) -> str:
+def check_category_method(name: str) -> str:
     if name not in METHODS:
         raise InvalidInputError(
             "There is no category method %(name)s. Choose from %(choices)s.",

@@ -11,14 +11,13 @@ from typing import Self
 import numpy as np
 
 from analogon.arrays import Floats, Hashes, Mask
-from analogon.categories.labels import Labels, Verdicts, ramp, slice_blocks, softmax
+from analogon.categories.labels import Labels, Predictions, ramp, slice_blocks, softmax
 from analogon.clustering.partitions import one_hot
 from analogon.vectors.bag import Bag
 from analogon.vectors.projection import reproducible_blas
-from analogon.vectors.similarity import highest
-from analogon.vectors.space import Space, Vectors
+from analogon.vectors.similarity import top_indices
+from analogon.vectors.space import Blocks, Space, Vectors, sum_term_weights
 from analogon.vectors.sparse import unit_rows
-from analogon.vectors.stack import Stack
 
 ROUNDS = 2
 _TEMPERATURE = 0.1
@@ -64,16 +63,16 @@ class TermCentroids:
         pooled = float(mutual[pairs > 0].mean()) if (mutual > 1e-4).any() else _LONE_EXAMPLE_COSINE
         typical = np.minimum((products + 2 * pooled) / (pairs + 2), 2 * pooled)
         means = sums.multiply((1 / (sizes * typical)).astype(np.float32)[:, None]).T.toarray(order="C")
-        return cls(terms, means, _mean_embeddings(examples.meanings.vectors, labels) if examples.meanings else None)
+        return cls(terms, means, _mean_embeddings(examples.embeddings.vectors, labels) if examples.embeddings else None)
 
     def similarities(self, documents: Space | Vectors) -> Floats:
         """Each document's similarity to each class, where a typical member has 1."""
         by_terms: Floats = documents.postings(self.terms).T @ self.means
         similarities = by_terms[documents.originals] if isinstance(documents, Space) else by_terms
-        if self.embedding_means is None or documents.meanings is None:
+        if self.embedding_means is None or documents.embeddings is None:
             return similarities
         # Squared, because the embeddings of unrelated texts have some cosine by chance, while their terms have none.
-        by_embedding = np.square(np.einsum("ij,kj->ik", documents.meanings.vectors, self.embedding_means).clip(0))
+        by_embedding = np.square(np.einsum("ij,kj->ik", documents.embeddings.vectors, self.embedding_means).clip(0))
         return np.asarray(np.maximum(similarities, by_embedding), np.float32)
 
 
@@ -120,11 +119,11 @@ class _Features:
     """Each array has one row per document."""
 
     dense: Floats
-    firmness: Floats
+    reliability: Floats
     term_similarities: Floats
 
     def take(self, rows: Mask | slice) -> "_Features":
-        return _Features(self.dense[rows], self.firmness[rows], self.term_similarities[rows])
+        return _Features(self.dense[rows], self.reliability[rows], self.term_similarities[rows])
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,7 +141,7 @@ class _Components:
         """Documents by classes: the probabilities if each must be in a class, and if it may be in none."""
         closeness, scores = self.compare(features)
         closed_set = softmax(scores)
-        closeness *= np.maximum(features.firmness[:, None], self.novelty)
+        closeness *= np.maximum(features.reliability[:, None], self.novelty)
         inside = 1 / (1 + np.exp((self.borders - closeness) / _BORDER_WIDTH))
         return closed_set, closed_set * inside * ramp(features.term_similarities, *_TERM_SIMILARITY_RAMP)
 
@@ -171,16 +170,18 @@ class Mixture:
     residual_weights: tuple[Floats, Floats]
     """The kernel regression's weights, landmarks by categories, for closed-set and for open-set probabilities."""
 
-    def judge(self, documents: Space | Vectors) -> Verdicts:
+    def predict(self, documents: Space | Vectors) -> Predictions:
         features = self.fitted if documents is self.space else _extract_features(self.space, self.centroids, documents)
-        return Verdicts.joined([self._predict_block(features.take(block)) for block in slice_blocks(len(documents))])
+        return Predictions.concatenate(
+            [self._predict_block(features.take(block)) for block in slice_blocks(len(documents))]
+        )
 
-    def _predict_block(self, features: _Features) -> Verdicts:
+    def _predict_block(self, features: _Features) -> Predictions:
         closed_set, open_set = self.components.probabilities(features)
         kernel = _rbf_kernel(features.dense, self.landmarks)
-        related = features.firmness * ramp(features.term_similarities.max(axis=1), *_TERM_SIMILARITY_RAMP)
+        related = features.reliability * ramp(features.term_similarities.max(axis=1), *_TERM_SIMILARITY_RAMP)
         confidences = open_set @ self.class_categories + related[:, None] * (kernel @ self.residual_weights[1])
-        return Verdicts.of(confidences, closed_set @ self.class_categories + kernel @ self.residual_weights[0])
+        return Predictions.of(confidences, closed_set @ self.class_categories + kernel @ self.residual_weights[0])
 
 
 def learn_mixture(space: Space, examples: Vectors, labels: Labels, rounds: int = ROUNDS) -> Mixture:
@@ -201,7 +202,7 @@ def learn_mixture(space: Space, examples: Vectors, labels: Labels, rounds: int =
         # A novel class's examples lie among documents of other subjects, so their errors must not spread.
         trust = 1 - components.novelty[labels.classes[stride], None]
         closed_fit, open_fit = (
-            (inverse @ (trust * (labels.truths[stride] - predicted @ labels.class_categories))).astype(np.float32)
+            (inverse @ (trust * (labels.label_matrix[stride] - predicted @ labels.class_categories))).astype(np.float32)
             for predicted in components.probabilities(landmarks)
         )
     return Mixture(
@@ -210,7 +211,7 @@ def learn_mixture(space: Space, examples: Vectors, labels: Labels, rounds: int =
 
 
 def _extract_features(space: Space, centroids: TermCentroids, documents: Space | Vectors) -> _Features:
-    return _Features(documents.dense, space.firmness(documents.crowding), centroids.similarities(documents))
+    return _Features(documents.dense, space.reliability(documents.local_scale), centroids.similarities(documents))
 
 
 def _initialise_components(examples: _Features, labels: Labels) -> _Components:
@@ -221,7 +222,7 @@ def _initialise_components(examples: _Features, labels: Labels) -> _Components:
     closeness = np.bincount(labels.classes, to_others) / sizes
     pooled = closeness[sizes > 1].mean() if (sizes > 1).any() else _LONE_EXAMPLE_CLOSENESS
     borders = np.clip(_BORDER_RATIO * (np.where(sizes > 1, closeness, pooled) + pooled) / 2, *_BORDERS)
-    novelty = (1 - np.bincount(labels.classes, examples.firmness) / sizes).astype(np.float32)
+    novelty = (1 - np.bincount(labels.classes, examples.reliability) / sizes).astype(np.float32)
     return _Components(unit_rows(sums), np.zeros(len(sizes), np.float32), borders.astype(np.float32), novelty)
 
 
@@ -247,13 +248,13 @@ def _rbf_kernel(dense: Floats, landmarks: Floats) -> Floats:
     return np.asarray(np.exp(_KERNEL_SHARPNESS * (dense @ landmarks.T - 1)), np.float32)
 
 
-def deciding_terms(stack: Stack, members: Floats, bag: Bag, limit: int) -> list[int]:
+def deciding_terms(blocks: Blocks, members: Floats, bag: Bag, limit: int) -> list[int]:
     """Explain a prediction by the terms that weigh most in the document and set the category apart from the rest.
 
     `members` is each row's confidence in the category.
     """
-    weighted = stack.space.weights.weigh([bag])
+    weighted = blocks[0].weights.weigh([bag])
     members = members / max(members.sum(), 1)
     others = (members == 0) / np.float32(max((members == 0).sum(), 1))
-    apart = stack.summed(weighted.terms, members - others)
-    return [int(term) for term in weighted.terms[highest(weighted.weights * apart, limit)]]
+    apart = sum_term_weights(blocks, weighted.terms, members - others)
+    return [int(term) for term in weighted.terms[top_indices(weighted.weights * apart, limit)]]

@@ -15,8 +15,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analogon.arrays import Ints, Longs
-from analogon.clustering.partitions import by_size, one_hot
-from analogon.vectors.comparing import Compare, in_blocks
+from analogon.clustering.partitions import one_hot, renumber_by_size
+from analogon.vectors.pairwise import Compare, compare_in_blocks
 
 _SAMPLE = 400
 _ROUNDING = 1e-6
@@ -33,7 +33,7 @@ def greedy(compare: Compare, size: int, threshold: float) -> Ints:
         joining = np.flatnonzero((clusters < 0) & (similarities >= max(threshold - _ROUNDING, _ROUNDING)))
         clusters[joining] = centre
         sums -= similarities + _sum_similarities(compare, joining, size)
-    return by_size(clusters)
+    return renumber_by_size(clusters)
 
 
 def greedy_into(compare: Compare, size: int, threshold: float, count: int) -> Ints:
@@ -41,7 +41,7 @@ def greedy_into(compare: Compare, size: int, threshold: float, count: int) -> In
     while (clusters := greedy(compare, size, threshold)).max() + 1 < count:
         threshold = max(threshold * 1.3, 0.01)
     members = one_hot(clusters)[:, :count]
-    for rows, similarities in in_blocks(compare, np.flatnonzero(clusters >= count)):
+    for rows, similarities in compare_in_blocks(compare, np.flatnonzero(clusters >= count)):
         clusters[rows] = (similarities @ members / members.sum(axis=0)).argmax(axis=1)
     return clusters
 
@@ -49,12 +49,12 @@ def greedy_into(compare: Compare, size: int, threshold: float, count: int) -> In
 def estimate_threshold(compare: Compare, size: int, subjects: int) -> float:
     """Pick the threshold that `1 / subjects` of all pairs reach, as they would with so many equal clusters."""
     sample = np.linspace(0, size - 1, min(size, _SAMPLE)).astype(np.int64)
-    similarities = np.concatenate([block for _, block in in_blocks(compare, sample)])
+    similarities = np.concatenate([block for _, block in compare_in_blocks(compare, sample)])
     return float(np.quantile(similarities, 1 - 1 / subjects))
 
 
 def _sum_similarities(compare: Compare, rows: Longs, size: int) -> NDArray[np.float64]:
     sums = np.zeros(size)
-    for _, similarities in in_blocks(compare, rows):
+    for _, similarities in compare_in_blocks(compare, rows):
         sums += similarities.sum(axis=0, dtype=np.float64)
     return sums

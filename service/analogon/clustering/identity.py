@@ -29,7 +29,7 @@ class Change:
     into: tuple[int, ...] = ()
 
 
-def forebears(before: Tree, after: Tree, row_masks: Sequence[Mask], favoured: Set[int]) -> Ints:
+def match_clusters(before: Tree, after: Tree, row_masks: Sequence[Mask], favoured: Set[int]) -> Ints:
     """For each node of `after`, the node of `before` that it continues, or -1. Both trees are over the same rows.
 
     Nodes are matched on the rows of the first mask, those left over on the next, and so on. `favoured` nodes go first.

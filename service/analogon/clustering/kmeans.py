@@ -43,7 +43,7 @@ def run_lloyd(vectors: Vectors, clusters: Ints) -> Ints:
     """Run Lloyd's algorithm from this assignment."""
     rows = np.arange(len(clusters))
     for _ in range(ROUNDS):
-        cosines = closeness_to_parts(vectors, vectors, clusters)
+        cosines = cosines_to_centres(vectors, vectors, clusters)
         cosines[rows, clusters] += _EPSILON
         anchors = top_rows(clusters, cosines[rows, clusters], 1)
         moved = cosines.argmax(axis=1).astype(np.int32)
@@ -54,7 +54,7 @@ def run_lloyd(vectors: Vectors, clusters: Ints) -> Ints:
     return clusters
 
 
-def closeness_to_parts(vectors: Vectors, members: Vectors, clusters: Ints) -> Floats:
+def cosines_to_centres(vectors: Vectors, members: Vectors, clusters: Ints) -> Floats:
     """The cosine of each vector to each centre. `clusters` assigns the `members`, whose means are the centres."""
     sums = one_hot(clusters).T.tocsr() @ members
     some = (sums[first : first + _CENTRES_AT_ONCE] for first in range(0, sums.shape[0], _CENTRES_AT_ONCE))

@@ -82,7 +82,7 @@ def name_clusters(tree: Tree, table: PhraseTable, spell: Speller, earlier: Mappi
     return [found.name(labels[node]) for node, found in enumerate(candidates)]
 
 
-def in_each_language(
+def name_in_each_language(
     names: Sequence[Name], tree: Tree, table: PhraseTable, spell: Speller, languages: Sequence[str]
 ) -> list[Name]:
     """Add to each node's name one for every language in the node. `languages` has each document's."""
@@ -97,7 +97,7 @@ def in_each_language(
     ]
 
 
-def distinction(counts: ArrayLike, size: ArrayLike, whole_counts: ArrayLike, whole_size: ArrayLike) -> Floats:
+def distinctiveness(counts: ArrayLike, size: ArrayLike, whole_counts: ArrayLike, whole_size: ArrayLike) -> Floats:
     """Score how well phrases set a subset of documents apart from the rest, from their document frequencies."""
     inside = np.divide(counts, size)
     outside = (np.subtract(whole_counts, counts).clip(0) + 0.5) / (np.subtract(whole_size, size) + 1)
@@ -135,7 +135,7 @@ def _rank_candidates(tree: Tree, table: PhraseTable, spell: Speller) -> list[_Ca
         return np.where(cells[places] == wanted, counts.data[places], 0)
 
     parents = np.append(tree.parents, -1)[nodes]
-    scores = distinction(counts.data, sizes[nodes], count(parents, columns), sizes[parents])
+    scores = distinctiveness(counts.data, sizes[nodes], count(parents, columns), sizes[parents])
     order = np.lexsort((-scores, nodes))
     best = [order[start:end][:CANDIDATES] for start, end in pairwise(counts.indptr[:-1].tolist())]
     needed = np.unique(columns[np.concatenate([order[:0], *best])])

@@ -9,7 +9,7 @@ from analogon.arrays import Floats, Ints
 from analogon.clustering.greedy import estimate_threshold, greedy, greedy_into
 from analogon.clustering.kmeans import bisect_clusters, cohesions, kmeans, run_lloyd
 from analogon.clustering.max_margin import max_margin
-from analogon.clustering.partitions import by_size, one_hot
+from analogon.clustering.partitions import one_hot, renumber_by_size
 from analogon.clustering.top_level import top_level
 from analogon.vectors.representation import Representation
 
@@ -20,7 +20,7 @@ _COUNT_FACTORS = 1, 3
 
 
 @dataclass(frozen=True, slots=True)
-class Aim:
+class ClusteringGoal:
     grain: float
     count: int | None
     """The number of clusters that was asked for. There are at least as many rows."""
@@ -31,23 +31,23 @@ class Aim:
 
 @dataclass(frozen=True, slots=True)
 class Method:
-    divide: Callable[[Representation, Aim], Ints]
+    divide: Callable[[Representation, ClusteringGoal], Ints]
     needs_vectors: bool = False
     """Whether the method cannot work from similarities alone."""
 
 
-def cluster_by_graph(documents: Representation, aim: Aim) -> Ints:
-    graph, dense = documents.linked()
+def cluster_by_graph(documents: Representation, aim: ClusteringGoal) -> Ints:
+    graph, dense = documents.build_graph()
     clusters = top_level(graph, dense, aim.grain)
     if aim.count is None:
         return clusters
-    clusters = _merge_to_count(dense, by_size(clusters), aim.count)
+    clusters = _merge_to_count(dense, renumber_by_size(clusters), aim.count)
     return run_lloyd(
         dense, bisect_clusters(dense, clusters, aim.count, lambda rows: kmeans(dense[rows], dense[rows], 2) > 0)
     )
 
 
-def cluster_greedily(documents: Representation, aim: Aim) -> Ints:
+def cluster_greedily(documents: Representation, aim: ClusteringGoal) -> Ints:
     """A document that is alone in its cluster becomes unsorted."""
     compare, size = documents.compare, len(documents.rows)
     if count := aim.count:
@@ -60,11 +60,11 @@ def cluster_greedily(documents: Representation, aim: Aim) -> Ints:
     return np.where(np.bincount(clusters)[clusters] > 1, clusters, -1)
 
 
-def cluster_by_kmeans(documents: Representation, aim: Aim) -> Ints:
+def cluster_by_kmeans(documents: Representation, aim: ClusteringGoal) -> Ints:
     return kmeans(documents.matrix, documents.projected, aim.subjects())
 
 
-def cluster_by_margin(documents: Representation, aim: Aim) -> Ints:
+def cluster_by_margin(documents: Representation, aim: ClusteringGoal) -> Ints:
     return max_margin(documents.matrix, documents.projected, aim.subjects())
 
 
@@ -84,5 +84,5 @@ def _merge_to_count(dense: Floats, clusters: Ints, count: int) -> Ints:
         losses = lengths[:, None] + lengths - np.linalg.norm(sums[:, None] + sums, axis=2)
         np.fill_diagonal(losses, np.inf)
         kept, gone = divmod(int(losses.argmin()), len(sums))
-        clusters = by_size(np.where(clusters == gone, kept, clusters))
+        clusters = renumber_by_size(np.where(clusters == gone, kept, clusters))
     return clusters

@@ -16,7 +16,7 @@ _MOST_COMPARED = 1500
 """Clusters are compared in pairs, so the smallest ones beyond this many are treated as one."""
 
 
-def communities(graph: Matrix, resolution: float) -> Ints:
+def find_communities(graph: Matrix, resolution: float) -> Ints:
     size = graph.shape[0]
     if not graph.nnz:
         return np.arange(size, dtype=np.int32)
@@ -24,10 +24,10 @@ def communities(graph: Matrix, resolution: float) -> Ints:
     _, found = leiden_csr(*arrays, size, resolution=resolution, seed=0, max_local_moving_iterations=_MOST_SWEEPS)
     clusters = np.empty(size, np.int32)
     clusters[np.fromiter(found, np.int32, size)] = np.fromiter(found.values(), np.int32, size)
-    return by_size(clusters)
+    return renumber_by_size(clusters)
 
 
-def by_size(clusters: Ints) -> Ints:
+def renumber_by_size(clusters: Ints) -> Ints:
     """Renumber the clusters from the largest. Of equal ones, that with the earliest vertex is first."""
     _, firsts, inverse, sizes = np.unique(clusters, return_index=True, return_inverse=True, return_counts=True)
     return np.argsort(np.lexsort((firsts, -sizes))).astype(np.int32)[inverse]
@@ -58,7 +58,7 @@ def merge_small_clusters(graph: Matrix, clusters: Ints, least: int, most: int) -
 
     Each joins the cluster that it is most strongly linked to. One with no links to others is left as it is.
     """
-    clusters = by_size(clusters).clip(max=_MOST_COMPARED)
+    clusters = renumber_by_size(clusters).clip(max=_MOST_COMPARED)
     sizes = np.bincount(clusters).astype(np.float64)
     if len(sizes) <= most and sizes.min(initial=least) >= least:
         return clusters
@@ -78,4 +78,4 @@ def merge_small_clusters(graph: Matrix, clusters: Ints, least: int, most: int) -
             weights[:, target] += weights[:, cluster]
             weights[:, cluster] = weights[target, target] = 0
         sizes[cluster] = np.inf
-    return by_size(merged_into[clusters])
+    return renumber_by_size(merged_into[clusters])

@@ -22,7 +22,7 @@ class PhraseLists:
         terms = np.array([phrase.term for phrases in documents for phrase in phrases], np.uint64)
         return cls(terms, _bounds(np.fromiter(map(len, documents), np.int32, len(documents))))
 
-    def joined(self, other: "PhraseLists") -> "PhraseLists":
+    def concatenate(self, other: "PhraseLists") -> "PhraseLists":
         return PhraseLists(
             np.append(self.terms, other.terms), np.append(self.bounds, other.bounds[1:] + self.bounds[-1])
         )
@@ -57,7 +57,7 @@ class PhraseTable:
         """Each phrase's document frequency."""
         return np.bincount(self.columns, minlength=len(self.terms))
 
-    def first_holders(self, columns: Ints) -> Longs:
+    def first_documents(self, columns: Ints) -> Longs:
         """The first document that has each of these phrases."""
         firsts = np.full(len(self.terms), len(self.columns))
         np.minimum.at(firsts, self.columns, np.arange(len(self.columns)))

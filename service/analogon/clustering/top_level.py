@@ -14,8 +14,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analogon.arrays import Floats, Ints, Mask
-from analogon.clustering.partitions import by_size, communities, merge_small_clusters, one_hot, weights_between
-from analogon.vectors.sparse import Matrix, Sparse, edges, owners_of, unit_rows
+from analogon.clustering.partitions import (
+    find_communities,
+    merge_small_clusters,
+    one_hot,
+    renumber_by_size,
+    weights_between,
+)
+from analogon.vectors.sparse import Matrix, Sparse, neighbour_matrix, owners_of, unit_rows
 
 MOST_CLUSTERS = 36
 MOST_PIECES = 150
@@ -36,15 +42,15 @@ Table = NDArray[np.float64]
 
 
 @dataclass(frozen=True, slots=True)
-class Start:
+class PreviousTopLevel:
     """The previous run's top level, over this run's vertices."""
 
     clusters: Ints
     known: Mask
     """The vertices that it was fitted on. The others were only assigned to its clusters afterwards."""
 
-    def take(self, vertices: Ints) -> "Start":
-        return Start(by_size(self.clusters[vertices]), self.known[vertices])
+    def take(self, vertices: Ints) -> "PreviousTopLevel":
+        return PreviousTopLevel(renumber_by_size(self.clusters[vertices]), self.known[vertices])
 
     def contingency(self, clusters: Ints) -> Table:
         """The number of known vertices in each of these clusters (rows) and each previous one (columns)."""
@@ -71,7 +77,7 @@ class Start:
         return np.asarray(2 * shares @ shares.T - np.outer(shares.sum(axis=1), shares.sum(axis=1)), np.float64)
 
 
-def top_level(graph: Matrix, dense: Floats, grain: float = 1, previous: Start | None = None) -> Ints:
+def top_level(graph: Matrix, dense: Floats, grain: float = 1, previous: PreviousTopLevel | None = None) -> Ints:
     """Each vertex's cluster, numbered from the largest; -1 for a vertex with no edge."""
     top = np.full(len(dense), -1, np.int32)
     linked = np.flatnonzero(np.diff(graph.indptr)).astype(np.int32)
@@ -95,14 +101,14 @@ def top_level_of_vectors(dense: Floats) -> Ints:
     count = min(NEIGHBOURS, len(dense) // 2)
     nearest = np.argpartition(-cosines, count, axis=1)[:, :count].astype(np.int32)
     weights = np.take_along_axis(cosines, nearest, axis=1)
-    directed = edges(np.where(weights > 0, nearest, -1), weights, len(dense))
+    directed = neighbour_matrix(np.where(weights > 0, nearest, -1), weights, len(dense))
     return top_level((directed + directed.T).tocsr(), dense)
 
 
-def _find_subjects(graph: Matrix, dense: Floats, grain: float, previous: Start | None) -> Ints:
-    pieces = communities(graph, PIECE_RESOLUTION * max(grain, 1))
+def _find_subjects(graph: Matrix, dense: Floats, grain: float, previous: PreviousTopLevel | None) -> Ints:
+    pieces = find_communities(graph, PIECE_RESOLUTION * max(grain, 1))
     if previous:
-        pieces = by_size(pieces * (previous.clusters.max() + 1) + previous.clusters)
+        pieces = renumber_by_size(pieces * (previous.clusters.max() + 1) + previous.clusters)
     least = max(len(dense) // 400, 3 if len(dense) >= 12 else 2)
     pieces = _reassign_to_centres(dense, merge_small_clusters(graph, pieces, least, MOST_PIECES), 2, previous, 0)
     clusters = _agglomerate(graph, dense, pieces, MIN_AFFINITY * grain, previous)
@@ -111,14 +117,14 @@ def _find_subjects(graph: Matrix, dense: Floats, grain: float, previous: Start |
     return _reassign_to_centres(dense, clusters, KMEANS_ROUNDS, previous, MIN_SUCCESSOR_SHARE)
 
 
-def _dissolve_splinters(dense: Floats, clusters: Ints, previous: Start) -> Ints:
+def _dissolve_splinters(dense: Floats, clusters: Ints, previous: PreviousTopLevel) -> Ints:
     """Dissolve the clusters that neither continue a previous one nor are a new subject, or they would pile up."""
     is_old = np.bincount(clusters, previous.known) > np.bincount(clusters) * previous.known.mean() / 2
     kept = np.flatnonzero(previous.successors(clusters, MIN_SUCCESSOR_SHARE).any(axis=0) | ~is_old).astype(np.int32)
     if not len(kept):
         return clusters
     nearest = kept[(dense @ unit_rows(one_hot(clusters).T @ dense)[kept].T).argmax(axis=1)]
-    return by_size(np.where(np.isin(clusters, kept), clusters, nearest))
+    return renumber_by_size(np.where(np.isin(clusters, kept), clusters, nearest))
 
 
 def _reweight_edges(graph: Matrix, dense: Floats) -> Matrix:
@@ -132,7 +138,9 @@ def _reweight_edges(graph: Matrix, dense: Floats) -> Matrix:
     return Sparse(graph.indptr, targets, weights * (scales[sources] * scales[targets]), len(dense)).matrix
 
 
-def _agglomerate(graph: Matrix, dense: Floats, pieces: Ints, min_affinity: float, previous: Start | None) -> Ints:
+def _agglomerate(
+    graph: Matrix, dense: Floats, pieces: Ints, min_affinity: float, previous: PreviousTopLevel | None
+) -> Ints:
     """Repeatedly merge the pair with the highest affinity, while that is high enough or there are too many."""
     sums = (one_hot(pieces).T @ dense).astype(np.float64)
     links, products = weights_between(graph, pieces).toarray().astype(np.float64), np.einsum("id,jd->ij", sums, sums)
@@ -149,7 +157,7 @@ def _agglomerate(graph: Matrix, dense: Floats, pieces: Ints, min_affinity: float
         )
         sizes = _merge_rows(sizes, kept, gone)
         merged_into = np.where(merged_into == gone, kept, merged_into - (merged_into > gone))
-    return by_size(merged_into[pieces])
+    return renumber_by_size(merged_into[pieces])
 
 
 def _affinities(links: Table, products: Table, pair_balances: Table, sizes: Table) -> Table:
@@ -170,7 +178,7 @@ def _merge_rows(table: Table, kept: int, gone: int) -> Table:
 
 
 def _reassign_to_centres(
-    dense: Floats, clusters: Ints, rounds: int, previous: Start | None, least_share: float
+    dense: Floats, clusters: Ints, rounds: int, previous: PreviousTopLevel | None, least_share: float
 ) -> Ints:
     """Spherical k-means from this assignment. A vector that is no nearer to another centre stays."""
     vertices = np.arange(len(clusters))
@@ -183,4 +191,4 @@ def _reassign_to_centres(
         if (best == clusters).all():
             break
         clusters = np.unique(best, return_inverse=True)[1].astype(np.int32)
-    return by_size(clusters)
+    return renumber_by_size(clusters)

@@ -7,7 +7,7 @@ import numpy as np
 import scipy
 
 from analogon.arrays import Floats, Ints, Mask
-from analogon.clustering.partitions import communities, merge_small_clusters, modularity
+from analogon.clustering.partitions import find_communities, merge_small_clusters, modularity
 from analogon.vectors.sparse import Matrix
 
 UNSORTED = 0
@@ -94,9 +94,9 @@ def _previous_children(paths: Ints, level: int) -> Ints:
 
 
 def _divide_cluster(graph: Matrix, previous: Ints | None) -> Ints:
-    found = _merge_small_children(graph, communities(graph, 1))
+    found = _merge_small_children(graph, find_communities(graph, 1))
     if not found.any():
-        found = _merge_small_children(graph, communities(graph, 2))
+        found = _merge_small_children(graph, find_communities(graph, 2))
     if previous is None or previous.max() < 0:
         return found
     kept = _merge_small_children(graph, previous)
@@ -110,7 +110,7 @@ def _merge_small_children(graph: Matrix, clusters: Ints) -> Ints:
     return clusters
 
 
-def voted(paths: Ints, leaves: Ints, weights: Floats) -> Ints:
+def vote_for_leaves(paths: Ints, leaves: Ints, weights: Floats) -> Ints:
     """Choose a leaf for each row by its neighbours' weighted vote, level by level. Ties go to the first neighbour."""
     rows = np.arange(len(leaves))
     winners = np.zeros(len(leaves), np.intp)

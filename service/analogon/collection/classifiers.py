@@ -1,7 +1,7 @@
 """The category methods applied to a collection.
 
 Only the examples are the truth. `auto` is quick, so each process learns it from them and the model. The LZ78 methods
-read every text, so their verdicts are kept in the store too.
+read every text, so their predictions are kept in the store too.
 """
 
 from collections.abc import Iterator
@@ -12,25 +12,25 @@ from typing import TYPE_CHECKING, Protocol
 import numpy as np
 
 from analogon.arrays import Keys, Longs, pack, unpack
-from analogon.categories.labels import SURE, Labels, Verdicts
-from analogon.categories.mixture import learn_mixture
-from analogon.categories.wording import deciding_terms
+from analogon.categories.labels import CONFIDENCE_THRESHOLD, Labels, Predictions
+from analogon.categories.mixture import deciding_terms, learn_mixture
 from analogon.collection.library import Collection
 from analogon.collection.spelling import spell
 from analogon.errors import UnavailableError
+from analogon.grouping import lookup_rows
 from analogon.model.view import View
 from analogon.store.protocol import Entry
-from analogon.terms.grouping import rows_in
+from analogon.vectors.space import gather_vectors
 
 if TYPE_CHECKING:
-    from analogon.categories.lz78 import Categoriser
+    from analogon.categories.lz78 import SubstringClassifier
 
-_VERDICTS = "verdicts"
+PREDICTIONS = "predictions"
 _TEXTS_PER_READ = 200
 
 
 @dataclass(frozen=True, slots=True)
-class Lesson:
+class TrainingSet:
     """The examples whose documents are present."""
 
     method: str
@@ -40,78 +40,80 @@ class Lesson:
     """Changes with the method, the labels, or the examples' texts."""
 
 
-class Judge(Protocol):
-    def verdicts(self, collection: Collection, view: View) -> Verdicts:
+class Classifier(Protocol):
+    def predictions(self, collection: Collection, view: View) -> Predictions:
         """For the view's keys."""
 
     def reasons(self, collection: Collection, view: View, entry: Entry, category: int, limit: int) -> list[str]: ...
 
 
-class ByMixture:
+class MixtureCategories:
     """Serves the views of one model, whose later rows only ever grow."""
 
-    def __init__(self, view: View, lesson: Lesson) -> None:
-        stack = view.rows.stack
-        self._mixture = learn_mixture(stack.space, stack.take(view.rows.find(lesson.keys)), lesson.labels)
-        self._by_row = Verdicts.joined([self._mixture.judge(block) for block in stack.blocks])
+    def __init__(self, view: View, training: TrainingSet) -> None:
+        blocks = view.rows.blocks
+        self._mixture = learn_mixture(blocks[0], gather_vectors(blocks, view.rows.find(training.keys)), training.labels)
+        self._by_row = Predictions.concatenate([self._mixture.predict(block) for block in blocks])
 
-    def verdicts(self, collection: Collection, view: View) -> Verdicts:
+    def predictions(self, collection: Collection, view: View) -> Predictions:
         if len(fresh := np.arange(len(self._by_row.guesses), len(view.rows.live))):
-            self._by_row = Verdicts.joined([self._by_row, self._mixture.judge(view.rows.stack.take(fresh))])
+            self._by_row = Predictions.concatenate(
+                [self._by_row, self._mixture.predict(gather_vectors(view.rows.blocks, fresh))]
+            )
         return self._by_row.take(view.rows.order)
 
     def reasons(self, collection: Collection, view: View, entry: Entry, category: int, limit: int) -> list[str]:
         confidences = self._by_row.confidences[: len(view.rows.live), category]
-        members = confidences * (confidences > SURE)
-        terms = deciding_terms(view.rows.stack, members, entry.profile.bag, limit)
+        members = confidences * (confidences > CONFIDENCE_THRESHOLD)
+        terms = deciding_terms(view.rows.blocks, members, entry.profile.bag, limit)
         spellings = spell(collection, set(terms), [entry.profile.key])
         return [spellings[term] for term in terms if term in spellings]
 
 
 @dataclass(frozen=True, slots=True)
-class _Judged:
+class _SavedPredictions:
     fingerprint: str
     keys: Keys
     revisions: Longs
-    verdicts: Verdicts
+    predictions: Predictions
 
 
-class BySubstrings:
-    def __init__(self, collection: Collection, lesson: Lesson) -> None:
-        self._lesson = lesson
-        self._categoriser: Categoriser | None = None
+class SubstringCategories:
+    def __init__(self, collection: Collection, training: TrainingSet) -> None:
+        self._training = training
+        self._classifier: SubstringClassifier | None = None
         none = np.empty(0, np.int64)
-        nothing = Verdicts(np.empty((0, len(lesson.labels.names)), np.float32), np.empty(0, np.int32))
-        self._judged = _Judged(lesson.fingerprint, none, none, nothing)
-        data = collection.store.blobs.get(collection.prefix + _VERDICTS)
-        if data and (stored := unpack(data, _Judged)).fingerprint == lesson.fingerprint:
-            self._judged = stored
+        nothing = Predictions(np.empty((0, len(training.labels.names)), np.float32), np.empty(0, np.int32))
+        self._saved = _SavedPredictions(training.fingerprint, none, none, nothing)
+        data = collection.store.blobs.get(collection.prefix + PREDICTIONS)
+        if data and (stored := unpack(data, _SavedPredictions)).fingerprint == training.fingerprint:
+            self._saved = stored
 
-    def verdicts(self, collection: Collection, view: View) -> Verdicts:
-        known = self._judged
-        rows = rows_in(known.keys.view(np.uint64), view.keys.view(np.uint64))
+    def predictions(self, collection: Collection, view: View) -> Predictions:
+        known = self._saved
+        rows = lookup_rows(known.keys.view(np.uint64), view.keys.view(np.uint64))
         stale = np.append(known.revisions, -1)[rows] != view.revisions
         rows[stale] = len(known.keys) + np.arange(np.count_nonzero(stale))
-        fresh = (self._learnt(collection).judge(texts) for texts in _texts(collection, view.keys[stale]))
-        verdicts = Verdicts.joined([known.verdicts, *fresh]).take(rows)
-        self._judged = _Judged(known.fingerprint, view.keys, view.revisions, verdicts)
+        fresh = (self._fit(collection).predict(texts) for texts in _texts(collection, view.keys[stale]))
+        predictions = Predictions.concatenate([known.predictions, *fresh]).take(rows)
+        self._saved = _SavedPredictions(known.fingerprint, view.keys, view.revisions, predictions)
         if np.count_nonzero(stale) >= min(_TEXTS_PER_READ, len(view.keys) / 100):
             # The stored copy only saves time, so a full or read-only store must not stop the answer.
             with suppress(UnavailableError):
-                collection.store.blobs.put(collection.prefix + _VERDICTS, pack(self._judged))
-        return verdicts
+                collection.store.blobs.put(collection.prefix + PREDICTIONS, pack(self._saved))
+        return predictions
 
     def reasons(self, collection: Collection, view: View, entry: Entry, category: int, limit: int) -> list[str]:
-        return self._learnt(collection).deciding_substrings(entry.document.full_text, category, limit)
+        return self._fit(collection).deciding_substrings(entry.document.full_text, category, limit)
 
-    def _learnt(self, collection: Collection) -> "Categoriser":
+    def _fit(self, collection: Collection) -> "SubstringClassifier":
         # scikit-learn takes a second to import.
         from analogon.categories.lz78 import learn_lz78
 
-        if self._categoriser is None:
-            texts = (text for chunk in _texts(collection, self._lesson.keys) for text in chunk)
-            self._categoriser = learn_lz78(texts, self._lesson.labels, self._lesson.method)
-        return self._categoriser
+        if self._classifier is None:
+            texts = (text for chunk in _texts(collection, self._training.keys) for text in chunk)
+            self._classifier = learn_lz78(texts, self._training.labels, self._training.method)
+        return self._classifier
 
 
 def _texts(collection: Collection, keys: Keys) -> Iterator[list[str]]:

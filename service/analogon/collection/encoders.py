@@ -4,8 +4,7 @@ from dataclasses import replace
 
 from analogon.collection.library import Collection
 from analogon.collection.state import CollectionState
-from analogon.embeddings.encoder import Encoder, load_encoder
-from analogon.embeddings.identity import EncoderInfo, known_languages, mark_of
+from analogon.embeddings.encoder import Encoder, EncoderInfo, known_languages, load_encoder, take_fingerprint
 from analogon.errors import ConflictError
 from analogon.messages import Remedy
 from analogon.store.values import new_id
@@ -26,16 +25,16 @@ def live_encoder(collection: Collection, state: CollectionState) -> EncoderInfo 
 def adopt_encoder(collection: Collection, name: str) -> None:
     """Make this model the collection's. Under a new name, the same model keeps its vectors."""
     encoder, last = load_encoder(name), collection.state().encoder
-    if last and last.is_of(encoder):
+    if last and last.matches_encoder(encoder):
         info = replace(last, name=name)
     else:
-        info = EncoderInfo(new_id(), name, mark_of(encoder), known_languages(encoder))
+        info = EncoderInfo(new_id(), name, take_fingerprint(encoder), known_languages(encoder))
     collection.change_state(lambda state: replace(state, encoder=info))
 
 
-def loaded(info: EncoderInfo) -> Encoder:
+def load_checked_encoder(info: EncoderInfo) -> Encoder:
     encoder = load_encoder(info.name)
-    if not info.is_of(encoder):
+    if not info.matches_encoder(encoder):
         raise ConflictError(
             "The embedding model %(name)s is not the one that the collection's vectors were made with. Give all "
             "servers and workers the same files, and restart them.",

@@ -98,15 +98,15 @@ class Collection:
 
     def heads(self, keys: Iterable[int]) -> dict[int, Head]:
         """Of any number of keys."""
-        return {head.key: head for head in fetched(self.index.heads, np.fromiter(keys, np.int64))}
+        return {head.key: head for head in read_in_chunks(self.index.heads, np.fromiter(keys, np.int64))}
 
     def documents(self, keys: Iterable[int]) -> Iterator[Document]:
         """In the order of the keys, without those that are gone."""
-        return fetched(self.index.documents, np.fromiter(keys, np.int64), DOCUMENTS_PER_READ)
+        return read_in_chunks(self.index.documents, np.fromiter(keys, np.int64), DOCUMENTS_PER_READ)
 
     def profiles(self, keys: Keys) -> list[Profile]:
         """In the order of the keys, without those that are gone."""
-        return list(fetched(self.index.profiles, keys))
+        return list(read_in_chunks(self.index.profiles, keys))
 
     def vocabulary(self, *, as_viewed: bool = False) -> Vocabulary:
         info = (self.viewed_state() if as_viewed else self.state()).vocabulary
@@ -133,7 +133,7 @@ class Collection:
         )
 
 
-def fetched(read: Callable[[Sequence[int]], dict[int, T]], keys: Keys, chunk: int = READ_CHUNK) -> Iterator[T]:
+def read_in_chunks(read: Callable[[Sequence[int]], dict[int, T]], keys: Keys, chunk: int = READ_CHUNK) -> Iterator[T]:
     """What one of an index's readers has for these keys, in their order, a chunk at a time."""
     for block in chunks(keys, chunk):
         wanted = block.tolist()

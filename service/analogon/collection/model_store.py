@@ -41,14 +41,14 @@ class Artifacts:
     def load(self, version: str, kind: type[T]) -> T:
         path = self.folder / _cached_name(version)
         with suppress(FileNotFoundError):
-            return _mapped(path, kind)
+            return _map_file(path, kind)
         data = self.blobs.get(self.prefix + version)
         if data is None:
             raise UnavailableError("The collection's model was replaced just now. Try again.")
         # The cache only saves time and memory, so a full or read-only disk must not stop the answer.
         with suppress(OSError):
             self._cache(path, data)
-            return _mapped(path, kind)
+            return _map_file(path, kind)
         return unpack(data, kind)
 
     def delete(self, version: str) -> None:
@@ -116,6 +116,6 @@ def _cached_name(version: str) -> str:
     return f"{version}-{FORMAT_VERSION}"
 
 
-def _mapped(path: Path, kind: type[T]) -> T:
+def _map_file(path: Path, kind: type[T]) -> T:
     with path.open("rb") as file:
         return unpack(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ), kind)

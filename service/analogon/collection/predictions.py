@@ -11,14 +11,14 @@ import numpy as np
 import xxhash
 
 from analogon.arrays import Keys, Longs, Mask, pack
-from analogon.categories.labels import SURE, Labels, Verdicts
+from analogon.categories.labels import CONFIDENCE_THRESHOLD, Labels, Predictions
 from analogon.categories.methods import AUTO
-from analogon.collection.classifiers import ByMixture, BySubstrings, Judge, Lesson
+from analogon.collection.classifiers import Classifier, MixtureCategories, SubstringCategories, TrainingSet
 from analogon.collection.library import Collection
+from analogon.grouping import lookup_rows
 from analogon.model.rows import Rows
 from analogon.model.view import View
 from analogon.store.protocol import Entry
-from analogon.terms.grouping import rows_in
 
 EXAMPLES = "examples"
 
@@ -32,27 +32,29 @@ class Examples:
 
 
 @dataclass(frozen=True)
-class Sorting:
+class Categorisation:
     names: tuple[str, ...]
     keys: Keys
     """Of the present documents, rising. Each has a row below."""
-    verdicts: Verdicts
+    predictions: Predictions
     given: Mask
     """It is an example, or has the same text as one."""
 
     @cached_property
     def members(self) -> Mask:
         """Documents by categories."""
-        return self.verdicts.confidences > SURE
+        return self.predictions.confidences > CONFIDENCE_THRESHOLD
 
     def rows(self, keys: Keys | Sequence[int]) -> Longs:
         """-1 for a document that is not present."""
-        return rows_in(self.keys.view(np.uint64), np.asarray(keys, np.uint64))
+        return lookup_rows(self.keys.view(np.uint64), np.asarray(keys, np.uint64))
 
     def held(self, row: int) -> list[int]:
         """The columns of a document's categories, surest first. Ties by name."""
         columns = np.flatnonzero(self.members[row])
-        return [int(column) for column in columns[np.argsort(-self.verdicts.confidences[row, columns], kind="stable")]]
+        return [
+            int(column) for column in columns[np.argsort(-self.predictions.confidences[row, columns], kind="stable")]
+        ]
 
     def categories_of(self, keys: Keys) -> Iterator[tuple[tuple[str, ...], str | None]]:
         """Each document's categories, and the best guess at one."""
@@ -60,7 +62,7 @@ class Sorting:
             if row < 0 or not self.names:
                 yield (), None
             else:
-                yield tuple(self.names[column] for column in self.held(row)), self.names[self.verdicts.guesses[row]]
+                yield tuple(self.names[column] for column in self.held(row)), self.names[self.predictions.guesses[row]]
 
     def keys_in(self, category: str) -> Keys:
         return self.keys[self.members[:, self.names.index(category)]] if category in self.names else self.keys[:0]
@@ -72,72 +74,74 @@ class Sorting:
         return sorted(((name, count) for name, count in counts if count), key=lambda pair: -pair[1])
 
 
-class _Sorter:
+class _Categoriser:
     """What one process remembers of one collection's categories."""
 
     def __init__(self) -> None:
         self.lock = threading.Lock()
-        self.judge: Judge | None = None
+        self.classifier: Classifier | None = None
         self._learnt_from: tuple[str, object] = "", None
-        self._last: tuple[bytes, str, Rows, Sorting] | None = None
+        self._last: tuple[bytes, str, Rows, Categorisation] | None = None
 
-    def sorting(self, collection: Collection, view: View) -> Sorting:
+    def categorisation(self, collection: Collection, view: View) -> Categorisation:
         record = collection.store.records.get(collection.prefix + EXAMPLES)
         if record is None:
-            return _unsorted(view)
+            return _empty_categorisation(view)
         last, method = self._last, collection.state().category_method
         if last is None or last[:2] != (record.value, method) or last[2] is not view.rows:
-            lesson = _lesson(view, msgspec.json.decode(record.value, type=Examples), method)
-            sorting = self._sorted(collection, view, lesson) if lesson.labels.names else _unsorted(view)
-            last = self._last = record.value, method, view.rows, sorting
+            training = _build_training_set(view, msgspec.json.decode(record.value, type=Examples), method)
+            categorisation = (
+                self._predict(collection, view, training) if training.labels.names else _empty_categorisation(view)
+            )
+            last = self._last = record.value, method, view.rows, categorisation
         return last[3]
 
-    def _sorted(self, collection: Collection, view: View, lesson: Lesson) -> Sorting:
-        model = view.model if lesson.method == AUTO else None
-        if self.judge is None or self._learnt_from[0] != lesson.fingerprint or self._learnt_from[1] is not model:
-            self.judge = ByMixture(view, lesson) if model else BySubstrings(collection, lesson)
-            self._learnt_from = lesson.fingerprint, model
-        return _with_examples(view, lesson, self.judge.verdicts(collection, view))
+    def _predict(self, collection: Collection, view: View, training: TrainingSet) -> Categorisation:
+        model = view.model if training.method == AUTO else None
+        if self.classifier is None or self._learnt_from[0] != training.fingerprint or self._learnt_from[1] is not model:
+            self.classifier = MixtureCategories(view, training) if model else SubstringCategories(collection, training)
+            self._learnt_from = training.fingerprint, model
+        return _override_with_examples(view, training, self.classifier.predictions(collection, view))
 
 
-_sorters: WeakKeyDictionary[Collection, _Sorter] = WeakKeyDictionary()
+_categorisers: WeakKeyDictionary[Collection, _Categoriser] = WeakKeyDictionary()
 
 
-def sorting_of(collection: Collection, view: View) -> Sorting:
+def categorise(collection: Collection, view: View) -> Categorisation:
     """Quick when neither the examples nor the documents have changed since the last call."""
-    sorter = _sorters.setdefault(collection, _Sorter())
-    with sorter.lock:
-        return sorter.sorting(collection, view)
+    categoriser = _categorisers.setdefault(collection, _Categoriser())
+    with categoriser.lock:
+        return categoriser.categorisation(collection, view)
 
 
 def reasons_for(collection: Collection, view: View, entry: Entry, category: str, limit: int) -> list[str]:
     """The words or substrings of a document that speak most for a category."""
-    sorter = _sorters.setdefault(collection, _Sorter())
-    with sorter.lock:
-        names = sorter.sorting(collection, view).names
-        if sorter.judge is None or category not in names:
+    categoriser = _categorisers.setdefault(collection, _Categoriser())
+    with categoriser.lock:
+        names = categoriser.categorisation(collection, view).names
+        if categoriser.classifier is None or category not in names:
             return []
-        return sorter.judge.reasons(collection, view, entry, names.index(category), limit)
+        return categoriser.classifier.reasons(collection, view, entry, names.index(category), limit)
 
 
-def _unsorted(view: View) -> Sorting:
+def _empty_categorisation(view: View) -> Categorisation:
     size = len(view.keys)
-    verdicts = Verdicts(np.empty((size, 0), np.float32), np.zeros(size, np.int32))
-    return Sorting((), view.keys, verdicts, np.zeros(size, np.bool_))
+    predictions = Predictions(np.empty((size, 0), np.float32), np.zeros(size, np.int32))
+    return Categorisation((), view.keys, predictions, np.zeros(size, np.bool_))
 
 
-def _lesson(view: View, examples: Examples, method: str) -> Lesson:
+def _build_training_set(view: View, examples: Examples, method: str) -> TrainingSet:
     keys = np.array(sorted(examples.categories), np.int64)
     rows = view.rows.find(keys)
     keys, revisions = keys[rows >= 0], view.rows.revisions[rows[rows >= 0]]
     categories = [examples.categories[key] for key in keys.tolist()]
     fingerprint = xxhash.xxh3_128_hexdigest(pack((method, categories, keys, revisions)))
-    return Lesson(method, keys, Labels.of(categories), fingerprint)
+    return TrainingSet(method, keys, Labels.of(categories), fingerprint)
 
 
-def _with_examples(view: View, lesson: Lesson, verdicts: Verdicts) -> Sorting:
+def _override_with_examples(view: View, training: TrainingSet, predictions: Predictions) -> Categorisation:
     """What a user has said of a document stands, and holds for its copies unless they were told otherwise."""
-    rows, truths = view.rows.find(lesson.keys), lesson.labels.truths
+    rows, label_matrix = view.rows.find(training.keys), training.labels.label_matrix
     by_group = np.full(len(view.rows.live), -1)
     groups, firsts = np.unique(view.rows.same_text[rows], return_index=True)
     by_group[groups] = firsts
@@ -145,6 +149,10 @@ def _with_examples(view: View, lesson: Lesson, verdicts: Verdicts) -> Sorting:
     by_row[rows] = np.arange(len(rows))
     examples = by_row[view.rows.order]
     given = examples >= 0
-    confidences, guesses, said = verdicts.confidences.copy(), verdicts.guesses.copy(), truths[examples[given]]
+    confidences, guesses, said = (
+        predictions.confidences.copy(),
+        predictions.guesses.copy(),
+        label_matrix[examples[given]],
+    )
     confidences[given], guesses[given] = said, np.where(said.any(axis=1), said.argmax(axis=1), guesses[given])
-    return Sorting(lesson.labels.names, view.keys, Verdicts(confidences, guesses), given)
+    return Categorisation(training.labels.names, view.keys, Predictions(confidences, guesses), given)

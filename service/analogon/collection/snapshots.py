@@ -18,7 +18,7 @@ from analogon.collection.query_queue import is_crowded
 from analogon.collection.state import EDITS, STATES, CollectionState
 from analogon.errors import AnalogonError, UnavailableError, UpgradingError
 from analogon.model.edits import Edits
-from analogon.model.later import Later
+from analogon.model.placing import LaterDocuments
 from analogon.model.profile import Profile
 from analogon.model.rows import Rows
 from analogon.model.view import View
@@ -35,7 +35,7 @@ STALE_SECONDS = 10
 class LaterRows:
     """What a view's rows have beside the model."""
 
-    later: Later
+    later: LaterDocuments
     live: Mask
 
 
@@ -63,7 +63,7 @@ class Viewer:
         self.last: Snapshot | None = None
         self._name, self._names = name, (STATES + name, prefix + EDITS)
         self._stored, self._index, self._artifacts, self._read_profiles = records, index, artifacts, read_profiles
-        self._looking = threading.Lock()
+        self._refreshing = threading.Lock()
 
     def view(self) -> View:
         last, asked = self.last, time.monotonic()
@@ -72,21 +72,23 @@ class Viewer:
         age = 0 if is_crowded() else asked - last.begun
         if age > STALE_SECONDS:
             return self.snapshot(asked).view
-        if age > FRESH_SECONDS and not self._looking.locked():
-            threading.Thread(target=self._look_ahead, args=[last.begun], name="look-ahead", daemon=True).start()
+        if age > FRESH_SECONDS and not self._refreshing.locked():
+            threading.Thread(
+                target=self._refresh_in_background, args=[last.begun], name="look-ahead", daemon=True
+            ).start()
         return last.view
 
     def snapshot(self, since: float) -> Snapshot:
         """Any look that began after that moment serves, so those that wait share one."""
-        with self._looking:
-            return self.last if self.last and self.last.begun > since else self._look()
+        with self._refreshing:
+            return self.last if self.last and self.last.begun > since else self._refresh()
 
-    def _look_ahead(self, since: float) -> None:
+    def _refresh_in_background(self, since: float) -> None:
         # Answers meet and report whatever is wrong with the store.
         with suppress(AnalogonError):
             self.snapshot(since)
 
-    def _look(self) -> Snapshot:
+    def _refresh(self) -> Snapshot:
         begun, records, last = time.monotonic(), self._records(), self.last
         stored_state, stored_edits = map(records.get, self._names)
         state = values.decoded(stored_state, CollectionState) or CollectionState.new(self._name)
@@ -94,17 +96,19 @@ class Viewer:
             raise UpgradingError("The collection %(name)s is being upgraded. Try again shortly.", name=repr(state.name))
         edits = values.decoded(stored_edits, Edits) or Edits()
         if last and (last.state.model, last.state.later) == (state.model, state.later):
-            cursor, unedited = self._caught_up(last.cursor, last.unedited)
+            cursor, unedited = self._catch_up(last.cursor, last.unedited)
         else:
-            cursor, unedited = self._caught_up(*self._opened(state))
-        view = last.view if last and last.unedited is unedited and last.view.edits == edits else unedited.edited(edits)
+            cursor, unedited = self._catch_up(*self._load_view(state))
+        view = (
+            last.view if last and last.unedited is unedited and last.view.edits == edits else unedited.with_edits(edits)
+        )
         self.last = Snapshot(begun, records, state, cursor, unedited, view)
         return self.last
 
     def _records(self) -> dict[str, Record]:
         return self._stored.get_many(self._names)
 
-    def _opened(self, state: CollectionState) -> tuple[str, View]:
+    def _load_view(self, state: CollectionState) -> tuple[str, View]:
         artifacts = self._artifacts
         artifacts.trim_cache(state.artifacts)
         if state.model is None:
@@ -117,7 +121,7 @@ class Viewer:
                 return state.later.cursor, View.over(Rows(model, stored.later, stored.live))
         return state.model.cursor, View.of(model)
 
-    def _caught_up(self, cursor: str, view: View) -> tuple[str, View]:
+    def _catch_up(self, cursor: str, view: View) -> tuple[str, View]:
         changes = self._index.changes(cursor)
         if not (changes.complete or len(changes.keys) or len(changes.deleted)):
             return changes.cursor, view
@@ -128,4 +132,4 @@ class Viewer:
         else:
             gone = changes.deleted[view.rows.find(changes.deleted) >= 0]
         profiles = self._read_profiles(np.sort(changes.keys[~is_same]))
-        return changes.cursor, view.updated(profiles, gone) if profiles or len(gone) else view
+        return changes.cursor, view.with_changes(profiles, gone) if profiles or len(gone) else view

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from analogon.embeddings.identity import EncoderInfo
+from analogon.embeddings.encoder import EncoderInfo
 from analogon.model.options import ClusterOptions
 from analogon.store.protocol import FORMAT_VERSION
 from analogon.store.values import new_id

@@ -61,7 +61,7 @@ class Encoder:
     def encode_passages(self, texts: Sequence[str]) -> Floats:
         return self._run_on_one_core(self._transformer.encode_document, texts)
 
-    def of_query(self, query: str) -> Floats:
+    def encode_query(self, query: str) -> Floats:
         return np.asarray(self._run_on_one_core(self._transformer.encode_query, [_replace_surrogates(query)])[0])
 
     def _run_on_one_core(self, encode: Any, texts: Sequence[str]) -> Floats:
@@ -96,11 +96,11 @@ def require_library() -> None:
 def load_encoder(name: str) -> Encoder:
     """Load the sentence model, once for each process. The library takes a GPU if there is one."""
     with _loading:
-        return _loaded(name)
+        return _load_once(name)
 
 
 @cache
-def _loaded(name: str) -> Encoder:
+def _load_once(name: str) -> Encoder:
     require_library()
     from sentence_transformers import SentenceTransformer
     from tqdm import tqdm
@@ -135,13 +135,13 @@ class EncoderInfo:
         """A multilingual encoder is trusted with the languages that cannot be tested."""
         return language in self.languages if language in _load_paraphrases() else len(self.languages) > 1
 
-    def is_of(self, encoder: Encoder) -> bool:
-        mark = mark_of(encoder)
+    def matches_encoder(self, encoder: Encoder) -> bool:
+        mark = take_fingerprint(encoder)
         return len(mark) == len(self.mark) and np.allclose(mark, self.mark, rtol=0, atol=_MARK_TOLERANCE)
 
 
 @cache
-def mark_of(encoder: Encoder) -> tuple[float, ...]:
+def take_fingerprint(encoder: Encoder) -> tuple[float, ...]:
     return tuple(encoder.encode_passages([_load_paraphrases()["en"][0][0]])[0, :_MARK_SIZE].tolist())
 
 

@@ -5,7 +5,7 @@ from math import ceil, isqrt
 import numpy as np
 
 from analogon.documents import Span
-from analogon.languages.cutting import cut_before
+from analogon.languages.tokens import cut_before
 
 ALL_UP_TO = 4
 MOST_PASSAGES = 64

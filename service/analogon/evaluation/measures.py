@@ -92,7 +92,7 @@ def matching_form(phrase: str, language: str) -> str:
     if language in _SNOWBALL:
         return " ".join(_stemmer(language).stemWords(_WORD.findall(folded)))
     if language == "ug":
-        return " ".join(uyghur.read(word).lemma for word in _WORD.findall(folded))
+        return " ".join(uyghur.analyse_word(word).lemma for word in _WORD.findall(folded))
     return folded
 
 

@@ -123,9 +123,9 @@ class _Helper:
 
 
 def _run_in_helper(open_workflow: OpenWorkflow, settings: Settings, job: Job, part: str) -> Job:
-    return run_part(_opened(open_workflow, settings), job, part)
+    return run_part(_open_once(open_workflow, settings), job, part)
 
 
 @cache
-def _opened(open_workflow: OpenWorkflow, settings: Settings) -> Workflow:
+def _open_once(open_workflow: OpenWorkflow, settings: Settings) -> Workflow:
     return open_workflow(settings)

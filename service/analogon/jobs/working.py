@@ -15,18 +15,18 @@ def work(workflow: Workflow, runner: WorkerRunner, worker: str, collection: str,
         workflow.upgrade(collection)
         job = get_job(workflow.store, collection, job_id)
         if not job.parts:
-            job = _advanced(workflow, job)
+            job = _advance_to_work(workflow, job)
             # Somebody waits for a new import, and a call for its only part would just come back.
             if len(job.parts) != 1 or not workflow.is_urgent(job):
                 _ring_for(runner, job)
                 return
         before, part = claim_part(workflow.store, job, worker)
-        job = _advanced(workflow, before if part is None else run_part(workflow, before, part))
+        job = _advance_to_work(workflow, before if part is None else run_part(workflow, before, part))
         if job.step != before.step or job.parts.keys() - before.parts.keys():
             _ring_for(runner, job)
 
 
-def _advanced(workflow: Workflow, job: Job) -> Job:
+def _advance_to_work(workflow: Workflow, job: Job) -> Job:
     """To the next stage that has parts, to the end, or to where it must wait."""
     while job.state == "running" and not job.parts:
         step, job = job.step, advance(workflow, job)

@@ -7,10 +7,10 @@ from functools import partial, reduce
 import numpy as np
 
 from analogon.arrays import Ints, Keys, Longs, Mask
-from analogon.clustering.identity import Change, changes_between, forebears
-from analogon.clustering.labels import Name, in_each_language, name_clusters, terms_of
+from analogon.clustering.identity import Change, changes_between, match_clusters
+from analogon.clustering.labels import Name, name_clusters, name_in_each_language, terms_of
 from analogon.clustering.phrases import PhraseLists, PhraseTable, text_of
-from analogon.clustering.top_level import Start, top_level
+from analogon.clustering.top_level import PreviousTopLevel, top_level
 from analogon.clustering.tree import UNSORTED, Tree, grow_tree
 from analogon.model.model import Model, Placed, dates_of, embedded_of, text_hashes_of
 from analogon.model.options import ClusterOptions
@@ -70,8 +70,8 @@ class LastRun:
         is_few = (1 - self.unchanged_share) * len(self.is_old) < FEW_CHANGES
         return self.unchanged_share >= (0.5 if is_few else WARM_START_SHARE)
 
-    def start(self) -> Start | None:
-        return Start(self.paths[:, 0], self.known) if self.keeps_top_level else None
+    def start(self) -> PreviousTopLevel | None:
+        return PreviousTopLevel(self.paths[:, 0], self.known) if self.keeps_top_level else None
 
     def new_subjects(self, tree: Tree, ids: Longs) -> list[int]:
         """The highest nodes below the top that have no id yet and are made of new documents far beyond chance."""
@@ -93,7 +93,7 @@ class LastRun:
             return np.full(len(tree.parents), -1, np.int64)
         edited = [cluster for edit in self.view.edits.entries for cluster in (edit.cluster, edit.into) if cluster]
         named = set(np.flatnonzero(np.isin(ids, edited)).tolist())
-        return np.append(ids, -1)[forebears(self.tree, tree, (self.known, self.familiar), named)]
+        return np.append(ids, -1)[match_clusters(self.tree, tree, (self.known, self.familiar), named)]
 
 
 def top_ids(tree: Tree, ids: Longs) -> Longs:
@@ -152,8 +152,10 @@ def build_model(
     ids[newcomers] = first_id + np.arange(newcomers.sum())
 
     named = name_clusters(distinct_tree, phrases, partial(_spell_phrases, profiles, phrases), earlier)
-    if space.frame and len(set(languages)) > 1:
-        named = in_each_language(named, distinct_tree, phrases, partial(_spell_phrases, profiles, phrases), languages)
+    if space.alignment and len(set(languages)) > 1:
+        named = name_in_each_language(
+            named, distinct_tree, phrases, partial(_spell_phrases, profiles, phrases), languages
+        )
     names = dict(zip(ids.tolist(), named, strict=True))
     model = Model(
         options,
@@ -177,7 +179,7 @@ def build_model(
     return _record_changes(model, previous, subjects)
 
 
-def completed(fitted: Model, rest: Sequence[Placed], previous: View | None) -> Model:
+def complete_model(fitted: Model, rest: Sequence[Placed], previous: View | None) -> Model:
     """Add the remaining documents to a model that was fitted on a sample. Keys must ascend across the blocks."""
     blocks: list[Model | Placed] = [fitted, *rest]
     originals = duplicate_groups(np.concatenate([block.signatures.signatures for block in blocks]))
@@ -191,7 +193,7 @@ def completed(fitted: Model, rest: Sequence[Placed], previous: View | None) -> M
         embedded=np.concatenate([block.embedded for block in blocks]),
         text_hashes=np.concatenate([block.text_hashes for block in blocks]),
         originals=originals,
-        phrases=reduce(PhraseLists.joined, (block.phrases for block in rest), phrases).table(),
+        phrases=reduce(PhraseLists.concatenate, (block.phrases for block in rest), phrases).table(),
         tree=Tree(fitted.tree.parents, leaves[originals]),
         names={cluster: fitted.names[cluster] for cluster in fitted.ids.tolist()},
         rest=tuple(rest),
@@ -231,7 +233,7 @@ def _cluster_documents(
 
 
 def _spell_phrases(profiles: Sequence[Profile], phrases: PhraseTable, columns: Ints) -> list[str]:
-    uses = zip(phrases.terms[columns].tolist(), phrases.first_holders(columns).tolist(), strict=True)
+    uses = zip(phrases.terms[columns].tolist(), phrases.first_documents(columns).tolist(), strict=True)
     return [text_of(term, profiles[row].keyphrases) for term, row in uses]
 
 

@@ -64,12 +64,6 @@ class Outline:
                 self.refusals[edit.number] = error.message
         self.paths = paths_of(self.parents)
 
-    # TEMPORARY
-    @property
-    def refused(self) -> dict[int, str]:
-        return {number: str(reason) for number, reason in self.refusals.items()}
-
-    # END TEMPORARY
     def node(self, cluster: int | None) -> int:
         node = -1 if cluster is None else int(self.homes[self._nodes.get(cluster, -1)])
         if node < 0 or node in self._split:

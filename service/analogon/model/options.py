@@ -6,7 +6,7 @@ from typing import Any, Self
 from analogon.clustering.methods import AUTO, GREEDY, METHODS
 from analogon.errors import InvalidInputError
 from analogon.messages import message
-from analogon.vectors.features import COMPOSITE_TERMS, METADATA, SEMANTIC_STRINGS, WORDS, mixture_of
+from analogon.vectors.features import COMPOSITE_TERMS, METADATA, SEMANTIC_STRINGS, WORDS, parse_mixture
 from analogon.vectors.representation import COSINE, SCALES, SIMILARITIES
 from analogon.vectors.weightings import WEIGHTINGS, Weighting
 
@@ -56,7 +56,7 @@ class ClusterOptions:
                     choices=", ".join(choices),
                 )
         if self.features != AUTO:
-            mixture_of(self.features)
+            parse_mixture(self.features)
         if self.clusters is not None and not 1 <= self.clusters <= MOST_CLUSTERS:
             raise InvalidInputError(
                 "The number of clusters must be from 1 to %(limit)s, or left out.", limit=MOST_CLUSTERS
@@ -66,7 +66,7 @@ class ClusterOptions:
         if self.keep is not None and not 0 < self.keep <= 1:
             raise InvalidInputError("The share of terms to keep must be above 0 and at most 1, or left out.")
 
-    def overridden(self, **changes: Any) -> Self:
+    def with_changes(self, **changes: Any) -> Self:
         """Apply the changes. A new method drops the old threshold, and a new weighting the old share to keep."""
         for owner, setting in (("method", "threshold"), ("weighting", "keep")):
             if changes.get(owner, getattr(self, owner)) != getattr(self, owner):
@@ -82,12 +82,12 @@ class ClusterOptions:
     def mixture(self) -> dict[str, float]:
         """Each kind of terms with its share; empty for the default vectors. `auto` follows the other options."""
         if self.features != AUTO:
-            return mixture_of(self.features)
+            return parse_mixture(self.features)
         if self.weighting != AUTO and WEIGHTINGS[self.weighting].for_strings:
-            return mixture_of(SEMANTIC_STRINGS)
+            return parse_mixture(SEMANTIC_STRINGS)
         if self.similarity == SCALES:
-            return mixture_of(f"{WORDS},{COMPOSITE_TERMS}")
-        return mixture_of(WORDS) if self.weighting != AUTO or self.keep else {}
+            return parse_mixture(f"{WORDS},{COMPOSITE_TERMS}")
+        return parse_mixture(WORDS) if self.weighting != AUTO or self.keep else {}
 
     def weighting_of(self, kind: str) -> Weighting | None:
         """Metadata has none, as all its values count. `auto` gives the weighting from the kind's own paper."""

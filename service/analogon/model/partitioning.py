@@ -6,15 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from analogon.arrays import Ints
-from analogon.clustering.kmeans import closeness_to_parts
-from analogon.clustering.leiden import by_size
-from analogon.clustering.methods import METHODS, Aim
+from analogon.clustering.kmeans import cosines_to_centres
+from analogon.clustering.methods import METHODS, ClusteringGoal
+from analogon.clustering.partitions import renumber_by_size
 from analogon.clustering.top_level import top_level
 from analogon.errors import InvalidInputError
 from analogon.messages import message
 from analogon.model.options import ClusterOptions
-from analogon.terms.counting import TermCounts
-from analogon.vectors.pairwise import Scale
+from analogon.terms.composite_terms import TermCounts
+from analogon.vectors.pairwise import FeatureSet
 from analogon.vectors.projection import reproducible_blas
 from analogon.vectors.representation import ChosenTerms, DefaultVectors
 from analogon.vectors.space import Space
@@ -36,30 +36,32 @@ def partition(space: Space, features: Features, options: ClusterOptions) -> Ints
     """
     default, count = DefaultVectors(space), options.clusters
     options.check_size(len(default.rows), distinct=True)
-    documents = chosen_terms(space, features, options) if options.mixture else default
+    documents = build_chosen_terms(space, features, options) if options.mixture else default
 
     def count_clusters() -> int:
-        found = count or int(top_level(*default.linked(), options.grain).max()) + 1
+        found = count or int(top_level(*default.build_graph(), options.grain).max()) + 1
         return min(max(found, 1), len(documents.rows))
 
     labels = np.full(len(space), -1, np.int32)
     with reproducible_blas():
-        found = METHODS[options.method].divide(documents, Aim(options.grain, count, options.threshold, count_clusters))
-        labels[documents.rows[found >= 0]] = by_size(found[found >= 0])
+        found = METHODS[options.method].divide(
+            documents, ClusteringGoal(options.grain, count, options.threshold, count_clusters)
+        )
+        labels[documents.rows[found >= 0]] = renumber_by_size(found[found >= 0])
         if count and len(rest := np.setdiff1d(default.rows, documents.rows)):
-            closeness = closeness_to_parts(space.dense[rest], space.dense[documents.rows], labels[documents.rows])
+            closeness = cosines_to_centres(space.dense[rest], space.dense[documents.rows], labels[documents.rows])
             labels[rest] = closeness.argmax(axis=1)
     return labels[space.originals]
 
 
-def chosen_terms(space: Space, features: Features, options: ClusterOptions) -> ChosenTerms:
+def build_chosen_terms(space: Space, features: Features, options: ClusterOptions) -> ChosenTerms:
     rows = DefaultVectors(space).rows
     languages = np.unique(np.array(features.languages)[rows], return_inverse=True)[1].astype(np.int32)
     kinds = []
     for kind, share in options.mixture.items():
         counts = Counts.of([features.kinds[kind][row] for row in rows.tolist()], languages)
         weights = weighting.weigh(counts, options.keep) if (weighting := options.weighting_of(kind)) else counts.tfidf
-        kinds.append(Scale(counts.matrix(weights), share))
+        kinds.append(FeatureSet(counts.matrix(weights), share))
     documents = ChosenTerms(rows, languages, kinds, options.similarity)
     if len(documents.rows) < max(options.clusters or 0, 2):
         raise InvalidInputError(

@@ -8,7 +8,7 @@ import numpy as np
 
 from analogon.arrays import Keys, Longs
 from analogon.clustering.phrases import PhraseLists
-from analogon.clustering.tree import UNSORTED, voted
+from analogon.clustering.tree import UNSORTED, vote_for_leaves
 from analogon.model.model import Model, Placed, dates_of, embedded_of, text_hashes_of
 from analogon.model.profile import Profile
 from analogon.terms.signatures import SignatureIndex
@@ -21,7 +21,7 @@ def place(model: Model, profiles: Sequence[Profile]) -> Placed:
     leaves = np.full(len(profiles), -1, np.int32)
     if len(model.keys):
         theirs = np.where(vectors.neighbours >= 0, model.tree.leaves[vectors.neighbours], UNSORTED)
-        leaves = voted(model.tree.paths, theirs, vectors.similarities)
+        leaves = vote_for_leaves(model.tree.paths, theirs, vectors.similarities)
         leaves[[not len(profile.bag.terms) for profile in profiles]] = -1
     return Placed(
         np.array([profile.key for profile in profiles], np.int64),
@@ -43,7 +43,7 @@ def _concatenate_blocks(blocks: Sequence[Placed]) -> Placed:
         np.concatenate([block.dates for block in blocks]),
         np.concatenate([block.embedded for block in blocks]),
         np.concatenate([block.leaves for block in blocks]),
-        reduce(PhraseLists.joined, (block.phrases for block in blocks)),
+        reduce(PhraseLists.concatenate, (block.phrases for block in blocks)),
         Vectors.concatenate([block.vectors for block in blocks]),
         SignatureIndex.of(np.concatenate([block.signatures.signatures for block in blocks])),
         np.concatenate([block.text_hashes for block in blocks]),
@@ -51,7 +51,7 @@ def _concatenate_blocks(blocks: Sequence[Placed]) -> Placed:
 
 
 @dataclass(frozen=True)
-class Later:
+class LaterDocuments:
     """Documents written since the model was built. Their rows follow its own, and stay when a document is deleted."""
 
     blocks: tuple[Placed, ...]
@@ -65,9 +65,9 @@ class Later:
 
     @cached_property
     def phrases(self) -> PhraseLists:
-        return reduce(PhraseLists.joined, (block.phrases for block in self.blocks), PhraseLists.of([]))
+        return reduce(PhraseLists.concatenate, (block.phrases for block in self.blocks), PhraseLists.of([]))
 
-    def with_documents(self, model: Model, profiles: Sequence[Profile]) -> "Later":
+    def with_documents(self, model: Model, profiles: Sequence[Profile]) -> "LaterDocuments":
         blocks = [*self.blocks, place(model, profiles)]
         signatures = [profile.signature for profile in profiles]
         pairs, start = [self.duplicates], 0
@@ -77,4 +77,4 @@ class Later:
             start += len(index.signatures)
         while len(blocks) > 1 and len(blocks[-2].keys) <= 2 * len(blocks[-1].keys):
             blocks[-2:] = [_concatenate_blocks(blocks[-2:])]
-        return Later(tuple(blocks), np.concatenate(pairs, axis=1))
+        return LaterDocuments(tuple(blocks), np.concatenate(pairs, axis=1))

@@ -8,12 +8,11 @@ import numpy as np
 
 from analogon.arrays import Floats, Hashes, Ints, Keys, Longs, Mask
 from analogon.clustering.phrases import PhraseTable
-from analogon.grouping import connected_components, mark_run_starts, positions_of, rows_in
+from analogon.grouping import connected_components, find_members, lookup_rows, mark_run_starts
 from analogon.model.model import Dates, Model
-from analogon.model.placing import Later
+from analogon.model.placing import LaterDocuments
 from analogon.model.profile import Profile
 from analogon.vectors.space import Blocks, gather_rows
-from analogon.vectors.stack import Stack  # TEMPORARY
 
 UNFAMILIAR_SHARE = 0.05
 
@@ -23,15 +22,15 @@ class Rows:
     """Immutable. Derived arrays are computed at first use; threads that race only do the same work twice."""
 
     model: Model
-    later: Later
+    later: LaterDocuments
     live: Mask
     """False for a row whose document has been replaced or deleted."""
 
     @classmethod
     def of(cls, model: Model) -> "Rows":
-        return cls(model, Later((), np.empty((2, 0), np.int64)), np.ones(len(model.keys), np.bool_))
+        return cls(model, LaterDocuments((), np.empty((2, 0), np.int64)), np.ones(len(model.keys), np.bool_))
 
-    def updated(self, profiles: Sequence[Profile], deleted: Keys) -> "Rows":
+    def with_changes(self, profiles: Sequence[Profile], deleted: Keys) -> "Rows":
         """Add or replace these documents and remove the deleted. One whose revision is unchanged is skipped."""
         newest = {profile.key: profile for profile in profiles}
         present = self.find(list(newest))
@@ -65,13 +64,6 @@ class Rows:
     @cached_property
     def blocks(self) -> Blocks:
         return self.model.space, *(block.vectors for block in (*self.model.rest, *self.later.blocks))
-
-    # TEMPORARY
-    @property
-    def stack(self) -> Stack:
-        return Stack(self.model.space, self.blocks[1:])
-
-    # END TEMPORARY
 
     @cached_property
     def order(self) -> Ints:
@@ -129,7 +121,7 @@ class Rows:
     def same_text_sizes(self) -> Longs:
         return np.bincount(self.same_text[self.live], minlength=len(self.live))
 
-    def folded(self, *, versions: bool) -> Ints:
+    def representatives(self, *, versions: bool) -> Ints:
         """The row under which each is listed: copies always fold, and other near-duplicates only with `versions`."""
         return self.originals if versions else self.same_text
 
@@ -148,8 +140,8 @@ class Rows:
     @cached_property
     def unfamiliar(self) -> Mask:
         """Marks the outliers among the later rows: their local scale is below that of nearly all fitted rows."""
-        own, size = self.model.space.crowding, len(self.model.keys)
-        later = gather_rows(self.blocks, lambda block: block.crowding, np.arange(size, len(self.live)))
+        own, size = self.model.space.local_scale, len(self.model.keys)
+        later = gather_rows(self.blocks, lambda block: block.local_scale, np.arange(size, len(self.live)))
         least = np.quantile(own, UNFAMILIAR_SHARE) if len(own) else np.inf
         return np.append(np.zeros(size, np.bool_), (later < least) | (later == 0))
 
@@ -158,27 +150,27 @@ class Rows:
         size = len(self.model.keys)
         return (
             self.model.phrases.lists(rows[rows < size])
-            .joined(self.later.phrases.take(rows[rows >= size] - size))
+            .concatenate(self.later.phrases.take(rows[rows >= size] - size))
             .table()
         )
 
-    def uses(self, terms: Hashes) -> Longs:
+    def phrase_counts(self, terms: Hashes) -> Longs:
         """How many present documents have each of these key phrases."""
         terms, places = np.unique(terms, return_inverse=True)
         counts, dead, later = self._phrase_usage
-        gained, lost = (np.bincount(positions_of(terms, used)[1], minlength=len(terms)) for used in (later, dead))
-        columns = rows_in(self.model.phrases.terms, terms)
+        gained, lost = (np.bincount(find_members(terms, used)[1], minlength=len(terms)) for used in (later, dead))
+        columns = lookup_rows(self.model.phrases.terms, terms)
         gained[columns >= 0] += counts[columns[columns >= 0]]
         return (gained - lost)[places]
 
-    def unused(self, terms: Hashes) -> set[int]:
+    def unused_phrases(self, terms: Hashes) -> set[int]:
         """Select the key phrases that no present document has."""
-        return set(terms[self.uses(terms) == 0].tolist())
+        return set(terms[self.phrase_counts(terms) == 0].tolist())
 
     @cached_property
     def lost_phrases(self) -> set[int]:
         """The model's key phrases that no present document has."""
-        return set() if self.live[: len(self.model.keys)].all() else self.unused(self._phrase_usage[1])
+        return set() if self.live[: len(self.model.keys)].all() else self.unused_phrases(self._phrase_usage[1])
 
     @cached_property
     def _phrase_usage(self) -> tuple[Longs, Hashes, Hashes]:
@@ -190,7 +182,7 @@ class Rows:
     def dense(self, rows: Ints) -> Floats:
         return gather_rows(self.blocks, lambda block: block.dense, rows)
 
-    def typical_first(self, rows: Ints) -> Ints:
+    def sort_by_typicality(self, rows: Ints) -> Ints:
         """Sort rows by closeness to their centroid, then by key. Duplicates come after all originals."""
         dense, is_copy = self.dense(rows), self.originals[rows] != rows
         closeness = np.einsum("ij,j->i", dense, dense[~is_copy].sum(axis=0))

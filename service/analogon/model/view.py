@@ -16,7 +16,6 @@ from analogon.model.rows import Rows
 from analogon.terms.signatures import resemblance
 from analogon.vectors.similarity import (
     rank_similar,
-    shared_terms,  # TEMPORARY
 )
 from analogon.vectors.space import gather_rows
 
@@ -60,12 +59,12 @@ class View:
     def over(cls, rows: Rows) -> "View":
         return cls(rows, Edits(), Outline(rows.model.tree.parents, rows.model.ids, Edits()))
 
-    def updated(self, profiles: Sequence[Profile], deleted: Keys) -> "View":
+    def with_changes(self, profiles: Sequence[Profile], deleted: Keys) -> "View":
         """Add or replace these documents and remove the deleted. Unchanged ones are skipped."""
-        rows = self.rows.updated(profiles, deleted)
+        rows = self.rows.with_changes(profiles, deleted)
         return self if rows is self.rows else View(rows, self.edits, self.outline)
 
-    def edited(self, edits: Edits) -> "View":
+    def with_edits(self, edits: Edits) -> "View":
         """Apply these edits in place of any earlier ones."""
         if edits == self.edits:
             return self
@@ -85,7 +84,7 @@ class View:
         return self.rows.revisions[self.rows.order]
 
     @cached_property
-    def changed(self) -> int:
+    def change_count(self) -> int:
         """How many documents were added, replaced or deleted since the model was built."""
         size = len(self.model.keys)
         return len(np.union1d(self.model.keys[~self.rows.live[:size]], self.rows.later.keys[self.rows.live[size:]]))
@@ -103,7 +102,7 @@ class View:
 
     def members(self, cluster: int) -> Keys:
         """The keys of a cluster's documents, most typical first."""
-        return self.rows.keys[self.rows.typical_first(self.member_rows(cluster))]
+        return self.rows.keys[self.rows.sort_by_typicality(self.member_rows(cluster))]
 
     def member_rows(self, cluster: int) -> Ints:
         """The rows of a cluster's documents, in order of key."""
@@ -136,7 +135,7 @@ class View:
         path = self.outline.paths[self.outline.node(cluster)]
         return [self._cluster(node) for node in path[path >= 0][:-1].tolist()]
 
-    def hidden(self) -> list[int]:
+    def hidden_clusters(self) -> list[int]:
         """The ids of the hidden clusters that have documents."""
         return [int(self.model.ids[node]) for node in np.flatnonzero(self.outline.hidden) if self._sizes[node]]
 
@@ -154,12 +153,12 @@ class View:
 
     def originals(self, keys: Keys | Sequence[int]) -> Keys:
         """The document that represents each one's near-duplicates; itself, if it has none."""
-        return self.folded(keys, versions=True)
+        return self.representatives(keys, versions=True)
 
-    def folded(self, keys: Keys | Sequence[int], *, versions: bool = False) -> Keys:
+    def representatives(self, keys: Keys | Sequence[int], *, versions: bool = False) -> Keys:
         """The document under which each is listed: copies always fold, and near-duplicates with `versions`."""
         rows, firsts = self.rows.find(keys), np.array(keys, np.int64)
-        firsts[rows >= 0] = self.rows.keys[self.rows.folded(versions=versions)[rows[rows >= 0]]]
+        firsts[rows >= 0] = self.rows.keys[self.rows.representatives(versions=versions)[rows[rows >= 0]]]
         return firsts
 
     def copies(self, keys: Keys | Sequence[int]) -> Longs:
@@ -188,7 +187,7 @@ class View:
         A fitted document may be given by its key. Pasted text is a profile with key -1.
         """
         rows, every = self.rows, (*seeds, *unlike)
-        folded = rows.folded(versions=fold_versions)
+        folded = rows.representatives(versions=fold_versions)
         given = rows.find([one if isinstance(one, int) else one.key for one in every])
         allowed = rows.live & ~np.isin(folded, folded[given[given >= 0]], kind="sort")
         if among is not None:
@@ -207,11 +206,6 @@ class View:
         sizes = (rows.group_sizes[rows.groups[found]] if fold_versions else rows.same_text_sizes[folded[found]]) - 1
         return list(map(Neighbour, rows.keys[found].tolist(), [hit.score for hit in hits], sizes.tolist()))
 
-    # TEMPORARY
-    def shared_terms(self, seeds: Sequence[Profile], others: Sequence[Profile]) -> list[tuple[int, ...]]:
-        return shared_terms(self.model.space, [seed.bag for seed in seeds], [other.bag for other in others])
-
-    # END TEMPORARY
     @cached_property
     def leaves(self) -> Ints:
         """Each row's deepest node after the edits. An extra last item serves row -1."""

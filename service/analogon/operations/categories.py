@@ -8,10 +8,10 @@ from pathlib import Path
 
 import numpy as np
 
-from analogon.categories.advice import doubts, most_telling
-from analogon.categories.methods import AUTO, checked_method
-from analogon.collection.library import Collection, fetched
-from analogon.collection.predictions import EXAMPLES, Examples, reasons_for, sorting_of
+from analogon.categories.active_learning import select_informative, uncertainties
+from analogon.categories.methods import AUTO, check_category_method
+from analogon.collection.library import Collection, read_in_chunks
+from analogon.collection.predictions import EXAMPLES, Examples, categorise, reasons_for
 from analogon.documents import Rejection, key_of
 from analogon.errors import InvalidInputError, NotFoundError
 from analogon.operations.documents.stored import get_entry
@@ -88,19 +88,19 @@ class Suggestion:
 
 
 def list_categories(collection: Collection) -> Categories:
-    sorting, examples = sorting_of(collection, collection.view()), _examples(collection)
+    categorisation, examples = categorise(collection, collection.view()), _examples(collection)
     shown = Counter(name for names in _present(collection, examples).values() for name in names)
     return Categories(
         collection.state().category_method,
-        [Category(name, shown[name], size) for name, size in sorting.counts(sorting.keys)],
-        int(np.count_nonzero(~sorting.members.any(axis=1))),
+        [Category(name, shown[name], size) for name, size in categorisation.counts(categorisation.keys)],
+        int(np.count_nonzero(~categorisation.members.any(axis=1))),
     )
 
 
 def list_examples(collection: Collection) -> list[Example]:
     """In order of id."""
     given = _examples(collection).categories
-    heads = fetched(collection.index.heads, np.array(list(given), np.int64))
+    heads = read_in_chunks(collection.index.heads, np.array(list(given), np.int64))
     return sorted((Example(head.id, given[head.key]) for head in heads if not head.deleted), key=lambda one: one.id)
 
 
@@ -155,18 +155,21 @@ def delete_category(collection: Collection, name: str) -> Categories:
 
 def categories_of(collection: Collection, document_id: str) -> DocumentCategories:
     entry, view = get_entry(collection, document_id), collection.view()
-    sorting, title = sorting_of(collection, view), entry.document.title
-    row = int(sorting.rows([entry.profile.key])[0])
-    if row < 0 or not sorting.names:
+    categorisation, title = categorise(collection, view), entry.document.title
+    row = int(categorisation.rows([entry.profile.key])[0])
+    if row < 0 or not categorisation.names:
         return DocumentCategories(document_id, title, [], None, entry.profile.key in _examples(collection).categories)
 
     def assignment(column: int) -> Assignment:
-        name, confidence = sorting.names[column], round(float(sorting.verdicts.confidences[row, column]), 3)
+        name, confidence = (
+            categorisation.names[column],
+            round(float(categorisation.predictions.confidences[row, column]), 3),
+        )
         return Assignment(name, confidence, reasons_for(collection, view, entry, name, DECIDING_TERMS))
 
-    held = [assignment(column) for column in sorting.held(row)]
-    suggested = held[0] if held else assignment(int(sorting.verdicts.guesses[row]))
-    return DocumentCategories(document_id, title, held, suggested, bool(sorting.given[row]))
+    held = [assignment(column) for column in categorisation.held(row)]
+    suggested = held[0] if held else assignment(int(categorisation.predictions.guesses[row]))
+    return DocumentCategories(document_id, title, held, suggested, bool(categorisation.given[row]))
 
 
 def suggest_examples(collection: Collection, limit: int = 10) -> list[Suggestion]:
@@ -174,12 +177,12 @@ def suggest_examples(collection: Collection, limit: int = 10) -> list[Suggestion
     if not 1 <= limit <= MAX_SUGGESTIONS:
         raise InvalidInputError("The limit must be from 1 to %(limit)s.", limit=MAX_SUGGESTIONS)
     view = collection.view()
-    sorting, order = sorting_of(collection, view), view.rows.order
-    free = np.flatnonzero(~sorting.given & (view.rows.originals[order] == order))
-    doubt = doubts(sorting.verdicts.confidences[free])
-    chosen = most_telling(view.rows.dense(order[free]), doubt, limit)
-    keys = sorting.keys[free[chosen]]
-    heads, guesses = collection.index.heads(keys.tolist()), sorting.categories_of(keys)
+    categorisation, order = categorise(collection, view), view.rows.order
+    free = np.flatnonzero(~categorisation.given & (view.rows.originals[order] == order))
+    doubt = uncertainties(categorisation.predictions.confidences[free])
+    chosen = select_informative(view.rows.dense(order[free]), doubt, limit)
+    keys = categorisation.keys[free[chosen]]
+    heads, guesses = collection.index.heads(keys.tolist()), categorisation.categories_of(keys)
     return [
         Suggestion(heads[key].id, heads[key].title, guess, round(1 - unsure, 3))
         for key, (_, guess), unsure in zip(keys.tolist(), guesses, doubt[chosen].tolist(), strict=True)
@@ -190,7 +193,7 @@ def suggest_examples(collection: Collection, limit: int = 10) -> list[Suggestion
 def _learn(
     collection: Collection, placed: Sequence[tuple[Example, str, int | None]], afresh: bool, method: str | None
 ) -> Learning:
-    in_use = checked_method(method or collection.state().category_method)
+    in_use = check_category_method(method or collection.state().category_method)
     is_present = collection.require().view(exact=True).rows.find([key_of(example.id) for example, _, _ in placed]) >= 0
     said: dict[int, tuple[str, ...]] = {}
     rejections = []

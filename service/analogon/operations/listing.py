@@ -8,7 +8,7 @@ import numpy as np
 from analogon.arrays import Ints, Keys
 from analogon.clustering.labels import Speller
 from analogon.clustering.phrases import PhraseTable, text_of
-from analogon.collection.library import Collection, fetched
+from analogon.collection.library import Collection, read_in_chunks
 from analogon.documents import key_of
 from analogon.errors import InvalidInputError, NotFoundError
 from analogon.model.view import Cluster, View
@@ -49,7 +49,7 @@ def document_refs(collection: Collection, view: View, keys: Keys) -> list[Docume
     """In the order of the keys, without those that are gone."""
     counts = zip(view.copies(keys).tolist(), view.versions(keys).tolist(), strict=True)
     others = dict(zip(keys.tolist(), counts, strict=True))
-    heads = fetched(collection.index.heads, keys)
+    heads = read_in_chunks(collection.index.heads, keys)
     return [DocumentRef(head.id, head.title, *others[head.key]) for head in heads if not head.deleted]
 
 
@@ -64,7 +64,7 @@ def speller(collection: Collection, keys: Keys, table: PhraseTable) -> Speller:
     """Spells the phrases of a table of these documents as one of them does."""
 
     def spell(columns: Ints) -> list[str]:
-        holders = keys[table.first_holders(columns)]
+        holders = keys[table.first_documents(columns)]
         phrases = {profile.key: profile.keyphrases for profile in collection.profiles(np.unique(holders))}
         uses = zip(table.terms[columns].tolist(), holders.tolist(), strict=True)
         return [text_of(term, phrases.get(key, ())) for term, key in uses]

@@ -56,7 +56,9 @@ def wait(
     started = checked = time.monotonic()
     while True:
         is_check_due = time.monotonic() - checked >= CHECK_SECONDS
-        job = _patiently(collection.library, OUTAGE_SECONDS, partial(_look, collection, job, thoroughly=is_check_due))
+        job = _wait_out_outage(
+            collection.library, OUTAGE_SECONDS, partial(_poll, collection, job, thoroughly=is_check_due)
+        )
         if on_progress:
             on_progress(job)
         now = time.monotonic()
@@ -106,10 +108,10 @@ def require_runner(library: Library) -> None:
     """Refuse work that nobody would do."""
     if library.settings.embedding_model and not library.settings.redis_url:
         require_library()
-    _patiently(library, START_SECONDS, library.runner.check)
+    _wait_out_outage(library, START_SECONDS, library.runner.check)
 
 
-def _look(collection: Collection, job: Job, *, thoroughly: bool) -> Job:
+def _poll(collection: Collection, job: Job, *, thoroughly: bool) -> Job:
     job = records.get_job(collection.store, collection.name, job.id)
     if thoroughly and job.state == "running":
         collection.library.runner.check()
@@ -119,7 +121,7 @@ def _look(collection: Collection, job: Job, *, thoroughly: bool) -> Job:
     return job
 
 
-def _patiently(library: Library, seconds: float, attempt: Callable[[], T]) -> T:
+def _wait_out_outage(library: Library, seconds: float, attempt: Callable[[], T]) -> T:
     """A command says what it is waiting for; a server answers at once."""
     said = ""
     for _ in pauses(seconds, first=0.5, longest=0.5):

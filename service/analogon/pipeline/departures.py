@@ -64,7 +64,11 @@ def forget_departed(collection: Collection) -> None:
         return
     pairs, vocabulary = np.unique(np.concatenate(parts), axis=0), collection.vocabulary()
     rows = vocabulary.rows(pairs[:, 1])
-    unspell(collection, info, np.bincount(rows[rows >= 0], minlength=len(vocabulary.terms)) >= vocabulary.holders)
+    unspell(
+        collection,
+        info,
+        np.bincount(rows[rows >= 0], minlength=len(vocabulary.terms)) >= vocabulary.document_frequencies,
+    )
     if len(names) > 1:
         blobs.put(prefix + new_id(), pack(pairs))
         for name in names:
@@ -130,7 +134,7 @@ def forget_deleted(collection: "Collection") -> None:
     for info in collection.state().history:
         blob = collection.artifacts.prefix + info.summary
         # Looking again after a write catches what it put back of a deletion that ran at the same time.
-        while (data := blobs.get(blob)) and (lost := collection.view().rows.unused(unpack(data, _Named).terms)):
+        while (data := blobs.get(blob)) and (lost := collection.view().rows.unused_phrases(unpack(data, _Named).terms)):
             summary = unpack(data, Summary)
             names = {cluster: name.without(lost) for cluster, name in summary.names.items()}
             blobs.put(blob, pack(Summary.of(names, summary.changes, summary.clusters)))

@@ -14,8 +14,8 @@ from analogon.model.profile import Profile
 from analogon.pipeline.staging import in_batches
 from analogon.store.metadata import fields_of
 from analogon.store.protocol import Selection
-from analogon.terms.counting import TermCounts
-from analogon.vectors.kinds import KINDS, METADATA, Batch, of_values
+from analogon.terms.composite_terms import TermCounts
+from analogon.vectors.features import KINDS, METADATA, Batch, count_values
 
 NAMES_SHOWN = 20
 
@@ -64,7 +64,7 @@ def partition_for(collection: Collection, profiles: Sequence[Profile], options: 
 def terms_of(batch: Batch, kind: str) -> list[TermCounts]:
     if kind in KINDS:
         return KINDS[kind](batch)
-    return [of_values(values_of(document, kind.removeprefix(METADATA))) for document in batch.documents]
+    return [count_values(values_of(document, kind.removeprefix(METADATA))) for document in batch.documents]
 
 
 def values_of(document: Document, name: str) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ from typing import TypeVar
 import xxhash
 
 from analogon.arrays import Keys
-from analogon.collection.library import Collection, fetched
+from analogon.collection.library import Collection, read_in_chunks
 from analogon.jobs.plan import Origin
 from analogon.languages.corpus import Corpus
 from analogon.model.profile import Profile
@@ -28,7 +28,7 @@ def sampled_corpora(batches: Batches, origins: Iterable[Origin], words: int) -> 
 
 def sampled_profiles(collection: Collection, keys: Keys, words: int) -> list[Profile]:
     """Those of the least keys. A key is a hash, so they are a random sample, and much the same one every time."""
-    profiles = fetched(collection.index.profiles, keys)
+    profiles = read_in_chunks(collection.index.profiles, keys)
     return list(_within(((profile, words_of(profile)) for profile in profiles), words))
 
 

@@ -45,4 +45,4 @@ def _compact(collection: Collection, rows: Rows) -> Rows:
     present = rows.later.keys[rows.live[size:]]
     if 2 * len(present) >= len(rows.later.keys):
         return rows
-    return Rows.of(rows.model).updated(collection.profiles(present), rows.model.keys[~rows.live[:size]])
+    return Rows.of(rows.model).with_changes(collection.profiles(present), rows.model.keys[~rows.live[:size]])

@@ -48,7 +48,7 @@ class Batches:
     job: Job
 
     def sizes(self, *origins: Origin) -> dict[str, int]:
-        return {name: size for origin in origins for name, size in self._named(f"{origin}/").items()}
+        return {name: size for origin in origins for name, size in self._list_sizes(f"{origin}/").items()}
 
     def put(self, stem: str, batch: Sequence[Staged]) -> str:
         name = f"{stem}-{len(batch)}"
@@ -64,28 +64,28 @@ class Batches:
         return unpack(data, list[Staged]) if data else []
 
     def analyse(self, name: str) -> None:
-        self.blobs.put(self._corpus(name), pack(self._analysed(name)))
+        self.blobs.put(self._corpus(name), pack(self._analyse_batch(name)))
 
     def corpus(self, name: str) -> Corpus:
         data = self.blobs.get(self._corpus(name))
         # Only a rebuild analyses ahead, and the pieces of a batch that was split since have none yet.
-        return unpack(data, Corpus) if data else self._analysed(name)
+        return unpack(data, Corpus) if data else self._analyse_batch(name)
 
     def split(self, name: str) -> dict[str, int]:
         stem, batch = name.rpartition("-")[0], self.get(name)
         for piece in range(min(PIECES, len(batch))):
             self.put(f"{stem}.{piece}", batch[piece::PIECES])
         self.delete(name)
-        return self._named(f"{stem}.")
+        return self._list_sizes(f"{stem}.")
 
     def delete(self, prefix: str) -> None:
         self.blobs.delete(self._documents(prefix))
         self.blobs.delete(self._corpus(prefix))
 
-    def _analysed(self, name: str) -> Corpus:
+    def _analyse_batch(self, name: str) -> Corpus:
         return analyse([staged.document for staged in self.get(name)])
 
-    def _named(self, prefix: str) -> dict[str, int]:
+    def _list_sizes(self, prefix: str) -> dict[str, int]:
         names = (name.removeprefix(self._documents("")) for name in self.blobs.names(self._documents(prefix)))
         return {name: int(name.rpartition("-")[2]) for name in names}
 

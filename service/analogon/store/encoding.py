@@ -14,7 +14,7 @@ import zstandard
 
 from analogon.arrays import Hashes, pack, unpack
 from analogon.documents import Document
-from analogon.searching.postings import Postings
+from analogon.searching.query import Postings
 
 # Zstandard without entropy coding, which gains nothing on hashes.
 _QUICK_LEVEL = -1

@@ -14,8 +14,7 @@ from analogon.documents import Document
 from analogon.errors import UnavailableError
 from analogon.messages import Message
 from analogon.model.profile import Profile
-from analogon.searching.postings import Postings
-from analogon.searching.query import Query
+from analogon.searching.query import Postings, Query
 from analogon.terms.description import Description
 
 FORMAT_VERSION = 2

@@ -46,7 +46,7 @@ _LETTERS_PER_HAN = 3
 
 def auto(evidence: Evidence, weights: Weights | None = None) -> Floats:
     """Each candidate's odds of being a key phrase, as a share of the best odds in its document."""
-    weights = weights or fitted_weights()
+    weights = weights or load_weights()
     owners, shares = evidence.phrases.owners, kinds_of_text(evidence)
     sums = {kind: np.zeros(len(owners), np.float32) for kind in weights if shares[kind].any()}
     # A matrix product would round differently depending on a row's position in the batch.
@@ -102,7 +102,7 @@ def _long_text_log_odds(evidence: Evidence, paper: Floats) -> Floats:
 
 
 @cache
-def fitted_weights() -> Weights:
+def load_weights() -> Weights:
     return msgspec.json.decode(files(__package__).joinpath("weights.json").read_bytes(), type=Weights)
 
 
@@ -184,7 +184,7 @@ def _context_features(evidence: Evidence) -> Features:
 def _collection_features(evidence: Evidence) -> Features:
     """How the other documents of the collection use the candidate."""
     vocabulary, phrases = evidence.vocabulary, evidence.phrases
-    other_documents = np.maximum(evidence.look_up(vocabulary.holders) - 1, 0)
+    other_documents = np.maximum(evidence.look_up(vocabulary.document_frequencies) - 1, 0)
     counts = np.maximum(evidence.look_up(vocabulary.counts) - evidence.counts, other_documents)
     own_titles = phrases.count(evidence.filtered.title[phrases.occurrences.starts])
     titles = np.maximum(evidence.look_up(vocabulary.title_counts) - own_titles, 0)
@@ -208,7 +208,7 @@ def _word_features(evidence: Evidence) -> Features:
     rows = vocabulary.rows(nodes.words.firsts.terms)[nodes.rows]
     own_counts = nodes.words.counts[nodes.rows].astype(np.float32)
     own_titles = nodes.words.count(evidence.filtered.title[nodes.words.occurrences.starts])[nodes.rows]
-    other_documents = np.maximum(take_or_zero(vocabulary.holders, rows) - 1, 0)
+    other_documents = np.maximum(take_or_zero(vocabulary.document_frequencies, rows) - 1, 0)
     counts = np.maximum(take_or_zero(vocabulary.counts, rows) - own_counts, other_documents)
     titles = np.maximum(take_or_zero(vocabulary.title_counts, rows) - own_titles, 0)
     per_word = (evidence.sizes > 1) / evidence.sizes

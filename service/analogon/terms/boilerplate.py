@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from analogon.arrays import Hashes, Longs, Mask, ranges
-from analogon.grouping import factorise, mark_run_starts, mix_bits, positions_of
+from analogon.grouping import factorise, find_members, mark_run_starts, mix_bits
 from analogon.languages.corpus import Corpus, Gap, Tag, joined
 from analogon.terms.spans import title_tokens
 
@@ -31,8 +31,8 @@ class _Passages:
 
     def locate(self, wanted: Hashes, title: Mask) -> tuple[Longs, Longs, Longs]:
         """The start and size of each wanted passage outside titles, and its row in `wanted`."""
-        sentences, sentence_rows = positions_of(wanted, self.sentences)
-        runs, run_rows = positions_of(wanted, self.runs)
+        sentences, sentence_rows = find_members(wanted, self.sentences)
+        runs, run_rows = find_members(wanted, self.runs)
         starts = np.concatenate([self.sentence_starts[sentences], runs])
         sizes = np.concatenate([self.sentence_sizes[sentences], np.full(len(runs), _RUN_WORDS)])
         kept = (sizes >= _MIN_SENTENCE) & ~title[starts]

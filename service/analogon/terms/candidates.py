@@ -9,9 +9,11 @@ import numpy as np
 
 from analogon.arrays import Longs, Mask, ranges
 from analogon.grouping import mark_run_starts, run_sizes
+from analogon.languages.characters import Kind
 from analogon.languages.corpus import Corpus, Gap, Grammar, Tag
-from analogon.languages.patterns import composite_terms, may_extend
+from analogon.languages.phrases import composite_terms, may_extend
 from analogon.languages.plain import stop_words
+from analogon.languages.table import LANGUAGES
 from analogon.terms.rules import FilteredCorpus
 from analogon.terms.spans import Spans
 
@@ -20,7 +22,7 @@ _MIN_PUNCTUATION = 2
 _MIN_SEPARATORS = 5
 """Or this many punctuation marks and hyphens together, as in the path of a web page."""
 _ADDRESS_MARGIN = 4
-_NOT_LATIN = ("ru", "zh", "ug")
+_NOT_LATIN = [code for code, language in LANGUAGES.items() if language.script != Kind.LATIN]
 _LONGEST_WORD = 45
 _CODE = re.compile(r"(?=.*\d)[!-~]{9}|(?:\D+\d+){3}|[А-яЁё]\.")
 """Matches a long word with a digit, one that often alternates letters and digits, or Russian initials."""

@@ -34,7 +34,7 @@ def keep_frequent_phrases(owners: Ints, counts: Floats) -> Mask:
     return _apply_floor(owners, counts, _max_counts(owners, counts) < counts * WORD_NUM / 3)
 
 
-def kept_words(owners: Ints, counts: Floats) -> Mask:
+def keep_frequent_words(owners: Ints, counts: Floats) -> Mask:
     return _apply_floor(owners, counts, _max_counts(owners, counts) <= counts * WORD_NUM)
 
 
@@ -71,7 +71,7 @@ def count_terms(corpus: Corpus, vocabulary: Vocabulary) -> list[TermCounts]:
     evidence = Evidence(corpus, vocabulary)
     owners = evidence.phrases.owners
     frequent = np.zeros(len(owners), bool)
-    for method, cut in ((score_words, kept_words), (score_composite_terms, keep_frequent_phrases)):
+    for method, cut in ((score_words, keep_frequent_words), (score_composite_terms, keep_frequent_phrases)):
         eligible = np.flatnonzero(method(evidence))
         frequent[eligible] = cut(owners[eligible], evidence.counts[eligible])
     order = np.argsort(owners, kind="stable")

@@ -70,7 +70,7 @@ class Evidence:
     @cached_property
     def idf(self) -> Floats:
         """Inverse document frequencies, always above 0. An unknown term has a document frequency of 1."""
-        frequencies = np.maximum(self.look_up(self.vocabulary.holders), 1)
+        frequencies = np.maximum(self.look_up(self.vocabulary.document_frequencies), 1)
         idf: Floats = np.log((max(self.vocabulary.documents, 1) + 1) / frequencies)
         return idf
 

@@ -24,7 +24,7 @@ import numpy as np
 import scipy
 
 from analogon.arrays import Floats, Ints, Longs
-from analogon.grouping import best_first, mark_run_starts, places_in_runs
+from analogon.grouping import argsort_by_score, mark_run_starts, places_in_runs
 from analogon.terms.nodes import MAX_ROUNDS, TOLERANCE, Blocks, Nodes, Scores, iterate_scores, reciprocal
 
 TOPICS = 5
@@ -85,7 +85,7 @@ def cluster_words(nodes: Nodes, ranks: Ranks) -> Longs:
     # Each seed is the best-ranked word that the earlier seeds leave uncovered.
     novelty = ranks.words.copy()
     for topic in range(TOPICS):
-        members[best_first(nodes.word_owners, novelty.astype(np.float32))[words.starts], topic] = 1
+        members[argsort_by_score(nodes.word_owners, novelty.astype(np.float32))[words.starts], topic] = 1
         novelty *= np.maximum(1 - vectors @ (vectors.T @ members[:, topic]), 0)
     for _ in range(_KMEANS_ROUNDS):
         centres = vectors.T @ members
@@ -102,7 +102,7 @@ def interleave_topics(owners: Ints, phrase_topics: Longs, scores: Floats) -> Flo
     The given scores must be between 0 and 1.
     """
     groups = owners * np.int64(TOPICS + 1) + (phrase_topics - OUTLIER)
-    order = best_first(groups, scores)
+    order = argsort_by_score(groups, scores)
     places = np.empty(len(order))
     places[order] = places_in_runs(mark_run_starts(groups[order]))
     places += np.where(phrase_topics == OUTLIER, np.bincount(owners)[owners], 0)

@@ -64,7 +64,7 @@ METHODS: dict[str, Method] = {
 }
 
 
-def method_named(name: str) -> Method:
+def get_keyphrase_method(name: str) -> Method:
     if name not in METHODS:
         raise InvalidInputError(
             "There is no key phrase method %(name)s. Choose one of: %(choices)s.",

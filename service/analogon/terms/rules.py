@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Self
 
 import numpy as np
@@ -9,9 +10,9 @@ import numpy as np
 from analogon.arrays import Hashes, Ints, Mask
 from analogon.documents import Document
 from analogon.errors import InvalidInputError
-from analogon.grouping import rows_in
+from analogon.grouping import lookup_rows
 from analogon.languages.analysis import analyse
-from analogon.languages.corpus import Corpus, Gap
+from analogon.languages.corpus import Corpus, Gap, Grammar
 from analogon.terms.boilerplate import boilerplate_tokens
 from analogon.terms.spans import MAX_WORDS, Spans, find, mark_punctuated, phrase_hashes, title_tokens
 
@@ -65,7 +66,10 @@ class PhraseList:
         if not self.longest:
             return Spans.concatenate([])
         spans = find(corpus, self.terms, self.longest)
-        return spans[self.punctuated[rows_in(self.terms, spans.terms)] | ~mark_punctuated(corpus, spans)]
+        # The German stem of "plane" is "plan", which must not match that English word.
+        is_plain = corpus.lexicon.grammars[corpus.words[spans.starts]] == Grammar.PLAIN.value
+        spans = spans[is_plain | np.isin(spans.terms, _unstemmed_terms(self.texts))]
+        return spans[self.punctuated[lookup_rows(self.terms, spans.terms)] | ~mark_punctuated(corpus, spans)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,3 +111,8 @@ class FilteredCorpus:
         # A stop word that is protected by itself, such as "IT", must count.
         content[protected.starts[protected.sizes == 1]] = True
         return cls(corpus, corpus.terms, corpus.owners, title_tokens(corpus), allowed, content, protected)
+
+
+@lru_cache(maxsize=8)
+def _unstemmed_terms(texts: tuple[str, ...]) -> Hashes:
+    return PhraseList.of(texts, ["en"]).terms

@@ -19,7 +19,7 @@ from functools import reduce
 import numpy as np
 
 from analogon.arrays import Floats, Hashes, Ints, Longs, Mask
-from analogon.grouping import factorise, mark_run_starts, mix_bits, run_sizes, stably_sorted
+from analogon.grouping import factorise, mark_run_starts, mix_bits, run_sizes, sort_stably
 from analogon.languages.corpus import Corpus, Gap, joined
 from analogon.terms.spans import Spans
 
@@ -60,7 +60,7 @@ def find_collection_strings(
         whole = np.flatnonzero(frequent.entropies)
         strings.append(reduce(joined, (terms[words[examples[whole] + offset]] for offset in range(frequent.size))))
         entropies.append(frequent.entropies[whole])
-    ordered, order = stably_sorted(np.concatenate(strings))
+    ordered, order = sort_stably(np.concatenate(strings))
     return ordered, np.concatenate(entropies)[order]
 
 

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from analogon.arrays import Codes, Floats, Hashes, Ints, Longs, Mask, ranges
-from analogon.grouping import mark_run_starts, positions_of, run_sizes, stably_sorted
+from analogon.grouping import find_members, mark_run_starts, run_sizes, sort_stably
 from analogon.languages.corpus import Corpus, Gap, joined
 
 MAX_WORDS = 12
@@ -77,7 +77,7 @@ def find(corpus: Corpus, wanted: Hashes, longest: int = MAX_WORDS) -> Spans:
     phrases = terms = corpus.terms
     unbroken = np.ones(len(terms), bool)
     for size in range(1, longest + 1):
-        starts, _ = positions_of(wanted, phrases)
+        starts, _ = find_members(wanted, phrases)
         found.append(Spans.of_size(starts[unbroken[starts]], size, terms))
         phrases = joined(phrases[:-1], terms[size:])
         unbroken = unbroken[:-1] & (corpus.gaps[size:] < Gap.SENTENCE.value)
@@ -109,7 +109,7 @@ class Phrases:
     @classmethod
     def of(cls, spans: Spans, token_owners: Ints) -> Self:
         """The occurrences of any one term must be given in text order."""
-        terms, order = stably_sorted(spans.terms)
+        terms, order = sort_stably(spans.terms)
         occurrences = Spans(spans.starts[order], spans.sizes[order], terms)
         owners = token_owners[occurrences.starts]
         first = mark_run_starts(terms, owners)

@@ -11,7 +11,7 @@ import xxhash
 from analogon.arrays import Codes, Hashes, Ints, Longs, Mask, ranges
 from analogon.grouping import factorise, mark_run_starts, mix_bits, run_sizes
 from analogon.languages.corpus import Corpus, Gap, Grammar, Tag, joined
-from analogon.languages.display import display
+from analogon.languages.phrases import display
 from analogon.terms.spans import Spans, find, mark_punctuated, title_tokens
 
 _PLAIN_VOTES = 4
@@ -158,7 +158,7 @@ def occurrences(corpus: Corpus, terms: Sequence[int]) -> list[tuple[int, int, in
     return list(zip(spans.terms[order].tolist(), starts[order].tolist(), ends[order].tolist(), strict=True))
 
 
-def spellings_in(corpus: Corpus, terms: Sequence[int]) -> dict[int, str]:
+def find_spellings(corpus: Corpus, terms: Sequence[int]) -> dict[int, str]:
     """How the corpus spells those of the terms that it contains. This serves terms that the vocabulary cannot spell."""
     spans = _find_terms(corpus, terms)
     spans = spans[np.argsort(spans.terms, kind="stable")]

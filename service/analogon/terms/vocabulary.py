@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from analogon.arrays import Codes, Floats, Hashes, Ints, Longs, Mask
-from analogon.grouping import mark_run_starts, rows_in, run_numbers, stably_sorted
+from analogon.grouping import lookup_rows, mark_run_starts, run_numbers, sort_stably
 from analogon.languages.corpus import Corpus, joined
 from analogon.terms.boilerplate import learn_boilerplate
 from analogon.terms.candidates import Candidates
@@ -37,7 +37,7 @@ class Vocabulary:
     exclusions: Exclusions
     terms: Hashes
     """Sorted. Each array below has one item per term."""
-    holders: Ints
+    document_frequencies: Ints
     """The number of documents that contain the term."""
     counts: Ints
     title_counts: Ints
@@ -53,7 +53,7 @@ class Vocabulary:
 
     def rows(self, terms: Hashes) -> Longs:
         """Each term's row, or -1."""
-        return rows_in(self.terms, terms)
+        return lookup_rows(self.terms, terms)
 
     def spell(self, term: int) -> str | None:
         """The term as a person would write it, or None unless several documents contain it."""
@@ -66,7 +66,7 @@ class Vocabulary:
         written = iter(self.spellings.spell(rows[known]))
         texts = [next(written) if found else None for found in known.tolist()]
         protected = self.exclusions.protected
-        entries = rows_in(protected.terms, terms)
+        entries = lookup_rows(protected.terms, terms)
         for place in np.flatnonzero(entries >= 0).tolist():
             texts[place] = protected.texts[entries[place]]
         return texts
@@ -91,13 +91,13 @@ def build_vocabulary(corpora: Sequence[Corpus], rules: WordRules = _NO_RULES) ->
     total = _sum_tallies(tallies, strings)
     del tallies, links
 
-    entropies = np.append(string_entropies, np.float32(0))[rows_in(strings, total.terms)]
+    entropies = np.append(string_entropies, np.float32(0))[lookup_rows(strings, total.terms)]
     return Vocabulary(
         documents=sum(int(mask.sum()) for mask in counted),
         rules=rules,
         exclusions=exclusions,
         terms=total.terms,
-        holders=total.sums[:, _DOCUMENTS].copy(),
+        document_frequencies=total.sums[:, _DOCUMENTS].copy(),
         counts=total.sums[:, _OCCURRENCES].copy(),
         title_counts=total.sums[:, _IN_TITLES].copy(),
         whole_counts=total.sums[:, _WHOLE].copy(),
@@ -148,7 +148,7 @@ class Tally:
         whole_words[candidates.spans.starts[single & candidates.whole]] = True
         whole = np.concatenate([whole_words[words], candidates.whole[phrases]])
 
-        terms, order = stably_sorted(spans.terms)
+        terms, order = sort_stably(spans.terms)
         spans = Spans(spans.starts[order], spans.sizes[order], terms)
         owners, forms = filtered.owners[spans.starts], hash_forms(filtered.corpus, spellings, spans)
         ones = np.ones(len(terms), bool)
@@ -194,11 +194,11 @@ def _sum_tallies(tallies: Sequence[Tally], wanted: Hashes) -> Tally:
 
 
 def _merge_forms(tally: Tally, wanted: Hashes) -> Tally:
-    terms, order = stably_sorted(tally.terms)
+    terms, order = sort_stably(tally.terms)
     first = mark_run_starts(terms)
     offsets, groups = np.flatnonzero(first), run_numbers(first)
     documents = np.add.reduceat(tally.sums[order, _DOCUMENTS], offsets)
-    kept = (documents > 1) | (rows_in(wanted, terms[offsets]) >= 0)
+    kept = (documents > 1) | (lookup_rows(wanted, terms[offsets]) >= 0)
     tally, first = tally[order[kept[groups]]], first[kept[groups]]
     best = tally[elect_forms(run_numbers(first), tally.forms, tally.sums[:, _VOTES])]
     sums = np.add.reduceat(tally.sums, np.flatnonzero(first), dtype=np.int32)

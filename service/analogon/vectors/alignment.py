@@ -45,7 +45,7 @@ class Embeddings:
 
     def append_to(self, projected: Floats, recipe: Recipe) -> Floats:
         """Append the leading components to the LSA vectors, giving each side its weight."""
-        weights, leading = self.weights[:, None], unit_rows(self.vectors[:, : recipe.dense_meanings])
+        weights, leading = self.weights[:, None], unit_rows(self.vectors[:, : recipe.dense_embeddings])
         return unit_rows(np.hstack([np.sqrt(1 - weights) * projected, np.sqrt(weights) * leading]))
 
 
@@ -59,7 +59,7 @@ class Alignment:
     directions: Floats
     scale: float = 1
     """Brings the squared embedding cosines of neighbours to the size of their term cosines."""
-    foretold: float = 1
+    term_ratio: float = 1
     """The ratio of the term cosine to that scaled value, among neighbours in the same language."""
 
     def transform(self, bags: Sequence[Bag], recipe: Recipe) -> Embeddings:
@@ -69,12 +69,12 @@ class Alignment:
         for row, bag in enumerate(bags):
             if bag.meaning:
                 languages[row] = self._language_number(bag.meaning.language)
-                vectors[row] = self.turned(bag.meaning.vector[None], bag.meaning.language)[0]
+                vectors[row] = self.align(bag.meaning.vector[None], bag.meaning.language)[0]
         terms = np.array([len(bag.terms) for bag in bags], np.float32)
         for_terms = np.minimum(terms / recipe.enough_terms, 1) * np.minimum(self.shares[languages] / _DOMINANT_SHARE, 1)
         return Embeddings(vectors, languages, np.where(languages >= 0, 1 - for_terms, 0).astype(np.float32))
 
-    def turned(self, vectors: Floats, language: str) -> Floats:
+    def align(self, vectors: Floats, language: str) -> Floats:
         """Centre and project raw embeddings, so that they can be compared across languages."""
         centre = self.centres[self._language_number(language)]
         return unit_rows(np.einsum("ij,jk->ik", vectors - centre, self.directions))
@@ -86,7 +86,7 @@ class Alignment:
         """
         by_embedding = np.float32(self.scale) * np.square(np.maximum(products, 0))
         is_foreign = languages != seeds.languages[:, None]
-        by_terms = np.maximum(cosines, np.float32(self.foretold) * by_embedding * is_foreign)
+        by_terms = np.maximum(cosines, np.float32(self.term_ratio) * by_embedding * is_foreign)
         weights = seeds.weights[:, None] * (languages >= 0)
         return np.asarray(by_terms + weights * (by_embedding - by_terms), np.float32)
 
@@ -97,7 +97,7 @@ class Alignment:
         if seed.languages[0] == NO_LANGUAGE:
             return cosines
         agreement = np.maximum(1 + recipe.agreement * (products - _USUAL_COSINE) * (languages >= 0), _LEAST_AGREEMENT)
-        boosted = replace(seed, weights=np.maximum(seed.weights, recipe.least_meaning))
+        boosted = replace(seed, weights=np.maximum(seed.weights, recipe.least_embedding_weight))
         return np.asarray(self.combine(boosted, (cosines * agreement)[None], products[None], languages[None])[0])
 
     def _language_number(self, language: str) -> int:
@@ -119,7 +119,7 @@ def fit_alignment(bags: Sequence[Bag], recipe: Recipe) -> Alignment | None:
             offsets[language] = _estimate_offset(vectors[languages == language][:_PAIRING_SAMPLE], commonest, middle)
         centres = offsets + (vectors - offsets[languages]).sum(axis=0) / np.float32(len(vectors) + _SHRINKAGE)
         centred = unit_rows(vectors - centres[languages])
-        directions = np.linalg.eigh((centred.T @ centred).astype(np.float64))[1][:, ::-1][:, : recipe.meanings]
+        directions = np.linalg.eigh((centred.T @ centred).astype(np.float64))[1][:, ::-1][:, : recipe.embeddings]
     shares = np.append(sizes / sizes.sum(), 0).astype(np.float32)
     return Alignment(tuple(names.tolist()), shares, centres, np.ascontiguousarray(directions, np.float32))
 
@@ -180,20 +180,20 @@ class Candidates:
         rows = np.where(others, self.rows, -1)
         return Candidates(self.seeds, rows, self.languages, self.cosines * others, self.products * others)
 
-    def calibrate(self, frame: Alignment) -> Alignment:
+    def calibrate(self, alignment: Alignment) -> Alignment:
         """Fit the factors that make embedding cosines comparable with term cosines."""
         half, has_vector = self.rows.shape[1] // 2, self.seeds.languages >= 0
         native = (self.languages == self.seeds.languages[:, None]) & (self.rows >= 0) & has_vector[:, None]
         native[:, :half] = False
         squares = float(np.square(self.products[native]).mean()) if self.products[native].any() else 0
         if not squares:
-            return frame
+            return alignment
         scale = float(np.clip(self.cosines[has_vector, :half].mean() / squares, _LEAST_SCALE, 1))
         ratio = float(self.cosines[native].mean()) / (scale * squares)
-        return replace(frame, scale=scale, foretold=min(ratio, 1))
+        return replace(alignment, scale=scale, term_ratio=min(ratio, 1))
 
-    def select(self, frame: Alignment, count: int) -> NeighbourTable:
-        similarities = frame.combine(self.seeds, self.cosines, self.products, self.languages)
+    def select(self, alignment: Alignment, count: int) -> NeighbourTable:
+        similarities = alignment.combine(self.seeds, self.cosines, self.products, self.languages)
         order = np.argsort(self.rows, axis=1)
         rows = np.take_along_axis(self.rows, order, axis=1)
         similarities = np.take_along_axis(similarities, order, axis=1)

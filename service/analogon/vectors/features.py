@@ -10,11 +10,10 @@ import numpy as np
 from analogon.arrays import Floats, Hashes, Ints, Mask
 from analogon.documents import Document
 from analogon.errors import InvalidInputError
-from analogon.grouping import factorise, rows_in
+from analogon.grouping import factorise, lookup_rows
 from analogon.languages.analysis import analyse
 from analogon.languages.corpus import Corpus, Tag, term_of
-from analogon.terms.composite_terms import kept_words
-from analogon.terms.counting import TermCounts, count_terms
+from analogon.terms.composite_terms import TermCounts, count_terms, keep_frequent_words
 from analogon.terms.vocabulary import Vocabulary
 from analogon.vectors.bag import Bag
 from analogon.vectors.lz78 import substring_bag
@@ -31,7 +30,7 @@ _PLAIN_COUNTS = Recipe(title_weight=1, opening_weight=1, name_weight=1)
 _WEIGHT = re.compile(r"[=:] ?(-?[0-9]{0,9}\.?[0-9]{1,9})$")
 
 
-def bags(corpus: Corpus, vocabulary: Vocabulary, recipe: Recipe = RECIPE) -> list[Bag]:
+def count_words(corpus: Corpus, vocabulary: Vocabulary, recipe: Recipe = RECIPE) -> list[Bag]:
     """Count the lemmas of each document's content words. Names, the title and the opening words count for more."""
     tokens = np.flatnonzero(vocabulary.content(corpus))
     owners = corpus.owners[tokens]
@@ -39,10 +38,10 @@ def bags(corpus: Corpus, vocabulary: Vocabulary, recipe: Recipe = RECIPE) -> lis
     fading = np.maximum(1 - places / _OPENING_TOKENS, 0)
     counts = np.where(places < 0, recipe.title_weight, 1 + (recipe.opening_weight - 1) * fading)
     counts[corpus.tags[tokens] == Tag.PROPER_NOUN] *= recipe.name_weight
-    return counted(len(corpus), owners, corpus.lexicon.terms[corpus.words[tokens]], counts)
+    return count_occurrences(len(corpus), owners, corpus.lexicon.terms[corpus.words[tokens]], counts)
 
 
-def counted(documents: int, owners: Ints, terms: Hashes, counts: Floats) -> list[Bag]:
+def count_occurrences(documents: int, owners: Ints, terms: Hashes, counts: Floats) -> list[Bag]:
     """Build one bag per document from three parallel arrays, which have an item for each occurrence of a term."""
     distinct, columns = factorise(terms)
     width = max(len(distinct), 1)
@@ -68,8 +67,8 @@ class Batch:
 
 
 def words(batch: Batch) -> list[TermCounts]:
-    pairs = zip(bags(batch.corpus, batch.vocabulary, _PLAIN_COUNTS), batch.phrases, strict=True)
-    return [_as_single_words(bag, rows_in(nouns.terms[nouns.frequent], bag.terms) >= 0) for bag, nouns in pairs]
+    pairs = zip(count_words(batch.corpus, batch.vocabulary, _PLAIN_COUNTS), batch.phrases, strict=True)
+    return [_as_single_words(bag, lookup_rows(nouns.terms[nouns.frequent], bag.terms) >= 0) for bag, nouns in pairs]
 
 
 def composite_terms(batch: Batch) -> list[TermCounts]:
@@ -82,7 +81,9 @@ def semantic_strings(batch: Batch) -> list[TermCounts]:
 
 def lz78(batch: Batch) -> list[TermCounts]:
     spectra = (substring_bag(document.full_text[:LZ78_CHARACTERS]) for document in batch.documents)
-    return [_as_single_words(bag, kept_words(np.zeros(len(bag.terms), np.int32), bag.counts)) for bag in spectra]
+    return [
+        _as_single_words(bag, keep_frequent_words(np.zeros(len(bag.terms), np.int32), bag.counts)) for bag in spectra
+    ]
 
 
 KINDS: dict[str, Callable[[Batch], list[TermCounts]]] = {
@@ -93,14 +94,14 @@ KINDS: dict[str, Callable[[Batch], list[TermCounts]]] = {
 }
 
 
-def of_values(values: Iterable[str]) -> TermCounts:
+def count_values(values: Iterable[str]) -> TermCounts:
     """Make terms of one metadata field's values. They are split at `;`, which is how a table's cell holds several."""
     folded = {" ".join(item.casefold().split()) for value in values for item in value.split(";")} - {""}
     terms: Hashes = np.unique(np.fromiter(map(term_of, folded), np.uint64))
     return _as_single_words(Bag(terms, np.ones(len(terms), np.float32)), np.ones(len(terms), np.bool_))
 
 
-def mixture_of(text: str) -> dict[str, float]:
+def parse_mixture(text: str) -> dict[str, float]:
     """Parse into shares, ordered by name, a text like `words, composite-terms=0.5, metadata.authors=0.2`."""
     weights: dict[str, float] = {}
     for name, weight in map(_parse_weight, re.split("[,+]", text)):

@@ -11,7 +11,7 @@ Departures:
 import numpy as np
 
 from analogon.arrays import Floats
-from analogon.grouping import best_first, mark_run_starts, places_in_runs
+from analogon.grouping import argsort_by_score, mark_run_starts, places_in_runs
 from analogon.terms.semantic_strings import fusion_weights
 from analogon.vectors.tfidf import Counts
 
@@ -36,7 +36,7 @@ def _keep_heaviest(counts: Counts, weights: Floats, share: float | None) -> Floa
     """Keep this share of each document's terms, rounded up. Ties go to the lower term."""
     if share is None:
         return weights
-    order = best_first(counts.owners, weights)
+    order = argsort_by_score(counts.owners, weights)
     is_over = places_in_runs(mark_run_starts(counts.owners)) >= share * np.bincount(counts.owners)[counts.owners]
     kept = weights.copy()
     kept[order[is_over]] = 0

@@ -14,7 +14,7 @@ import numpy as np
 import scipy
 
 from analogon.arrays import Floats, Ints, Longs
-from analogon.grouping import best_first, top_rows
+from analogon.grouping import argsort_by_score, top_rows
 from analogon.vectors.recipe import Recipe
 from analogon.vectors.sparse import Matrix, Sparse, owners_of
 
@@ -105,7 +105,7 @@ def _prune_queries(queries: Matrix, champions: Sparse) -> Matrix:
     """Keep each query's heaviest terms, until their champion lists add up to `_QUERY_WORK` entries."""
     whole = Sparse.of(queries)
     owners = owners_of(whole.bounds)
-    order = best_first(owners, whole.values)
+    order = argsort_by_score(owners, whole.values)
     terms = whole.columns[order]
     work = np.append(0, np.cumsum(champions.bounds[terms + 1] - champions.bounds[terms]))
     return _keep_entries(whole, order[work[1:] - work[whole.bounds[owners]] <= _QUERY_WORK]).matrix
@@ -124,34 +124,34 @@ class LocalScaling:
     Otherwise a hub, which is close to everything, would be everybody's neighbour.
     """
 
-    reaches: Ints
+    neighbour_counts: Ints
     """How many neighbours each row of the Space takes. An extra last item serves row -1."""
-    crowding: Floats
+    local_scale: Floats
     """Each row's mean cosine with that many of its nearest neighbours."""
-    typical: float
+    mean_scale: float
 
     @classmethod
     def of(cls, found: NeighbourTable, languages: Ints, places: Longs, recipe: Recipe) -> Self:
         """`found` and `languages` cover only the distinct documents. `places` maps every row to one of those."""
         by_language = np.sqrt(np.bincount(languages)).clip(min=_FEWEST_NEIGHBOURS).clip(max=recipe.neighbours)
-        reaches = np.append(by_language[languages[places]], 1).astype(np.int32)
-        crowding = _mean_cosines(found, reaches)
-        typical = float(crowding.sum(dtype=np.float64) / max(np.count_nonzero(crowding), 1))
-        return cls(reaches, crowding[places], typical)
+        neighbour_counts = np.append(by_language[languages[places]], 1).astype(np.int32)
+        local_scale = _mean_cosines(found, neighbour_counts)
+        mean_scale = float(local_scale.sum(dtype=np.float64) / max(np.count_nonzero(local_scale), 1))
+        return cls(neighbour_counts, local_scale[places], mean_scale)
 
     def estimate_scales(self, found: NeighbourTable) -> Floats:
-        return _mean_cosines(found, self.reaches)
+        return _mean_cosines(found, self.neighbour_counts)
 
     def rescale(self, found: NeighbourTable, recipe: Recipe) -> NeighbourTable:
         """Rescale the cosines and keep the best. A cosine between two documents of mean local scale is unchanged."""
         rows, cosines = found
-        if self.typical:
+        if self.mean_scale:
             own, theirs = (
-                (crowding / self.typical + _SCALE_FLOOR) / (1 + _SCALE_FLOOR)
-                for crowding in (self.estimate_scales(found)[:, None], self.crowding[rows])
+                (local_scale / self.mean_scale + _SCALE_FLOOR) / (1 + _SCALE_FLOOR)
+                for local_scale in (self.estimate_scales(found)[:, None], self.local_scale[rows])
             )
             cosines = (cosines / (own * theirs) ** recipe.hub_correction).astype(np.float32)
-        return _truncate(select_best(rows, cosines, recipe.neighbours), self.reaches)
+        return _truncate(select_best(rows, cosines, recipe.neighbours), self.neighbour_counts)
 
 
 def count_candidates(recipe: Recipe) -> int:
@@ -159,12 +159,12 @@ def count_candidates(recipe: Recipe) -> int:
     return round(recipe.neighbours * _CANDIDATES_PER_NEIGHBOUR)
 
 
-def _truncate(table: NeighbourTable, reaches: Ints) -> NeighbourTable:
+def _truncate(table: NeighbourTable, neighbour_counts: Ints) -> NeighbourTable:
     """Keep as many neighbours as the nearest one does, so that a new document's language need not be known."""
     rows, scores = table
-    within = np.arange(rows.shape[1]) < reaches[rows[:, :1]]
+    within = np.arange(rows.shape[1]) < neighbour_counts[rows[:, :1]]
     return np.where(within, rows, -1), scores * within
 
 
-def _mean_cosines(found: NeighbourTable, reaches: Ints) -> Floats:
-    return np.asarray(_truncate(found, reaches)[1].sum(axis=1) / reaches[found[0][:, 0]], np.float32)
+def _mean_cosines(found: NeighbourTable, neighbour_counts: Ints) -> Floats:
+    return np.asarray(_truncate(found, neighbour_counts)[1].sum(axis=1) / neighbour_counts[found[0][:, 0]], np.float32)

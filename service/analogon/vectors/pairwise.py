@@ -20,7 +20,7 @@ _DENSE_TERM_SHARE = 0.1
 
 
 @dataclass(frozen=True, slots=True)
-class Scale:
+class FeatureSet:
     """The document-term matrix of one kind of terms, and its weight in a mixture."""
 
     matrix: Matrix
@@ -48,12 +48,12 @@ class DotProducts:
         return products
 
 
-def cosine(kinds: Sequence[Scale]) -> Compare:
+def cosine(kinds: Sequence[FeatureSet]) -> Compare:
     products = DotProducts.of(combine_features(kinds))
     return lambda rows: products(rows).clip(0, 1)
 
 
-def combine_features(kinds: Sequence[Scale]) -> Matrix:
+def combine_features(kinds: Sequence[FeatureSet]) -> Matrix:
     """Put the matrices side by side into unit rows, whose cosine is the weighted mean of the kinds' cosines.
 
     That holds where both documents have every kind. A term of only one document links no pair, and is dropped.
@@ -67,7 +67,7 @@ def document_frequencies(matrix: Matrix) -> Longs:
     return np.bincount(matrix.indices, minlength=matrix.shape[1])
 
 
-def in_blocks(compare: Compare, rows: Longs) -> Iterator[tuple[Longs, Floats]]:
+def compare_in_blocks(compare: Compare, rows: Longs) -> Iterator[tuple[Longs, Floats]]:
     """Yield a few rows at a time with their similarities to all rows. A row's similarity to itself is set to 0."""
     for start in range(0, len(rows), _BLOCK):
         some = rows[start : start + _BLOCK]
@@ -76,10 +76,10 @@ def in_blocks(compare: Compare, rows: Longs) -> Iterator[tuple[Longs, Floats]]:
         yield some, similarities
 
 
-def nearest_of(compare: Compare, rows: Longs, count: int) -> NeighbourTable:
+def find_nearest(compare: Compare, rows: Longs, count: int) -> NeighbourTable:
     """Find the nearest neighbours of at least one row, by brute force."""
     tables = []
-    for _, similarities in in_blocks(compare, rows):
+    for _, similarities in compare_in_blocks(compare, rows):
         found = min(count, similarities.shape[1])
         best = np.argpartition(-similarities, found - 1)[:, :found].astype(np.int32)
         tables.append(select_best(best, np.take_along_axis(similarities, best, axis=1), found))
@@ -92,7 +92,7 @@ def _normalise_rows(matrix: Matrix) -> Matrix:
     return (scipy.sparse.diags_array(factors) @ matrix).tocsr()
 
 
-def weighted_scales(kinds: Sequence[Scale]) -> Compare:
+def weighted_scales(kinds: Sequence[FeatureSet]) -> Compare:
     """The weighted mean of the overlaps on each "scale", such as words, phrases and authors.
 
     V. B. Barakhnin, D. A. Tkachev 2010; see `terms.composite_terms`. The paper refers elsewhere for its measure, so the

@@ -23,13 +23,13 @@ class Recipe:
     """The share of a find-similar score that comes from shared words, the rest being from the dense vectors."""
     exact_work: int = 500_000_000
     """Neighbours are exact while that takes no more multiplications than this."""
-    meanings: int = 128
+    embeddings: int = 128
     """How many principal components of the encoder's embeddings are kept."""
-    dense_meanings: int = 32
+    dense_embeddings: int = 32
     """How many of those are appended to the dense vectors."""
     enough_terms: float = 40
     """From this many distinct terms, they place a document within its language better than its embedding does."""
-    least_meaning: float = 0.3
+    least_embedding_weight: float = 0.3
     """The least weight of the embedding in a find-similar score."""
     agreement: float = 1.5
     """In find-similar, how steeply the term cosine is boosted as the embedding cosine rises."""

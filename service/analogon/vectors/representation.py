@@ -11,11 +11,11 @@ from analogon.arrays import Floats, Ints, Longs
 from analogon.vectors.neighbours import LocalScaling, count_candidates
 from analogon.vectors.pairwise import (
     Compare,
-    Scale,
+    FeatureSet,
     combine_features,
     cosine,
     document_frequencies,
-    nearest_of,
+    find_nearest,
     weighted_scales,
 )
 from analogon.vectors.projection import fit_projection
@@ -24,7 +24,7 @@ from analogon.vectors.space import Space, smooth_vectors, symmetric_graph
 from analogon.vectors.sparse import Matrix
 
 COSINE, SCALES = "cosine", "scales"
-SIMILARITIES: dict[str, Callable[[Sequence[Scale]], Compare]] = {COSINE: cosine, SCALES: weighted_scales}
+SIMILARITIES: dict[str, Callable[[Sequence[FeatureSet]], Compare]] = {COSINE: cosine, SCALES: weighted_scales}
 
 
 class Representation(Protocol):
@@ -43,7 +43,7 @@ class Representation(Protocol):
     @property
     def compare(self) -> Compare: ...
 
-    def linked(self) -> tuple[Matrix, Floats]:
+    def build_graph(self) -> tuple[Matrix, Floats]:
         """Build the neighbour graph, and the dense vectors smoothed over it."""
 
 
@@ -62,20 +62,20 @@ class DefaultVectors:
     def compare(self, rows: Longs) -> Floats:
         return (self.projected[rows] @ self.projected.T).clip(0, 1)
 
-    def linked(self) -> tuple[Matrix, Floats]:
+    def build_graph(self) -> tuple[Matrix, Floats]:
         return self._space.graph()[self.rows][:, self.rows], self.projected
 
 
 class ChosenTerms:
     """Vectors of the features that the user chose. A document that shares none with another is left out."""
 
-    def __init__(self, rows: Longs, languages: Ints, kinds: Sequence[Scale], similarity: str) -> None:
+    def __init__(self, rows: Longs, languages: Ints, kinds: Sequence[FeatureSet], similarity: str) -> None:
         self.terms = sum(np.count_nonzero(document_frequencies(kind.matrix)) for kind in kinds)
         matrix = combine_features(kinds)
         covered = np.flatnonzero(np.diff(matrix.indptr))
         self.rows, self.matrix = rows[covered], matrix[covered]
         self._languages = np.unique(languages[covered], return_inverse=True)[1].astype(np.int32)
-        self._kinds = [Scale(kind.matrix[covered], kind.share) for kind in kinds]
+        self._kinds = [FeatureSet(kind.matrix[covered], kind.share) for kind in kinds]
         self._similarity = similarity
 
     @cached_property
@@ -86,8 +86,8 @@ class ChosenTerms:
     def compare(self) -> Compare:
         return SIMILARITIES[self._similarity](self._kinds)
 
-    def linked(self) -> tuple[Matrix, Floats]:
+    def build_graph(self) -> tuple[Matrix, Floats]:
         every = np.arange(len(self.rows))
-        found = nearest_of(self.compare, every, count_candidates(RECIPE))
+        found = find_nearest(self.compare, every, count_candidates(RECIPE))
         graph = symmetric_graph(*LocalScaling.of(found, self._languages, every, RECIPE).rescale(found, RECIPE))
         return graph, smooth_vectors(self.projected, graph)

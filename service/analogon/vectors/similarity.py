@@ -7,12 +7,11 @@ from functools import reduce
 import numpy as np
 
 from analogon.arrays import Floats, Hashes, Ints, Longs, Mask
-from analogon.grouping import by_owner, factorise, mark_run_starts, rows_in, top_rows
+from analogon.grouping import factorise, lookup_rows, mark_run_starts, split_by_owner, top_rows
 from analogon.vectors.alignment import Embeddings
 from analogon.vectors.bag import Bag
 from analogon.vectors.neighbours import count_candidates
 from analogon.vectors.space import Blocks, Space, embedding_cosines, gather_rows
-from analogon.vectors.stack import Stack  # TEMPORARY
 
 _UNLIKE_WEIGHT = 0.5
 _CHANCE_DEVIATIONS = 1.5
@@ -37,7 +36,7 @@ class _Query:
     cosines: Floats
     """The seed's similarity to every row, by terms and any embedding."""
     dense: Floats
-    firmness: Floats
+    reliability: Floats
 
 
 def rank_similar(
@@ -64,7 +63,7 @@ def rank_similar(
     recipe = blocks[0].recipe
 
     def score(seed: _Query) -> Floats:
-        cosines, subject = seed.cosines[rows], np.einsum("ij,j->i", dense, seed.dense) * seed.firmness
+        cosines, subject = seed.cosines[rows], np.einsum("ij,j->i", dense, seed.dense) * seed.reliability
         if first_later is not None:
             novelty, least = _estimate_novelty(seed.cosines * allowed, allowed, first_later, recipe.neighbours)
             subject = (1 - novelty) * subject + novelty * np.minimum(cosines / least, 1) * (rows >= first_later)
@@ -78,25 +77,17 @@ def rank_similar(
     return _interleave_hits(scores, rows, groups, limit)
 
 
-# TEMPORARY
-def most_similar(
-    stack: Stack, seeds: Sequence[Seed], unlike: Sequence[Seed], allowed: Mask, groups: Ints, limit: int
-) -> list[Hit]:
-    return rank_similar(stack.blocks, seeds, unlike, allowed, groups, limit, stack.first_later)
-
-
-# END TEMPORARY
 def shared_terms(space: Space, seeds: Sequence[Bag], bags: Sequence[Bag], limit: int = 8) -> list[tuple[int, ...]]:
     """For each bag, the terms that add most to its cosine with the seeds, heaviest first. Ties go to the lower term."""
     theirs = space.weights.weigh(seeds)
     terms, places = factorise(theirs.terms)
     ours = space.weights.weigh(bags, among=terms)
-    shares = np.bincount(places, theirs.weights)[rows_in(terms, ours.terms)] * ours.weights
+    shares = np.bincount(places, theirs.weights)[lookup_rows(terms, ours.terms)] * ours.weights
     best = top_rows(ours.owners, shares.astype(np.float32), limit)
-    return by_owner(ours.terms[best].tolist(), ours.owners[best], len(bags))
+    return split_by_owner(ours.terms[best].tolist(), ours.owners[best], len(bags))
 
 
-def highest(scores: Floats, count: int) -> Longs:
+def top_indices(scores: Floats, count: int) -> Longs:
     """The indices of the highest positive scores, best first. Ties go to the lower index."""
     places = np.flatnonzero(_top_mask(scores, count))
     return places[np.argsort(-scores[places], kind="stable")[:count]]
@@ -119,27 +110,27 @@ def _make_query(blocks: Blocks, seed: Seed) -> _Query:
     if isinstance(seed, int):
         row, entries = slice(seed, seed + 1), slice(*space.sparse.bounds[seed : seed + 2])
         terms, weights = space.terms[space.sparse.columns[entries]], space.sparse.values[entries]
-        cosines = _compare_with_rows(blocks, terms, weights, space.meanings and space.meanings.take(row))
-        return _Query(cosines, space.dense[seed], space.firmness(space.crowding[row]))
+        cosines = _compare_with_rows(blocks, terms, weights, space.embeddings and space.embeddings.take(row))
+        return _Query(cosines, space.dense[seed], space.reliability(space.local_scale[row]))
 
     weighted = space.weights.weigh([seed])
-    meanings = space.frame.transform([seed], space.recipe) if space.frame else None
-    cosines = _compare_with_rows(blocks, weighted.terms, weighted.weights, meanings)
-    nearest = highest(cosines[: len(space)] * space.is_original, count_candidates(space.recipe))
+    embeddings = space.alignment.transform([seed], space.recipe) if space.alignment else None
+    cosines = _compare_with_rows(blocks, weighted.terms, weighted.weights, embeddings)
+    nearest = top_indices(cosines[: len(space)] * space.is_original, count_candidates(space.recipe))
     padding = 0, count_candidates(space.recipe) - len(nearest)
     found = np.pad(nearest.astype(np.int32), padding, constant_values=-1)[None], np.pad(cosines[nearest], padding)[None]
-    placed = space.place(weighted, meanings, found)
-    return _Query(cosines, placed.dense[0], space.firmness(placed.crowding))
+    placed = space.place(weighted, embeddings, found)
+    return _Query(cosines, placed.dense[0], space.reliability(placed.local_scale))
 
 
-def _compare_with_rows(blocks: Blocks, terms: Hashes, weights: Floats, meanings: Embeddings | None) -> Floats:
+def _compare_with_rows(blocks: Blocks, terms: Hashes, weights: Floats, embeddings: Embeddings | None) -> Floats:
     """Compare one document with every row."""
     space = blocks[0]
     own, *others = (weights @ block.postings(terms) for block in blocks)
     cosines: Floats = np.concatenate([own.take(space.originals), *others])
-    if space.frame and meanings:
-        products, languages = embedding_cosines(blocks, meanings.vectors[0])
-        return space.frame.combine_for_ranking(meanings, cosines, products, languages, space.recipe)
+    if space.alignment and embeddings:
+        products, languages = embedding_cosines(blocks, embeddings.vectors[0])
+        return space.alignment.combine_for_ranking(embeddings, cosines, products, languages, space.recipe)
     return cosines
 
 
@@ -149,7 +140,7 @@ def _estimate_novelty(cosines: Floats, allowed: Mask, first: int, count: int) ->
     Dense vectors misplace the documents of a subject that the Space was not fitted on. The sign of such a subject is
     that more of the seed's neighbours are later documents, from row `first` on, than chance explains.
     """
-    nearest = highest(cosines, count)
+    nearest = top_indices(cosines, count)
     expected = int(np.count_nonzero(allowed[first:])) / max(int(np.count_nonzero(allowed)), 1)
     if not len(nearest) or expected == 1:
         return 0, 1
@@ -186,6 +177,6 @@ def _interleave_hits(scores: Floats, rows: Longs, groups: Ints, limit: int) -> l
 def _rank_hits(scores: Floats, rows: Longs, expected: int) -> Iterator[Hit]:
     """Yield every positive score, best first. It sorts in growing steps, as the caller seldom needs many."""
     done, count = 0, 2 * expected
-    while len(places := highest(scores, count)[done:]):
+    while len(places := top_indices(scores, count)[done:]):
         yield from (Hit(int(rows[place]), min(float(scores[place]), 1.0)) for place in places.tolist())
         done, count = done + len(places), 8 * count

@@ -13,7 +13,7 @@ from analogon.vectors.bag import Bag
 from analogon.vectors.neighbours import LocalScaling, NeighbourIndex, NeighbourTable, count_candidates, select_best
 from analogon.vectors.projection import Projection, fit_projection
 from analogon.vectors.recipe import RECIPE, Recipe
-from analogon.vectors.sparse import InvertedIndex, Matrix, Sparse, edges, owners_of, unit_rows
+from analogon.vectors.sparse import InvertedIndex, Matrix, Sparse, neighbour_matrix, owners_of, unit_rows
 from analogon.vectors.tfidf import Tfidf, TfidfVectors, fit_tfidf
 
 Array = TypeVar("Array", bound=NDArray[Any])
@@ -29,30 +29,30 @@ class Vectors:
     dense: Floats
     neighbours: Ints
     similarities: Floats
-    crowding: Floats
+    local_scale: Floats
     by_term: InvertedIndex
-    meanings: Embeddings | None
+    embeddings: Embeddings | None
 
     def __len__(self) -> int:
         return len(self.dense)
 
     @classmethod
     def concatenate(cls, blocks: Sequence["Vectors"]) -> "Vectors":
-        meanings = [block.meanings for block in blocks if block.meanings]
+        embeddings = [block.embeddings for block in blocks if block.embeddings]
         return cls(
             np.concatenate([block.dense for block in blocks]),
             np.concatenate([block.neighbours for block in blocks]),
             np.concatenate([block.similarities for block in blocks]),
-            np.concatenate([block.crowding for block in blocks]),
+            np.concatenate([block.local_scale for block in blocks]),
             InvertedIndex.concatenate([block.by_term for block in blocks]),
-            Embeddings.concatenate(meanings) if meanings else None,
+            Embeddings.concatenate(embeddings) if embeddings else None,
         )
 
     def take(self, rows: Ints | Longs) -> "Vectors":
         """`rows` must not repeat."""
-        links = self.neighbours[rows], self.similarities[rows], self.crowding[rows]
-        meanings = self.meanings and self.meanings.take(rows)
-        return Vectors(self.dense[rows], *links, self.by_term.take(rows), meanings)
+        links = self.neighbours[rows], self.similarities[rows], self.local_scale[rows]
+        embeddings = self.embeddings and self.embeddings.take(rows)
+        return Vectors(self.dense[rows], *links, self.by_term.take(rows), embeddings)
 
     def postings(self, terms: Hashes) -> Matrix:
         return self.by_term.postings(terms)
@@ -66,16 +66,16 @@ class Space:
     originals: Ints
     """The first row of each row's group."""
     weights: Tfidf
-    finder: NeighbourIndex
+    index: NeighbourIndex
     projection: Projection
-    linker: LocalScaling
+    scaling: LocalScaling
     dense: Floats
     """LSA vectors smoothed over the neighbour graph. Of unit length, or zero when nothing is known of a document."""
     neighbours: Ints
     """Nearest first; -1 where too few documents have a term in common with the row."""
     similarities: Floats
-    frame: Alignment | None
-    meanings: Embeddings | None
+    alignment: Alignment | None
+    embeddings: Embeddings | None
     """This and the alignment are None if no document had an embedding."""
 
     def __len__(self) -> int:
@@ -88,11 +88,11 @@ class Space:
     @property
     def sparse(self) -> Sparse:
         """Unit TF-IDF rows, with a column for each of `terms`."""
-        return self.finder.by_row
+        return self.index.by_row
 
     @property
-    def crowding(self) -> Floats:
-        return self.linker.crowding
+    def local_scale(self) -> Floats:
+        return self.scaling.local_scale
 
     @property
     def is_original(self) -> Mask:
@@ -106,39 +106,37 @@ class Space:
         """Place new documents. Each result depends only on its bag and this Space, not on the batch."""
         weighted = self.weights.weigh(bags)
         matrix, count = weighted.matrix(), count_candidates(self.recipe)
-        found, meanings = self.finder.nearest(matrix, count), None
-        if self.frame and self.meanings:
-            meanings = self.frame.transform(bags, self.recipe)
-            near = Candidates.of(matrix, meanings, found[0], self.finder, self.meanings, self.is_original)
-            found = near.select(self.frame, count)
-        return self.place(weighted, meanings, found)
+        found, embeddings = self.index.nearest(matrix, count), None
+        if self.alignment and self.embeddings:
+            embeddings = self.alignment.transform(bags, self.recipe)
+            near = Candidates.of(matrix, embeddings, found[0], self.index, self.embeddings, self.is_original)
+            found = near.select(self.alignment, count)
+        return self.place(weighted, embeddings, found)
 
-    embed = transform  # TEMPORARY
-
-    def place(self, weighted: TfidfVectors, meanings: Embeddings | None, found: NeighbourTable) -> Vectors:
+    def place(self, weighted: TfidfVectors, embeddings: Embeddings | None, found: NeighbourTable) -> Vectors:
         """Place documents whose nearest neighbours have been found already."""
-        links = self.linker.rescale(found, self.recipe)
-        neighbour_sums = edges(*links, len(self)) @ self.dense
+        links = self.scaling.rescale(found, self.recipe)
+        neighbour_sums = neighbour_matrix(*links, len(self)) @ self.dense
         projected = self.projection.project(weighted.matrix())
-        projected = meanings.append_to(projected, self.recipe) if meanings else projected
+        projected = embeddings.append_to(projected, self.recipe) if embeddings else projected
         dense = _blend_vectors(projected, neighbour_sums, self.recipe)
         by_term = InvertedIndex.of(weighted.terms, weighted.owners, weighted.weights, weighted.size)
-        return Vectors(dense, *links, self.linker.estimate_scales(found), by_term, meanings)
+        return Vectors(dense, *links, self.scaling.estimate_scales(found), by_term, embeddings)
 
     def take(self, rows: Ints | Longs) -> Vectors:
         """Return some of its own rows in the same form as placed documents."""
         sparse = Sparse.of(self.sparse.matrix[rows])
         by_term = InvertedIndex.of(self.terms[sparse.columns], owners_of(sparse.bounds), sparse.values, len(rows))
-        links = self.neighbours[rows], self.similarities[rows], self.crowding[rows]
-        return Vectors(self.dense[rows], *links, by_term, self.meanings and self.meanings.take(rows))
+        links = self.neighbours[rows], self.similarities[rows], self.local_scale[rows]
+        return Vectors(self.dense[rows], *links, by_term, self.embeddings and self.embeddings.take(rows))
 
     def postings(self, terms: Hashes) -> Matrix:
         """The weights of these terms (rows) in the documents (columns). A copy's column is empty."""
-        return InvertedIndex(self.terms, self.finder.by_term).postings(terms)
+        return InvertedIndex(self.terms, self.index.by_term).postings(terms)
 
-    def firmness(self, scales: Floats) -> Floats:
+    def reliability(self, scales: Floats) -> Floats:
         """How far to trust a dense vector, from 0 to 1. With no close neighbours, its direction is mostly noise."""
-        return np.asarray(np.minimum(scales / (_RELIABLE_SCALE * (self.linker.typical or 1)), 1), np.float32)
+        return np.asarray(np.minimum(scales / (_RELIABLE_SCALE * (self.scaling.mean_scale or 1)), 1), np.float32)
 
 
 Blocks = tuple[Space, *tuple[Vectors, ...]]
@@ -154,31 +152,31 @@ def build_space(bags: Sequence[Bag], groups: Ints, languages: Sequence[str], rec
     matrix = weights.weigh(bags).matrix()
     distinct, among_firsts = matrix[firsts], np.searchsorted(firsts, originals)
 
-    finder = NeighbourIndex.of(matrix, firsts, recipe.exact_work)
-    rows, cosines = finder.nearest(distinct, count_candidates(recipe) + 1)
+    index = NeighbourIndex.of(matrix, firsts, recipe.exact_work)
+    rows, cosines = index.nearest(distinct, count_candidates(recipe) + 1)
     found = select_best(rows, cosines * (rows != firsts[:, None]), count_candidates(recipe))
     projection = fit_projection(distinct, language_numbers, recipe.dimensions)
     projected = projection.project(distinct)
 
-    frame, meanings = fit_alignment([bags[row] for row in firsts], recipe), None
-    if frame:
-        meanings = frame.transform(bags, recipe)
-        own, is_original = meanings.take(firsts), originals == np.arange(len(bags))
-        near = Candidates.of(distinct, own, rows, finder, meanings, is_original).exclude_self(firsts)
-        frame = near.calibrate(frame)
-        found, projected = near.select(frame, count_candidates(recipe)), own.append_to(projected, recipe)
+    alignment, embeddings = fit_alignment([bags[row] for row in firsts], recipe), None
+    if alignment:
+        embeddings = alignment.transform(bags, recipe)
+        own, is_original = embeddings.take(firsts), originals == np.arange(len(bags))
+        near = Candidates.of(distinct, own, rows, index, embeddings, is_original).exclude_self(firsts)
+        alignment = near.calibrate(alignment)
+        found, projected = near.select(alignment, count_candidates(recipe)), own.append_to(projected, recipe)
 
-    linker = LocalScaling.of(found, language_numbers, among_firsts, recipe)
-    neighbours, similarities = linker.rescale(found, recipe)
+    scaling = LocalScaling.of(found, language_numbers, among_firsts, recipe)
+    neighbours, similarities = scaling.rescale(found, recipe)
     graph = symmetric_graph(np.append(among_firsts, -1).astype(np.int32)[neighbours], similarities)
     dense = smooth_vectors(projected, graph, recipe)
     results = dense[among_firsts], neighbours[among_firsts], similarities[among_firsts]
-    return Space(recipe, originals, weights, finder, projection, linker, *results, frame, meanings)
+    return Space(recipe, originals, weights, index, projection, scaling, *results, alignment, embeddings)
 
 
 def symmetric_graph(neighbours: Ints, similarities: Floats) -> Matrix:
     """Make a graph of a table of neighbours. An edge between mutual neighbours has the sum of both weights."""
-    directed = edges(neighbours, similarities, len(neighbours))
+    directed = neighbour_matrix(neighbours, similarities, len(neighbours))
     return (directed + directed.T).tocsr()
 
 
@@ -221,7 +219,7 @@ def sum_term_weights(blocks: Blocks, terms: Hashes, row_weights: Floats) -> Floa
 
 def embedding_cosines(blocks: Blocks, vector: Floats) -> tuple[Floats, Ints]:
     """Every row's cosine with an aligned embedding, and every row's language number."""
-    aligned = [block.meanings for block in blocks if block.meanings]
+    aligned = [block.embeddings for block in blocks if block.embeddings]
     products = np.concatenate([np.einsum("ij,j->i", block.vectors, vector) for block in aligned])
     return products, np.concatenate([block.languages for block in aligned])
 

@@ -11,7 +11,7 @@ import numpy as np
 import scipy
 
 from analogon.arrays import Floats, Hashes, Ints, Longs
-from analogon.grouping import mark_run_starts, rows_in, stably_sorted
+from analogon.grouping import lookup_rows, mark_run_starts, sort_stably
 
 Matrix: TypeAlias = "scipy.sparse.csr_array[np.float32, tuple[int, int]]"
 
@@ -53,7 +53,7 @@ def unit_rows(dense: Floats) -> Floats:
     return np.asarray(dense / np.where(lengths > 0, lengths, 1)[:, None], np.float32)
 
 
-def edges(neighbours: Ints, weights: Floats, width: int) -> Matrix:
+def neighbour_matrix(neighbours: Ints, weights: Floats, width: int) -> Matrix:
     """A table of neighbours, padded with -1, as a matrix."""
     present = neighbours >= 0
     bounds = np.concatenate([[0], np.cumsum(present.sum(axis=1))]).astype(np.int32)
@@ -72,7 +72,7 @@ class InvertedIndex:
     @classmethod
     def of(cls, terms: Hashes, owners: Ints, weights: Floats, documents: int) -> "InvertedIndex":
         """Build it from parallel arrays, which have an item for each term of each document."""
-        terms, order = stably_sorted(terms)
+        terms, order = sort_stably(terms)
         firsts = np.flatnonzero(mark_run_starts(terms))
         bounds = np.append(firsts, len(terms)).astype(np.int32)
         return cls(terms[firsts], Sparse(bounds, owners[order], weights[order], documents))
@@ -98,6 +98,6 @@ class InvertedIndex:
 
     def postings(self, terms: Hashes) -> Matrix:
         """The weights of these terms (rows) in the documents (columns)."""
-        rows = rows_in(self.terms, terms)
+        rows = lookup_rows(self.terms, terms)
         known = Sparse.of(self.weights.matrix[rows[rows >= 0]])
         return replace(known, bounds=known.bounds[np.append(0, np.cumsum(rows >= 0))]).matrix

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analogon.arrays import Floats, Hashes, Ints, Mask
-from analogon.grouping import factorise, rows_in
-from analogon.terms.counting import TermCounts
+from analogon.grouping import factorise, lookup_rows
+from analogon.terms.composite_terms import TermCounts
 from analogon.vectors.bag import Bag
 from analogon.vectors.sparse import Matrix, Sparse, bounds_of
 
@@ -38,21 +38,21 @@ class TfidfVectors:
 @dataclass(frozen=True, slots=True)
 class Tfidf:
     terms: Hashes
-    rarities: Floats
-    unseen: float
+    idf: Floats
+    unseen_idf: float
     """The IDF of any other term."""
 
     def weigh(self, bags: Sequence[Bag], among: Hashes | None = None) -> TfidfVectors:
         """If `among` is given, in ascending order, all other terms are ignored."""
         owners, terms, counts = _flatten_bags(bags)
         if among is not None:
-            kept = np.flatnonzero(rows_in(among, terms) >= 0)
+            kept = np.flatnonzero(lookup_rows(among, terms) >= 0)
             owners, terms, counts = owners[kept], terms[kept], counts[kept]
         distinct, places = factorise(terms)
-        columns = rows_in(self.terms, distinct).astype(np.int32)
-        rarities = np.full(len(distinct), self.unseen, np.float32)
-        rarities[columns >= 0] = self.rarities[columns[columns >= 0]]
-        weights = np.minimum(counts, 1 + np.log(np.maximum(counts, 1))) * rarities[places]
+        columns = lookup_rows(self.terms, distinct).astype(np.int32)
+        idf = np.full(len(distinct), self.unseen_idf, np.float32)
+        idf[columns >= 0] = self.idf[columns[columns >= 0]]
+        weights = np.minimum(counts, 1 + np.log(np.maximum(counts, 1))) * idf[places]
         lengths = np.sqrt(np.bincount(owners, weights * weights)).astype(np.float32)
         return TfidfVectors(len(bags), len(self.terms), owners, terms, columns[places], weights / lengths[owners])
 
@@ -63,8 +63,8 @@ def fit_tfidf(bags: Sequence[Bag], languages: Ints) -> Tfidf:
     terms, columns = factorise(terms)
     df = np.bincount(columns)
     populations = np.bincount(columns, np.bincount(languages)[languages][owners]) / df
-    rarities = 1 + np.log((1 + np.maximum(populations, df)) / (1 + df))
-    return Tfidf(terms, rarities.astype(np.float32), float(rarities.max(initial=1)))
+    idf = 1 + np.log((1 + np.maximum(populations, df)) / (1 + df))
+    return Tfidf(terms, idf.astype(np.float32), float(idf.max(initial=1)))
 
 
 def _flatten_bags(bags: Sequence[Bag]) -> tuple[Ints, Hashes, Floats]:

@@ -48,7 +48,7 @@ def evaluate(file: Path, plot: Path | None, reading: "ReadOptions", as_json: boo
     from analogon.readers.items import Found, Note
     from analogon.readers.reading import read
 
-    plan = comparison.Plan(**chosen)
+    plan = comparison.Experiment(**chosen)
     if plot:
         from analogon.evaluation.plot import check_plot_path, save_plot
 

@@ -71,7 +71,7 @@ def recluster(collection: "Collection", fresh: bool, clustering: dict[str, Any],
     """
     from analogon.pipeline import control
 
-    options = collection.state().clustering.overridden(**clustering)
+    options = collection.state().clustering.with_changes(**clustering)
     conclude(follow(collection, control.recluster(collection, options, fresh=fresh)), as_json)
     say(f"Published {counted(len(collection.view().clusters()), 'cluster')}.")
 
@@ -90,7 +90,7 @@ def settings(collection: "Collection", clustering: dict[str, Any], as_json: bool
     from analogon.operations.admin.preferences import get_preferences, set_preferences
 
     current = get_preferences(collection)
-    chosen = replace(current, clustering=current.clustering.overridden(**clustering), **_given(**methods))
+    chosen = replace(current, clustering=current.clustering.with_changes(**clustering), **_given(**methods))
     if chosen != current:
         set_preferences(collection, chosen)
     if as_json:

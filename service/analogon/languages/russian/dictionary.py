@@ -63,7 +63,7 @@ class Parse(NamedTuple):
     slot: Slot
 
 
-def readings_of(word: str) -> list[Parse]:
+def parse_word(word: str) -> list[Parse]:
     """Every parse that the dictionary has for a folded word."""
     analyser = _analyser()
     return [

@@ -25,7 +25,7 @@ from analogon.languages.russian.dictionary import (
     guess,
     likelihood,
     nominative_of,
-    readings_of,
+    parse_word,
     suffix_for,
 )
 from analogon.languages.russian.grammar import (
@@ -105,7 +105,7 @@ def _drop_stray_capitals(spellings: list[str], gaps: Sequence[int]) -> list[str]
 
 def _recase(word: str) -> str:
     form = _look_up(word.lower())
-    if not readings_of(form.word) or "Abbr" in form.parses[0].slot.cells[0].names:
+    if not parse_word(form.word) or "Abbr" in form.parses[0].slot.cells[0].names:
         return word
     return word.capitalize() if form.tag == Tag.PROPER_NOUN else word.lower()
 
@@ -217,7 +217,7 @@ def _inflect(word: str, parse: Parse, cases: int) -> str:
 @lru_cache(maxsize=1 << 16)
 def _look_up(spelling: str) -> _Form:
     word = normalise(spelling)
-    parses = readings_of(word)
+    parses = parse_word(word)
     if len(parses) > 1:
         ranked = rank_parses(word, parses, spelling[0].isupper())
         parses = [parse for score, parse in ranked if score >= 0 or ranked[0][0] < 0]

@@ -17,7 +17,7 @@ from analogon.languages.russian.dictionary import (
     forms_of,
     guess,
     likelihood,
-    readings_of,
+    parse_word,
 )
 
 # A word's traits are the bits of its cases, followed by these flags.
@@ -63,7 +63,7 @@ def is_acronym(spelling: str) -> bool:
 
 def analyse_word(spelling: str, as_noun: bool = False) -> Word:
     word = normalise(spelling)
-    parses = readings_of(word)
+    parses = parse_word(word)
     if not parses:
         return _analyse_unknown(word, spelling)
     if len(parses) == 1:
@@ -116,7 +116,7 @@ def variants(spelling: str) -> list[str]:
     """The lemmas under which a text may hold a form of this word: «сталь» is under «стать» wherever it is «стали»."""
     word = analyse_word(spelling)
     lemmas = [word.lemma, *word.alternatives]
-    for parse in [] if word.stop else readings_of(normalise(spelling)):
+    for parse in [] if word.stop else parse_word(normalise(spelling)):
         if parse.lemma == word.lemma and parse.slot.tag in (*NOUNS, Tag.ADJECTIVE):
             forms = (form.capitalize() if spelling[0].isupper() else form for form in forms_of(parse))
             lemmas += [other.lemma for other in map(analyse_word, forms)]

@@ -91,7 +91,7 @@ def normalise(spelling: str) -> str:
     return _HEH_AS_CONSONANT.sub("ھ", word).replace("ه", "ە")
 
 
-def read(spelling: str) -> Word:
+def analyse_word(spelling: str) -> Word:
     word = normalise(spelling)
     stem = _find_stem(word.translate(_TO_LATIN))
     lemma = stem.lemma.translate(_TO_ARABIC)
@@ -104,7 +104,7 @@ def read(spelling: str) -> Word:
 
 
 def variants(spelling: str) -> list[str]:
-    word = read(spelling)
+    word = analyse_word(spelling)
     return [word.lemma, *word.alternatives]
 
 
@@ -255,7 +255,7 @@ UYGHUR = Language(
     code="ug",
     grammar=Grammar.UYGHUR,
     script=Kind.ARABIC,
-    analyse_word=read,
+    analyse_word=analyse_word,
     pattern="[ANPG]*[NPG]",
     never_appended=(Tag.ADJECTIVE, Tag.VERB),
     governed=governed,

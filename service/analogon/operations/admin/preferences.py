@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-from analogon.categories.methods import checked_method
+from analogon.categories.methods import check_category_method
 from analogon.collection.library import Collection
 from analogon.model.options import ClusterOptions
-from analogon.terms.methods import method_named
+from analogon.terms.methods import get_keyphrase_method
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,9 +22,9 @@ def get_preferences(collection: Collection) -> Preferences:
 
 def set_preferences(collection: Collection, chosen: Preferences) -> Preferences:
     """Stored documents follow the new methods from the next reclustering on, and the category method at once."""
-    method_named(chosen.keyphrase_method)
+    get_keyphrase_method(chosen.keyphrase_method)
     chosen.clustering.check()
-    checked_method(chosen.category_method)
+    check_category_method(chosen.category_method)
     collection.library.collection(collection.name, create=True).change_state(
         lambda state: replace(
             state,

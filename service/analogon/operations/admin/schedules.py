@@ -221,7 +221,7 @@ def _read_and_recluster(collection: Collection) -> tuple[str, str | None]:
 def _is_out_of_date(collection: Collection) -> bool:
     """In its documents, or in any setting that a reclustering follows."""
     state = collection.state()
-    if collection.view().changed or state.leftovers:
+    if collection.view().change_count or state.leftovers:
         return True
     if state.model is None:
         return False

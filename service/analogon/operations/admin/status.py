@@ -96,7 +96,7 @@ def _model(collection: Collection) -> ModelStatus | None:
     if info is None:
         return None
     view, built = collection.view(), datetime.fromtimestamp(info.built, UTC)
-    return ModelStatus(info.version, built, info.documents, len(view.clusters()), view.changed)
+    return ModelStatus(info.version, built, info.documents, len(view.clusters()), view.change_count)
 
 
 def _run_check(check: Callable[[], str]) -> Health:

@@ -81,7 +81,7 @@ class HitClusters:
 def list_clusters(collection: Collection) -> ClusterList:
     view = collection.view()
     clusters, changes = view.clusters(), view.model.changes
-    hidden = [ClusterRef(cluster, view.label(cluster)) for cluster in view.hidden()]
+    hidden = [ClusterRef(cluster, view.label(cluster)) for cluster in view.hidden_clusters()]
     new = [change.cluster for change in changes if change.kind == "new"]
     shortage = _shortage(view, len(clusters) + len(hidden))
     return ClusterList(clusters, shortage, _NOTES.get(shortage), hidden, new)
@@ -91,11 +91,11 @@ def get_cluster(collection: Collection, cluster_id: int, *, limit: int = 10, off
     check_page(limit, offset)
     view = collection.view()
     cluster, members = view.cluster(cluster_id), view.members(cluster_id)
-    members = members[view.folded(members) == members]
+    members = members[view.representatives(members) == members]
     return ClusterDetails(
         *(cluster.id, cluster.label, cluster.size, cluster.terms, cluster.children, cluster.labels),
         ancestors=[ClusterRef(above.id, above.label) for above in view.ancestors(cluster.id)],
-        hidden=cluster.id in view.hidden(),
+        hidden=cluster.id in view.hidden_clusters(),
         renamed=cluster.id in view.outline.labels,
         documents=document_refs(collection, view, members[offset : offset + limit]),
         total=len(members),

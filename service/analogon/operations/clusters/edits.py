@@ -84,7 +84,11 @@ def list_edits(collection: Collection) -> EditList:
 
     def status(edit: Edit) -> EditStatus:
         is_orphan = edit.document is not None and view.rows.find([key_of(edit.document)])[0] < 0
-        dormant = "The document has been deleted." if is_orphan else view.outline.refused.get(edit.number)
+        dormant = (
+            "The document has been deleted."
+            if is_orphan
+            else (str(refusal) if (refusal := view.outline.refusals.get(edit.number)) else None)
+        )
         return EditStatus(edit, _summary(view, edit), dormant)
 
     return EditList([status(edit) for edit in reversed(view.edits.entries)])
@@ -130,7 +134,7 @@ def _add(collection: Collection, edit: Edit) -> Edited:
             )
         numbered = replace(edit, number=edits.next_number, cluster=cluster, into=into)
         after = Edits((*edits.entries, numbered), edits.next_number + 1)
-        if reason := view.edited(after).outline.refused.get(numbered.number):
+        if reason := view.with_edits(after).outline.refusals.get(numbered.number):
             raise InvalidInputError(reason)
         return after
 

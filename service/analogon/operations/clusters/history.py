@@ -82,7 +82,7 @@ def drift_of(view: View) -> Drift:
     rows, size = view.rows, len(view.model.keys)
     left, came = view.model.keys[~rows.live[:size]], rows.later.keys[rows.live[size:]]
     replaced = len(np.intersect1d(left, came))
-    share = view.changed / max(size + len(came) - replaced, 1)
+    share = view.change_count / max(size + len(came) - replaced, 1)
     return Drift(len(came) - replaced, replaced, len(left) - replaced, share, int(rows.unfamiliar[rows.live].sum()))
 
 
@@ -92,7 +92,7 @@ def _run(collection: Collection, view: View, info: ModelInfo, live: bool) -> Run
 
     def label(cluster: int) -> str:
         name = summary.names.get(cluster, NAMELESS)
-        return given.get(cluster) or name.without(view.rows.unused(terms_of([name]))).label_for(cluster)
+        return given.get(cluster) or name.without(view.rows.unused_phrases(terms_of([name]))).label_for(cluster)
 
     changes = [
         ClusterChange(

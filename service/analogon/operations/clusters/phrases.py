@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from analogon.arrays import Keys
-from analogon.clustering.labels import distinction
+from analogon.clustering.labels import distinctiveness
 from analogon.collection.library import Collection
 from analogon.documents import Document
 from analogon.errors import InvalidInputError
@@ -61,7 +61,7 @@ def _related(collection: Collection, view: View, keys: Keys, phrase: str) -> lis
     counts = table.counts()
     columns = np.flatnonzero(counts >= min(2, len(rows))).astype(np.int32)
     columns = columns[~np.isin(table.terms[columns], _terms_of(phrase))]
-    scores = distinction(counts[columns], len(rows), view.rows.uses(table.terms[columns]), len(view.keys))
+    scores = distinctiveness(counts[columns], len(rows), view.rows.phrase_counts(table.terms[columns]), len(view.keys))
     columns = columns[np.argsort(-scores, kind="stable")[:RELATED_PHRASES]]
     texts = speller(collection, view.rows.keys[rows], table)(columns)
     return [RelatedPhrase(text, int(counts[column])) for column, text in zip(columns, texts, strict=True) if text]

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from analogon.arrays import Ints, Longs
-from analogon.clustering.labels import distinction
+from analogon.clustering.labels import distinctiveness
 from analogon.collection.caches import Reports
 from analogon.collection.library import Collection
 from analogon.model.model import Dates
@@ -103,7 +103,7 @@ def _rising(collection: Collection, view: View, rows: Ints, recent: Longs) -> li
     counts, lately = table.counts(), np.bincount(table.matrix()[recent].indices, minlength=len(table.terms))
     growth = (lately / len(recent)) / ((counts - lately + 1) / (len(rows) - len(recent)))
     columns = np.flatnonzero((lately >= LEAST_RECENT) & (growth >= LEAST_GROWTH)).astype(np.int32)
-    scores = distinction(lately[columns], len(recent), counts[columns], len(rows))
+    scores = distinctiveness(lately[columns], len(recent), counts[columns], len(rows))
     columns = columns[np.argsort(-scores, kind="stable")[:RISING_PHRASES]]
     texts = speller(collection, view.rows.keys[rows], table)(columns)
     return [

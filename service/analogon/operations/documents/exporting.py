@@ -7,7 +7,7 @@ import numpy as np
 
 from analogon import writers
 from analogon.arrays import Keys
-from analogon.collection.library import Collection, fetched
+from analogon.collection.library import Collection, read_in_chunks
 from analogon.documents import key_of
 from analogon.errors import InvalidInputError
 from analogon.model.view import View
@@ -50,5 +50,5 @@ def _written(file_format: str, records: Iterable[DocumentRecord]) -> Iterator[by
 
 def _records(collection: Collection, view: View, keys: Keys) -> Iterator[DocumentRecord]:
     for start in range(0, len(keys), DOCUMENTS_PER_READ):
-        entries = list(fetched(collection.index.get, keys[start : start + DOCUMENTS_PER_READ]))
+        entries = list(read_in_chunks(collection.index.get, keys[start : start + DOCUMENTS_PER_READ]))
         yield from records_of(collection, view, entries)

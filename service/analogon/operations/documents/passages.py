@@ -8,11 +8,11 @@ from itertools import pairwise
 from analogon.documents import Document, Span
 from analogon.errors import NotFoundError
 from analogon.languages.analysis import analyse
-from analogon.languages.cutting import cut_before
+from analogon.languages.tokens import cut_before
 from analogon.searching.parsing import parse_query
 from analogon.searching.snippets import highlights, snippet
 from analogon.store.protocol import Entry
-from analogon.terms.marking import occurrences
+from analogon.terms.spelling import occurrences
 
 PART_CHARACTERS = 20_000
 _BREAK_REACH = 2000

@@ -9,7 +9,7 @@ import numpy as np
 from msgspec import UNSET, UnsetType
 
 from analogon.collection.library import Collection
-from analogon.collection.predictions import sorting_of
+from analogon.collection.predictions import categorise
 from analogon.documents import Document, key_of
 from analogon.errors import InvalidInputError, NotFoundError
 from analogon.jobs.records import Job
@@ -20,7 +20,8 @@ from analogon.operations.listing import no_document
 from analogon.operations.search.by_words import clusters_of, version_marks
 from analogon.operations.search.filters import Filters, is_everything, selected_keys, selection_of
 from analogon.pipeline.stages.indexing import erase, rewrite
-from analogon.readers.records import checked_metadata, language_code
+from analogon.readers.building import checked_metadata
+from analogon.readers.language_names import language_code
 from analogon.searching.parsing import parse_strictly
 from analogon.store.protocol import Entry
 
@@ -141,7 +142,7 @@ def delete_matching(collection: Collection, query: str, filters: Filters, *, dry
 
 def records_of(collection: Collection, view: View, entries: Sequence[Entry]) -> list[DocumentRecord]:
     keys = np.array([entry.profile.key for entry in entries], np.int64)
-    categorised, records = sorting_of(collection, view).categories_of(keys), []
+    categorised, records = categorise(collection, view).categories_of(keys), []
     places = zip(version_marks(collection, view, keys), clusters_of(view, keys), categorised, strict=True)
     for entry, ((_, duplicate_of), (cluster, label), (categories, guess)) in zip(entries, places, strict=True):
         document, description = entry.document, entry.description

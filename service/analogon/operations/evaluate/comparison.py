@@ -19,7 +19,7 @@ from analogon.operations.evaluate.scratch import Trial
 from analogon.pipeline.partitions import values_of
 from analogon.store.metadata import fields_of
 from analogon.terms import methods as keyphrase_methods
-from analogon.vectors.kinds import METADATA
+from analogon.vectors.features import METADATA
 
 METHODS: dict[str, Iterable[str]] = {
     CLUSTERS: clustering_methods.METHODS,
@@ -33,7 +33,7 @@ _SEPARATORS = re.compile("[;；؛|\n]"), re.compile("[,，،、]")
 
 
 @dataclass(frozen=True, slots=True)
-class Plan:
+class Experiment:
     """What to compare. Every combination of the lists is tried, and an empty list leaves the default."""
 
     label_column: str | None = None
@@ -70,13 +70,13 @@ class Plan:
         return [name for name in dict.fromkeys(self.methods) if name in METHODS[task]] or list(METHODS[task])
 
     def vectors(self) -> list[ClusterOptions]:
-        return _varied(ClusterOptions(), self._lists("features", "weighting", "similarity", "keep"))
+        return _vary_options(ClusterOptions(), self._lists("features", "weighting", "similarity", "keep"))
 
     def clusterings(self) -> list[ClusterOptions]:
         return [
             options
             for method, vectors in product(self.methods_of(CLUSTERS), self.vectors())
-            for options in _varied(
+            for options in _vary_options(
                 replace(vectors, method=method), self._lists("clusters", *["threshold"] * (method == GREEDY))
             )
         ]
@@ -96,7 +96,7 @@ class Plan:
         return {name: getattr(self, name) for name in names if getattr(self, name)}
 
 
-def evaluate(documents: Iterable[Document], plan: Plan, report: Callable[[str], None]) -> Evaluation:
+def evaluate(documents: Iterable[Document], plan: Experiment, report: Callable[[str], None]) -> Evaluation:
     """Of documents with one id the last counts, as in an import. `report` is told what is being worked on."""
     ordered = sorted({document.id: document for document in documents}.values(), key=lambda document: document.key)
     if len(ordered) < 2:
@@ -126,7 +126,7 @@ def evaluate(documents: Iterable[Document], plan: Plan, report: Callable[[str], 
     return Evaluation(len(ordered), results)
 
 
-def _varied(options: ClusterOptions, lists: dict[str, Sequence[Any]]) -> list[ClusterOptions]:
+def _vary_options(options: ClusterOptions, lists: dict[str, Sequence[Any]]) -> list[ClusterOptions]:
     return [replace(options, **dict(zip(lists, values, strict=True))) for values in product(*lists.values())]
 
 
@@ -149,7 +149,7 @@ def _column(documents: Sequence[Document], named: str | None, usual: Sequence[st
     return column
 
 
-def _tasks(plan: Plan, label: str | None, keyword: str | None) -> list[str]:
+def _tasks(plan: Experiment, label: str | None, keyword: str | None) -> list[str]:
     columns = {task: keyword if task == KEYPHRASES else label for task in METHODS}
     named = {task: plan.keyword_column if task == KEYPHRASES else plan.label_column for task in METHODS}
     tasks = plan.implied_tasks() or [task for task in METHODS if named[task]] or [t for t in METHODS if columns[t]]

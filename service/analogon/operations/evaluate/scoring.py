@@ -11,7 +11,7 @@ import numpy as np
 
 from analogon.errors import InvalidInputError
 from analogon.evaluation import measures
-from analogon.evaluation.matching import matching_form
+from analogon.evaluation.measures import matching_form
 from analogon.evaluation.results import Comparison, Result
 from analogon.model.options import ClusterOptions
 from analogon.operations.evaluate.scratch import Trial
@@ -30,7 +30,7 @@ _SPARE_PHRASES = 5
 
 
 def compare_clusters(trial: Trial, labels: Answers, methods: Iterable[ClusterOptions]) -> Comparison:
-    rows = _answered(labels)
+    rows = _rows_with_answers(labels)
     truth = [labels[row] for row in rows]
 
     def score(options: ClusterOptions) -> Figures:
@@ -41,25 +41,25 @@ def compare_clusters(trial: Trial, labels: Answers, methods: Iterable[ClusterOpt
         scores |= {f"pair_{name}": value for name, value in (asdict(pairs) | {"error": error}).items()}
         return scores, {"clusters": int(every.max()) + 1, "unsorted": int(np.sum(every < 0))}
 
-    return _compared(CLUSTERS, len(rows), methods, score, trial.features)
+    return _score_methods(CLUSTERS, len(rows), methods, score, trial.features)
 
 
 def compare_similar(trial: Trial, labels: Answers, methods: Iterable[ClusterOptions], k: int) -> Comparison:
     """Neighbours with no label are passed over."""
-    rows = _answered(labels)
+    rows = _rows_with_answers(labels)
     seeds, depth = np.array(_sample(rows)), min(round(k * (len(labels) / len(rows)) ** 2), len(labels))
 
     def score(options: ClusterOptions) -> Figures:
         found = [[labels[row] for row in line if labels[row]] for line in trial.neighbours(options, seeds, depth)]
         return {f"precision_at_{k}": measures.precision_at(k, [labels[row] for row in seeds], found)}, {}
 
-    return _compared(SIMILAR, len(seeds), methods, score, trial.features)
+    return _score_methods(SIMILAR, len(seeds), methods, score, trial.features)
 
 
 def compare_categories(trial: Trial, labels: Answers, methods: Iterable[str], examples: int) -> Comparison:
     """The mean over seeded draws of examples, which are the same for every method and are never scored."""
     draws = [draw_examples(labels, draw, examples) for draw in range(DRAWS)]
-    scored = [_sample([row for row in _answered(labels) if row not in shown]) for shown in draws]
+    scored = [_sample([row for row in _rows_with_answers(labels) if row not in shown]) for shown in draws]
 
     def score(method: str) -> Figures:
         if len(set(draws[0].values())) < 2:
@@ -71,11 +71,11 @@ def compare_categories(trial: Trial, labels: Answers, methods: Iterable[str], ex
         accuracy, macro_f1 = np.mean(each, axis=0).tolist()
         return {"accuracy": accuracy, "macro_f1": macro_f1}, {"examples": len(draws[0])}
 
-    return _compared(CATEGORIES, len(scored[0]), methods, score)
+    return _score_methods(CATEGORIES, len(scored[0]), methods, score)
 
 
 def compare_keyphrases(trial: Trial, keywords: Sequence[Sequence[str]], methods: Iterable[str], k: int) -> Comparison:
-    rows = _answered(keywords)
+    rows = _rows_with_answers(keywords)
 
     def forms(lists: Sequence[Sequence[str]]) -> list[list[str]]:
         each = ((matching_form(phrase, trial.languages[row]) for phrase in lists[row]) for row in rows)
@@ -87,13 +87,13 @@ def compare_keyphrases(trial: Trial, keywords: Sequence[Sequence[str]], methods:
         agreement = measures.agreement_at(k, wanted, forms(trial.keyphrases(method, k + _SPARE_PHRASES)))
         return {f"{name}_at_{k}": value for name, value in asdict(agreement).items()}, {}
 
-    return _compared(KEYPHRASES, len(rows), methods, score)
+    return _score_methods(KEYPHRASES, len(rows), methods, score)
 
 
 def draw_examples(labels: Answers, draw: int, each: int) -> dict[int, str]:
     """By row. At least half of a label's documents are left to be scored."""
     members = defaultdict(list)
-    for row in _answered(labels):
+    for row in _rows_with_answers(labels):
         members[labels[row]].append(row)
     chance = random.Random(draw)
     return {row: name for name, rows in members.items() for row in chance.sample(rows, min(each, len(rows) // 2))}
@@ -107,7 +107,7 @@ def name_of(options: ClusterOptions, task: str = CLUSTERS) -> str:
     return " ".join(others if others and task == SIMILAR else [options.method, *others])
 
 
-def _compared(
+def _score_methods(
     task: str,
     documents: int,
     methods: Iterable[T],
@@ -127,7 +127,7 @@ def _compared(
     return Comparison(task, documents, results)
 
 
-def _answered(answers: Sequence[object]) -> list[int]:
+def _rows_with_answers(answers: Sequence[object]) -> list[int]:
     return [row for row, answer in enumerate(answers) if answer]
 
 

@@ -12,20 +12,18 @@ from analogon.categories.mixture import learn_mixture
 from analogon.documents import Document
 from analogon.languages.analysis import analyse
 from analogon.model.options import ClusterOptions
-from analogon.model.partitioning import Features, chosen_terms, partition
+from analogon.model.partitioning import Features, build_chosen_terms, partition
 from analogon.pipeline.partitions import require_fields, terms_of
 from analogon.pipeline.staging import in_batches
-from analogon.terms.counting import TermCounts
+from analogon.terms.composite_terms import TermCounts
 from analogon.terms.describing import describe
 from analogon.terms.signatures import duplicate_groups, signatures
 from analogon.terms.vocabulary import build_vocabulary
-from analogon.vectors.comparing import nearest_of
-from analogon.vectors.features import bags
-from analogon.vectors.kinds import METADATA, Batch
+from analogon.vectors.features import METADATA, Batch, count_words
+from analogon.vectors.pairwise import find_nearest
 from analogon.vectors.projection import reproducible_blas
-from analogon.vectors.similarity import most_similar
+from analogon.vectors.similarity import rank_similar
 from analogon.vectors.space import build_space
-from analogon.vectors.stack import Stack
 
 TEXTS_AT_ONCE = 200
 
@@ -40,7 +38,7 @@ class Trial:
         vocabulary = build_vocabulary(corpora)
         self._batches = [Batch(group, vocabulary, corpus) for group, corpus in zip(groups, corpora, strict=True)]
         self.languages = [language for corpus in corpora for language in corpus.languages]
-        every = [bag for corpus in corpora for bag in bags(corpus, vocabulary)]
+        every = [bag for corpus in corpora for bag in count_words(corpus, vocabulary)]
         copies = duplicate_groups([signature for corpus in corpora for signature in signatures(corpus)])
         self.space = build_space(every, copies, self.languages)
         self._kinds: dict[str, list[TermCounts]] = {}
@@ -52,13 +50,13 @@ class Trial:
         """By find-similar itself, or by the similarity of the options' features. Copies of a row are left out."""
         space, groups = self.space, self.space.originals
         if not options.mixture:
-            stack = Stack(space)
-            hits = (most_similar(stack, [int(row)], [], groups != groups[row], groups, limit) for row in rows)
+            blocks = (space,)
+            hits = (rank_similar(blocks, [int(row)], [], groups != groups[row], groups, limit) for row in rows)
             return [[hit.row for hit in line] for line in hits]
-        terms = chosen_terms(space, self.features(options), options)
+        terms = build_chosen_terms(space, self.features(options), options)
         places = np.flatnonzero(np.isin(terms.rows, groups[rows]))
         with reproducible_blas():
-            nearest = nearest_of(terms.compare, places, limit)[0] if len(places) else np.empty((0, 0), np.int32)
+            nearest = find_nearest(terms.compare, places, limit)[0] if len(places) else np.empty((0, 0), np.int32)
         found = {terms.rows[place]: terms.rows[line[line >= 0]] for place, line in zip(places, nearest, strict=True)}
         return [list(found.get(original, ())) for original in groups[rows]]
 
@@ -67,11 +65,11 @@ class Trial:
         shown = np.array(sorted(examples), np.int32)
         labels = Labels.of([[examples[row]] for row in shown.tolist()])
         if method == category_methods.AUTO:
-            guesses = learn_mixture(self.space, self.space.take(shown), labels).judge(self.space).guesses[rows]
+            guesses = learn_mixture(self.space, self.space.take(shown), labels).predict(self.space).guesses[rows]
         else:
             categoriser = learn_lz78(self._texts(shown), labels, method)
             some = (rows[start : start + TEXTS_AT_ONCE] for start in range(0, len(rows), TEXTS_AT_ONCE))
-            guesses = np.concatenate([categoriser.judge(self._texts(block)).guesses for block in some])
+            guesses = np.concatenate([categoriser.predict(self._texts(block)).guesses for block in some])
         return [labels.names[guess] for guess in guesses]
 
     def keyphrases(self, method: str, limit: int) -> list[list[str]]:

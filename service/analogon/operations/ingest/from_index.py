@@ -15,9 +15,9 @@ from analogon.operations.ingest.importing import ImportOptions, OnProgress, rece
 from analogon.pipeline.manifest import short
 from analogon.pipeline.receiving.pruning import ADVICE, too_many
 from analogon.pipeline.receiving.receiver import Receiver, Sender
+from analogon.readers.building import build_document
 from analogon.readers.columns import choose_columns, quoted
 from analogon.readers.items import Found, ReadOptions
-from analogon.readers.records import build_document
 from analogon.readers.values import storable
 from analogon.settings import Settings
 from analogon.store.elasticsearch.foreign import ForeignIndex, Listed

@@ -19,9 +19,9 @@ from analogon.pipeline.receiving.files import FileImport, Incoming
 from analogon.pipeline.receiving.pruning import Pruning
 from analogon.pipeline.receiving.receiver import Receiver, Sender
 from analogon.pipeline.stages.sweeping import discard_input
+from analogon.readers.building import document_from
 from analogon.readers.items import Found, InputFile, Item, ReadOptions
 from analogon.readers.listing import list_files, source_of
-from analogon.readers.records import document_from
 
 OnProgress = Callable[[Job], None]
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from analogon.arrays import Floats, Keys, Longs
-from analogon.collection.encoders import live_encoder, loaded
+from analogon.collection.encoders import live_encoder, load_checked_encoder
 from analogon.collection.library import Collection
 from analogon.documents import Document, Span
 from analogon.languages.analysis import analyse
@@ -15,7 +15,8 @@ from analogon.model.view import View
 from analogon.searching.parsing import plain_words
 from analogon.searching.query import Query
 from analogon.store.protocol import MAX_MATCHES, Matches, Selection
-from analogon.vectors.similarity import highest
+from analogon.vectors.similarity import top_indices
+from analogon.vectors.space import embedding_cosines
 
 MOST_HITS = 50
 LEAST_COSINE = 0.35
@@ -42,15 +43,15 @@ class Passages:
 
 def meant_by(collection: Collection, view: View, query: str, selection: Selection) -> Meant | None:
     """Among those that meet the filters and exclusions. A quotation, or a number alone, asks for just that."""
-    info, frame = live_encoder(collection, collection.viewed_state()), view.model.space.frame
-    if not (info and frame and info.id == view.model.encoder and (words := plain_words(query))):
+    info, alignment = live_encoder(collection, collection.viewed_state()), view.model.space.alignment
+    if not (info and alignment and info.id == view.model.encoder and (words := plain_words(query))):
         return None
     (language,) = analyse([Document("", words)]).languages
     if not (info.knows(language) and any(map(str.isalpha, words))):
         return None
-    (vector,) = frame.turned(loaded(info).of_query(words)[None], language)
-    cosines = view.rows.stack.by_meaning(vector)[0]
-    rows = highest(cosines * (view.rows.live & (cosines >= LEAST_COSINE)), MAX_MATCHES)
+    (vector,) = alignment.align(load_checked_encoder(info).encode_query(words)[None], language)
+    cosines = embedding_cosines(view.rows.blocks, vector)[0]
+    rows = top_indices(cosines * (view.rows.live & (cosines >= LEAST_COSINE)), MAX_MATCHES)
     narrowed = replace(selection, query=Query(excluded=selection.query.excluded), keys=None)
     if selection.keys is not None:
         rows = rows[np.isin(view.rows.keys[rows], selection.keys)]
@@ -101,10 +102,10 @@ def closest_passages(
 
 
 def _passages(view: View, profile: Profile) -> tuple[Longs, Floats]:
-    embedding, frame = profile.embedding_by(view.model.encoder), view.model.space.frame
-    if not (embedding and frame and len(embedding.spans)):
+    embedding, alignment = profile.embedding_by(view.model.encoder), view.model.space.alignment
+    if not (embedding and alignment and len(embedding.spans)):
         return np.empty((0, 2), np.int64), np.empty((0, 0), np.float32)
-    return embedding.spans.astype(np.int64), frame.turned(embedding.passages, profile.language)
+    return embedding.spans.astype(np.int64), alignment.align(embedding.passages, profile.language)
 
 
 def _span(spans: Longs, row: int) -> Span:

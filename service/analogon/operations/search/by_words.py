@@ -6,7 +6,7 @@ import numpy as np
 
 from analogon.arrays import Keys
 from analogon.collection.library import Collection
-from analogon.collection.predictions import sorting_of
+from analogon.collection.predictions import categorise
 from analogon.collection.query_queue import in_turn
 from analogon.errors import InvalidInputError
 from analogon.grouping import mark_run_starts
@@ -92,9 +92,9 @@ def folded_hits(
     collection: Collection, view: View, ranking: Ranking, all_keys: Keys, offset: int
 ) -> tuple[int, list[SearchHit]]:
     """How many hits the matches fold into, and the best ones from the offset on."""
-    every = np.sort(view.folded(all_keys, versions=ranking.fold_versions))
+    every = np.sort(view.representatives(all_keys, versions=ranking.fold_versions))
     keys, scores = ranking.best.keys[offset:], ranking.best.scores[offset:]
-    firsts = view.folded(keys, versions=ranking.fold_versions)
+    firsts = view.representatives(keys, versions=ranking.fold_versions)
     sizes = np.searchsorted(every, firsts, side="right") - np.searchsorted(every, firsts)
     entries, hits = collection.index.get(keys.tolist()), []
     marks = version_marks(collection, view, keys)
@@ -178,7 +178,7 @@ def surveyed(
         stored = collection.index.facets(Selection(keys=keys) if len(keys) <= FEW_KEYS else selection, FACET_SIZE)
     facets = {
         "cluster": [FacetValue(*counted) for counted in view.top_counts(keys)],
-        "category": [FacetValue(name, name, count) for name, count in sorting_of(collection, view).counts(keys)],
+        "category": [FacetValue(name, name, count) for name, count in categorise(collection, view).counts(keys)],
         "language": [],
         "keyphrase": [],
     }
@@ -188,4 +188,4 @@ def surveyed(
 
 
 def _firsts(view: View, matches: Matches, fold_versions: bool) -> Keys:
-    return np.sort(np.unique(view.folded(matches.keys, versions=fold_versions), return_index=True)[1])
+    return np.sort(np.unique(view.representatives(matches.keys, versions=fold_versions), return_index=True)[1])

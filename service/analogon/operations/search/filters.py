@@ -11,7 +11,7 @@ import numpy as np
 
 from analogon.arrays import Keys
 from analogon.collection.library import Collection
-from analogon.collection.predictions import sorting_of
+from analogon.collection.predictions import categorise
 from analogon.errors import InvalidInputError
 from analogon.model.view import View
 from analogon.searching.parsing import parse_query
@@ -121,7 +121,7 @@ def _members(collection: Collection, view: View, filters: Filters) -> Keys | Non
     """The store knows neither clusters nor categories, so they become a list of keys."""
     groups = [
         [view.members(cluster) for cluster in set(filters.cluster)],
-        [sorting_of(collection, view).keys_in(category) for category in set(filters.category)],
+        [categorise(collection, view).keys_in(category) for category in set(filters.category)],
     ]
     unions = [np.unique(np.concatenate(group)) for group in groups if group]
     return reduce(np.intersect1d, unions) if unions else None

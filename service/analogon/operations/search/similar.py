@@ -29,7 +29,8 @@ from analogon.readers.reading import read_files
 from analogon.settings import Settings
 from analogon.terms.signatures import signatures
 from analogon.terms.spans import find
-from analogon.vectors.features import bags
+from analogon.vectors.features import count_words
+from analogon.vectors.similarity import shared_terms
 
 T = TypeVar("T")
 MAX_SEEDS = 100
@@ -134,7 +135,8 @@ def _shared_terms(
     pasted: Sequence[Corpus] = (),
 ) -> dict[int, list[str]]:
     """By key: key phrases that the seeds have too, then the heaviest common words that those do not already show."""
-    words = {other.key: terms for other, terms in zip(others, view.shared_terms(seeds, others), strict=True)}
+    shared_by_row = shared_terms(view.model.space, [one.bag for one in seeds], [one.bag for one in others])
+    words = {other.key: terms for other, terms in zip(others, shared_by_row, strict=True)}
     # Both sides hold every shared word, so the shorter one is read: a seed may be a whole book.
     stored = [seed for seed in seeds if seed.key != PASTED]
     holders = [one.key for one in min(stored, others, key=lambda side: sum(len(one.bag.terms) for one in side))]
@@ -155,7 +157,7 @@ def _shared_terms(
 
 def _profile_of(collection: Collection, document: Document, corpus: Corpus) -> Profile:
     vocabulary, (language,) = collection.vocabulary(as_viewed=True), corpus.languages
-    (bag,) = bags(corpus, vocabulary)
+    (bag,) = count_words(corpus, vocabulary)
     encoder = live_encoder(collection, collection.viewed_state())
     embedding = embeddings_of([(document.full_text, language)], encoder)[0] if encoder else None
     return Profile(PASTED, 0, language, bag, signatures(corpus)[0], (), None, embedding)

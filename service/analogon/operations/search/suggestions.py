@@ -39,7 +39,7 @@ def suggest(collection: Collection, typed: str, limit: int = 8) -> Suggestions:
         collection, (state.vocabulary, state.model), lambda: Completer.of(vocabulary, phrases.terms, phrases.counts())
     )
     terms = completer.candidates(typed)
-    texts = vocabulary.spell_all(terms[rows.uses(terms) > 0])
+    texts = vocabulary.spell_all(terms[rows.phrase_counts(terms) > 0])
     return Suggestions(list(dict.fromkeys(text for text in texts if text and completes(text, typed)))[:limit])
 
 

@@ -15,7 +15,7 @@ from analogon.jobs.plan import Goal
 from analogon.jobs.records import Job, goes_on
 from analogon.jobs.steps import WHOLE
 from analogon.messages import message
-from analogon.model.building import build_model, completed
+from analogon.model.building import build_model, complete_model
 from analogon.model.model import Model, Placed
 from analogon.model.options import ClusterOptions
 from analogon.model.placing import place
@@ -57,7 +57,9 @@ def fit_model(collection: Collection, job: Job, _part: str) -> None:
     stored = collection.index.changes("")
     keys = np.sort(stored.keys)
     sample = sampled_profiles(collection, keys, collection.library.settings.sample_words)
-    info = save_model(collection.artifacts, _fitted(collection, job, state, sample, previous), stored.cursor)
+    info = save_model(
+        collection.artifacts, _build_with_options(collection, job, state, sample, previous), stored.cursor
+    )
     rest = keys[keys > sample[-1].key] if sample else keys[:0]
     if not len(rest):
         _publish(collection, job, info, state.history, previous)
@@ -89,7 +91,7 @@ def publish_placed(collection: Collection, job: Job, _part: str) -> None:
     versions = tuple((blobs.get(name) or b"").decode() for name in names)
     previous = collection.view() if draft.history else None
     rest = [artifacts.load(version, Placed) for version in versions]
-    model = completed(load_model(artifacts, draft.model), rest, previous)
+    model = complete_model(load_model(artifacts, draft.model), rest, previous)
     info = replace(save_model(artifacts, model, draft.model.cursor), rest=versions)
     _publish(collection, job, info, draft.history, previous)
 
@@ -101,7 +103,7 @@ def _draft(collection: Collection, job: Job) -> _Draft | None:
     return draft if draft and draft.history == collection.state().history else None
 
 
-def _fitted(
+def _build_with_options(
     collection: Collection, job: Job, state: CollectionState, profiles: list[Profile], previous: View | None
 ) -> Model:
     asked = job.plan.clustering
@@ -133,7 +135,7 @@ def _publish(
         if vocabulary and job.plan.goal == Goal.REBUILD:
             vocabulary = replace(vocabulary, applied=True)
         elif vocabulary and previous:
-            vocabulary = replace(vocabulary, changed=vocabulary.changed + previous.changed)
+            vocabulary = replace(vocabulary, changed=vocabulary.changed + previous.change_count)
         kept = (*history, info)[-KEPT_MODELS:]
         return replace(now.with_model(info), vocabulary=vocabulary, history=kept, next_cluster_id=info.next_cluster_id)
 

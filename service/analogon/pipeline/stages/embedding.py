@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from analogon.arrays import Keys, pack, unpack
-from analogon.collection.encoders import live_encoder, loaded
+from analogon.collection.encoders import live_encoder, load_checked_encoder
 from analogon.collection.library import Collection
 from analogon.embeddings.embedding import Embedding, digest_of
-from analogon.embeddings.identity import EncoderInfo
+from analogon.embeddings.encoder import EncoderInfo
 from analogon.jobs.plan import Goal
 from analogon.jobs.records import Job, goes_on, take_lock
 from analogon.pipeline.staging import STAGED_KEYS
@@ -48,7 +48,11 @@ def embed_part(collection: Collection, job: Job, part: str) -> None:
 def embeddings_of(texts: Sequence[tuple[str, str]], encoder: EncoderInfo) -> list[Embedding]:
     """Of full texts, each with its language."""
     readable = [text if encoder.knows(language) else "" for text, language in texts]
-    read = loaded(encoder).read(readable) if any(readable) else [([], np.empty((0, 0), np.float32))] * len(texts)
+    read = (
+        load_checked_encoder(encoder).read(readable)
+        if any(readable)
+        else [([], np.empty((0, 0), np.float32))] * len(texts)
+    )
     return [
         Embedding(encoder.id, digest_of(*text), np.array(spans, np.int32).reshape(-1, 2), vectors.astype(np.float16))
         for text, (spans, vectors) in zip(texts, read, strict=True)

@@ -25,7 +25,7 @@ from analogon.store.values import new_id
 from analogon.terms.describing import describe
 from analogon.terms.signatures import signatures
 from analogon.terms.vocabulary import Vocabulary
-from analogon.vectors.features import bags
+from analogon.vectors.features import count_words
 
 Decide = Callable[[int, Head | None], Entry | Tombstone | None]
 
@@ -36,7 +36,12 @@ def next_revision(head: Head | None) -> int:
 
 
 def entries_of(batch: Sequence[Staged], corpus: Corpus, vocabulary: Vocabulary, method: str) -> list[Entry]:
-    derived = describe(corpus, vocabulary, method), postings_of(corpus), bags(corpus, vocabulary), signatures(corpus)
+    derived = (
+        describe(corpus, vocabulary, method),
+        postings_of(corpus),
+        count_words(corpus, vocabulary),
+        signatures(corpus),
+    )
     entries = []
     for staged, language, description, postings, bag, signature in zip(batch, corpus.languages, *derived, strict=True):
         document = staged.document

@@ -24,7 +24,7 @@ def is_due(collection: Collection) -> bool:
     if state.model is None:
         return collection.size() > 0
     view = collection.view()
-    return view.changed > REBUILD_SHARE * max(state.model.documents, len(view.keys))
+    return view.change_count > REBUILD_SHARE * max(state.model.documents, len(view.keys))
 
 
 def terms_are_stale(collection: Collection, *, exact: bool) -> bool:
@@ -37,7 +37,7 @@ def terms_are_stale(collection: Collection, *, exact: bool) -> bool:
     ):
         return True
     view = collection.view()
-    return state.vocabulary.changed + view.changed > (0 if exact else REBUILD_SHARE * len(view.keys))
+    return state.vocabulary.changed + view.change_count > (0 if exact else REBUILD_SHARE * len(view.keys))
 
 
 def parts_to_collect(collection: Collection, job: Job) -> dict[str, int]:

@@ -19,8 +19,7 @@ from analogon.jobs.leases import Lock, locked
 from analogon.pipeline import control
 from analogon.pipeline.upgrading import from_format_1
 from analogon.store import values
-from analogon.store.protocol import FORMAT_VERSION
-from analogon.store.versions import refuse_newer
+from analogon.store.protocol import FORMAT_VERSION, refuse_newer
 
 logger = logging.getLogger(__name__)
 
@@ -78,11 +77,11 @@ def _run_steps(collection: Collection) -> None:
             if time.monotonic() >= due:
                 due = time.monotonic() + _PROGRESS_SECONDS
                 _report(collection, note)
-        collection.change_state(partial(_raised, number=number))
+        collection.change_state(partial(_raise_format, number=number))
     logger.warning("The collection %r is upgraded to format %d.", collection.name, FORMAT_VERSION)
 
 
-def _raised(state: CollectionState, number: int) -> CollectionState:
+def _raise_format(state: CollectionState, number: int) -> CollectionState:
     vocabulary = state.vocabulary
     if vocabulary and state.format < ANALYSIS_FORMAT <= number:
         vocabulary = replace(vocabulary, outdated=True)

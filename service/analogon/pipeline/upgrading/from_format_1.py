@@ -13,17 +13,22 @@ from typing import Any, TypeVar
 import msgspec
 import numpy as np
 
-from analogon.arrays import Keys, Longs, Mask, pack, unpack
+from analogon.arrays import Keys, Longs, Mask, pack, rename_fields, unpack
+from analogon.collection.classifiers import PREDICTIONS
 from analogon.collection.library import DOCUMENTS_PER_READ, Collection
 from analogon.collection.originals import original_name
 from analogon.collection.predictions import EXAMPLES
+from analogon.collection.state import CollectionState
 from analogon.documents import UNKNOWN_RECORD, Document, Original, hash_of_source, key_of
 from analogon.jobs.plan import Goal, Plan, Stage
 from analogon.jobs.records import Job, Report, change_job, list_jobs
+from analogon.languages.analysis import analyse
+from analogon.languages.plain import is_stemmed
 from analogon.model.model import Model, Placed
 from analogon.model.options import ClusterOptions
-from analogon.pipeline.departures import held_terms, unspell
+from analogon.pipeline.departures import REBUILD_SHARE, held_terms, unspell
 from analogon.pipeline.manifest import FileRecord, Ledger, short
+from analogon.pipeline.stages.indexing import entries_of
 from analogon.pipeline.staging import Batches, Staged
 from analogon.readers.items import Found, InputFile, ReadOptions
 from analogon.readers.reading import read_files
@@ -34,6 +39,22 @@ Part = TypeVar("Part", Model, Placed)
 
 _READINGS, _ORIGINALS, _INDICES = "files/", "originals/", "indices/"
 _NO_JOB = "0"
+_RENAMED_FIELDS = {
+    "crowding": "local_scale",
+    "dense_meanings": "dense_embeddings",
+    "finder": "index",
+    "foretold": "term_ratio",
+    "frame": "alignment",
+    "holders": "document_frequencies",
+    "least_meaning": "least_embedding_weight",
+    "linker": "scaling",
+    "meanings": "embeddings",
+    "rarities": "idf",
+    "reaches": "neighbour_counts",
+    "typical": "mean_scale",
+    "unseen": "unseen_idf",
+    "verdicts": "predictions",
+}
 _EMBEDDING_STEPS = 1000
 """Embedding a document raised its revision by one. A person's edit set it to the time, in microseconds."""
 _ROW_ID = re.compile(r"(.*)#([1-9]\d*)", re.DOTALL)
@@ -58,6 +79,7 @@ class _JobOptions:
 
 def convert(collection: Collection) -> Iterator[str]:
     yield "reading its records"
+    _rename_stored_fields(collection)
     conversion, stored = Conversion(collection), collection.index.changes("")
     conversion.convert_jobs()
     _keep_category_method(collection)
@@ -67,6 +89,7 @@ def convert(collection: Collection) -> Iterator[str]:
     yield "its models"
     conversion.convert_tombstones(stored.deleted)
     conversion.convert_models()
+    conversion.count_stemmed_as_changed()
     conversion.write_ledgers()
     for folder in (_ORIGINALS, _READINGS):
         collection.store.blobs.delete(collection.prefix + folder)
@@ -82,6 +105,7 @@ class Conversion:
         """By key, the source that last gave it and the revision that it got."""
         self._with_file = {int(name[-16:], 16) for name in self._blobs.names(collection.prefix + _ORIGINALS)}
         self._unwritten: set[int] = set()
+        self._stemmed = 0
         self._by_source: defaultdict[str, dict[int, tuple[str, int]]] = defaultdict(dict)
         """Each document's id and short digest."""
         self._text_hashes: dict[int, int] = {}
@@ -120,6 +144,7 @@ class Conversion:
             self._text_hashes[key] = text_hash = document.text_hash
             self._by_source[document.source][key] = document.id, short(document.corrected_from or document.digest)
             converted.append(replace(entry, document=document, profile=replace(entry.profile, text_hash=text_hash)))
+        converted = self._add_stems(converted)
         self._collection.index.put(converted, {key: entry.profile.revision for key, entry in entries.items()})
         if self._held is not None:
             vocabulary = self._collection.vocabulary()
@@ -154,6 +179,29 @@ class Conversion:
                 ledger.put(self._record_of(source))
         paths.save()
         uploads.save()
+
+    def _add_stems(self, entries: list[Entry]) -> list[Entry]:
+        """Format 1 stemmed no language. Search gets the stems now, and clusters at the next rebuild."""
+        stemmed = [entry for entry in entries if is_stemmed(entry.profile.language)]
+        if not stemmed:
+            return entries
+        self._stemmed += len(stemmed)
+        batch = [Staged(entry.document, entry.profile.revision) for entry in stemmed]
+        corpus, method = analyse([one.document for one in batch]), self._collection.state().keyphrase_method
+        fresh = {one.profile.key: one for one in entries_of(batch, corpus, self._collection.vocabulary(), method)}
+        return [replace(one, postings=fresh.get(one.profile.key, one).postings) for one in entries]
+
+    def count_stemmed_as_changed(self) -> None:
+        """Where they are many, the rebuild follows at once."""
+
+        def count(state: CollectionState) -> CollectionState:
+            if (info := state.vocabulary) is None:
+                return state
+            return replace(state, vocabulary=replace(info, changed=max(info.changed, self._stemmed), outdated=is_many))
+
+        is_many = self._stemmed > REBUILD_SHARE * len(self._text_hashes)
+        if self._stemmed:
+            self._collection.change_state(count)
 
     def _imported_revisions(self) -> dict[int, tuple[str, int]]:
         imported: dict[int, tuple[str, int]] = {}
@@ -274,6 +322,15 @@ def _unwritten_batches(batches: Batches) -> list[str]:
         return [name for name in names if name in job.parts]
     is_before = job.stage == Stage.QUEUED or "received" in job.plan.origins
     return names if is_before and job.stage in (Stage.QUEUED, Stage.COLLECTING, Stage.ANALYSING, Stage.LEARNING) else []
+
+
+def _rename_stored_fields(collection: Collection) -> None:
+    blobs, old_predictions = collection.store.blobs, collection.prefix + "verdicts"
+    names = {name: name for name in blobs.names(collection.artifacts.prefix)}
+    for old, new in (names | {old_predictions: collection.prefix + PREDICTIONS}).items():
+        if (data := blobs.get(old)) and (renamed := rename_fields(data, _RENAMED_FIELDS)) != data:
+            blobs.put(new, renamed)
+    blobs.delete(old_predictions)
 
 
 def _keep_category_method(collection: Collection) -> None:

@@ -75,7 +75,7 @@ def _width(line: str) -> int:
 
 
 def _is_russian_compound(left: str, right: str) -> bool:
-    from analogon.languages.russian_dictionary import readings_of as known
+    from analogon.languages.russian.dictionary import parse_word as known
 
     if known(left + right):
         return False

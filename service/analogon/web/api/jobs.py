@@ -68,7 +68,7 @@ def retry_job(collection: Collection, job_id: str) -> Accepted[jobs.JobDetails]:
 @topic.route("POST", f"{COLLECTION}/recluster", admin)
 def recluster(collection: Collection, body: ReclusterRequest, given: set[str]) -> Accepted[jobs.JobDetails]:
     """Build and publish a new clustering."""
-    options = collection.state().clustering.overridden(**{name: getattr(body, name) for name in given - {"fresh"}})
+    options = collection.state().clustering.with_changes(**{name: getattr(body, name) for name in given - {"fresh"}})
     return _started(collection, control.recluster(collection, options, fresh=body.fresh))
 
 

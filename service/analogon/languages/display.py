@@ -1,3 +1,0 @@
-"""SHIM"""
-
-from analogon.languages.phrases import display as display

@@ -1,3 +1,0 @@
-"""SHIM"""
-
-from analogon.searching.query import Postings as Postings

@@ -1,3 +1,0 @@
-"""SHIM"""
-
-from analogon.terms.auto import features as features
