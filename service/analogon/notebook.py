@@ -8,7 +8,7 @@ import msgspec
 
 from analogon.collection.library import Collection, Library
 from analogon.errors import AnalogonError, InvalidInputError
-from analogon.jobs.records import Job
+from analogon.jobs.registry import Job
 from analogon.model.view import Cluster
 from analogon.operations import categories
 from analogon.operations.admin import jobs

@@ -11,7 +11,7 @@ import pytest
 
 from analogon.embeddings import encoder
 from analogon.errors import AnalogonError
-from analogon.jobs.records import list_jobs
+from analogon.jobs.registry import list_jobs
 from analogon.pipeline.sampling import LEAST_WORDS
 from tests import services
 from tests.embeddings.reports import REPORTS, reports, subject_of

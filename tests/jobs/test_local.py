@@ -7,7 +7,7 @@ import pytest
 
 from analogon.collection.model_store import Artifacts
 from analogon.errors import AnalogonError, ConflictError
-from analogon.jobs.records import list_jobs
+from analogon.jobs.registry import list_jobs
 from analogon.operations.admin import jobs
 from analogon.operations.ingest.importing import import_records
 from analogon.pipeline import control

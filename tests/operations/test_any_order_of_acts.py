@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 
 import pytest
 
-from analogon.jobs.records import Lease, change_job
+from analogon.jobs.leases import Lease
+from analogon.jobs.registry import change_job
 from analogon.notebook import Analogon
 from analogon.operations.admin.jobs import cancel_job
 from analogon.operations.categories import list_examples

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from analogon.collection.state import CollectionState
 from analogon.errors import ConflictError, InvalidInputError, StoreFullError
-from analogon.jobs.records import create_job
+from analogon.jobs.registry import create_job
 from analogon.notebook import Analogon
 from analogon.operations import categories
 from analogon.operations.admin import schedules

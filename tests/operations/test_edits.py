@@ -1,7 +1,7 @@
 import pytest
 
 from analogon.errors import InvalidInputError, NotFoundError
-from analogon.jobs.records import get_job
+from analogon.jobs.registry import get_job
 from analogon.operations.clusters import edits
 from analogon.operations.clusters.browsing import get_cluster, list_clusters
 from analogon.pipeline import control

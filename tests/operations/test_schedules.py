@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from analogon.errors import InvalidInputError
-from analogon.jobs.records import create_job
+from analogon.jobs.registry import create_job
 from analogon.model.options import ClusterOptions
 from analogon.operations.admin.preferences import get_preferences, set_preferences
 from analogon.operations.admin.schedules import Schedule, Timekeeper, clear_schedule, get_schedule, set_schedule, watch

@@ -10,7 +10,7 @@ from pathlib import Path
 import psutil
 
 from analogon.errors import UnavailableError
-from analogon.jobs.records import list_jobs
+from analogon.jobs.registry import list_jobs
 from analogon.notebook import Analogon
 from analogon.operations.opening import open_library
 from analogon.settings import Settings

@@ -12,7 +12,7 @@ from analogon.errors import AnalogonError
 
 if TYPE_CHECKING:
     from analogon.collection.library import Collection
-    from analogon.jobs.records import Job
+    from analogon.jobs.registry import Job
     from analogon.operations.admin.jobs import JobDetails
 
 

@@ -20,7 +20,7 @@ from analogon.collection.snapshots import Snapshot, Viewer
 from analogon.collection.state import ARTIFACTS, EDITS, RESTORES, STATES, WATCHED, CollectionState
 from analogon.documents import Document
 from analogon.errors import InvalidInputError, NotFoundError
-from analogon.jobs.records import delete_job, list_jobs
+from analogon.jobs.registry import delete_job, list_jobs
 from analogon.jobs.steps import Runner
 from analogon.model.edits import Edits
 from analogon.model.profile import Profile

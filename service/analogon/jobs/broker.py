@@ -13,7 +13,7 @@ from celery import Celery
 from kombu.exceptions import OperationalError
 
 from analogon.errors import InvalidInputError, UnavailableError
-from analogon.jobs.records import Job, change_job
+from analogon.jobs.registry import Job, change_job
 from analogon.jobs.steps import Workflow
 from analogon.settings import Settings
 
@@ -57,7 +57,7 @@ class Broker:
 
     def ring(self, job: Job, *, urgent: bool) -> None:
         """Call for one process for each part that nobody is doing, or for one to begin the next stage."""
-        with self._reached(), self.app.connection_for_write() as connection:
+        with self._reporting_failures(), self.app.connection_for_write() as connection:
             connection.ensure_connection(max_retries=0)
             for _ in range(len(job.free_parts) if job.parts else 1):
                 queue = self.queues[0 if urgent else 1]
@@ -67,20 +67,20 @@ class Broker:
         return f"Redis at {self._place}, with {sum(self.depths())} tasks waiting"
 
     def depths(self) -> list[int]:
-        with self._reached():
+        with self._reporting_failures():
             return [self._redis.llen(queue) for queue in self.queues]
 
     def announce(self, worker: str, processes: int) -> None:
-        with self._reached():
+        with self._reporting_failures():
             self._redis.set(f"{self._name}.workers.{worker}", processes, ex=PRESENCE_SECONDS)
 
     def withdraw(self, worker: str) -> None:
-        with self._reached():
+        with self._reporting_failures():
             self._redis.delete(f"{self._name}.workers.{worker}")
 
     def workers(self) -> list[int]:
         """How many processes each living worker has."""
-        with self._reached():
+        with self._reporting_failures():
             names = set(self._redis.scan_iter(f"{self._name}.workers.*", count=1000))
             return [int(processes) for processes in self._redis.mget(names) if processes] if names else []
 
@@ -89,7 +89,7 @@ class Broker:
         return redis.Redis.from_url(self._url, socket_timeout=TIMEOUT_SECONDS, socket_connect_timeout=TIMEOUT_SECONDS)
 
     @contextmanager
-    def _reached(self) -> Iterator[None]:
+    def _reporting_failures(self) -> Iterator[None]:
         try:
             yield
         except (redis.RedisError, OperationalError) as error:

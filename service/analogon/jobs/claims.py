@@ -1,14 +1,15 @@
-"""Which worker process is doing which part.
+"""Which process holds a job, and which worker process is doing which of its parts.
 
 Claims live in the job's record, so a message is only a doorbell: one that is lost is rung again, and one that comes
 twice finds nothing to do.
 """
 
-import os
 import time
+from contextlib import AbstractContextManager
 from dataclasses import replace
 
-from analogon.jobs.records import Job, Lease, change_job, change_step, is_alive
+from analogon.jobs.leases import Lease, renewing
+from analogon.jobs.registry import Job, change_job, change_step
 from analogon.store.protocol import Store
 
 CLAIM_SECONDS = 20
@@ -16,7 +17,7 @@ CLAIM_SECONDS = 20
 
 def claim_part(store: Store, job: Job, worker: str) -> tuple[Job, str | None]:
     """Take the largest part that nobody is doing, if there is one."""
-    lease = Lease(worker, os.getpid(), time.time() + CLAIM_SECONDS)
+    lease = Lease.mine(worker, CLAIM_SECONDS)
 
     def take(now: Job) -> Job:
         if now.state != "running" or not now.free_parts:
@@ -35,11 +36,23 @@ def review_claims(store: Store, job: Job, worker: str) -> Job:
 
     def review(now: Job) -> Job:
         for part, claim in now.claims.items():
-            is_own, left = claim.host == worker, claim.until - time.time()
-            if not is_alive(claim.process) if is_own else left < 0:
-                now = now.crashed(part)
-            elif is_own and left < CLAIM_SECONDS * 0.75:
-                now = replace(now, claims=now.claims | {part: replace(claim, until=time.time() + CLAIM_SECONDS)})
+            if claim.host == worker and claim.is_alive():
+                if claim.until - time.time() < CLAIM_SECONDS * 0.75:
+                    now = replace(now, claims=now.claims | {part: replace(claim, until=time.time() + CLAIM_SECONDS)})
+            elif claim.has_lapsed(worker):
+                now = now.with_crash(part)
         return now
 
     return change_step(store, job, review)
+
+
+def holding(store: Store, job: Job) -> AbstractContextManager[None]:
+    """Renew the job's lease while the block runs, so that nobody takes it for abandoned."""
+    return renewing(lambda: change_job(store, job, lambda now: replace(now, lease=Lease.mine()) if now.lease else now))
+
+
+def adopt(store: Store, job: Job) -> Job | None:
+    """Take an abandoned job, unless another process has been quicker."""
+    lease = Lease.mine()
+    adopted = change_job(store, job, lambda now: replace(now, lease=lease) if now.abandoned else now)
+    return adopted if adopted.lease == lease else None

@@ -1,14 +1,43 @@
-"""Holding a job, or the sole right to some other work, in this process."""
+"""Leases, by which processes show that they are alive. Jobs, their parts and locks are all held by one."""
 
+import os
+import socket
 import threading
+import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 
+import psutil
+
 from analogon.errors import AnalogonError
-from analogon.jobs.records import LEASE_SECONDS, Job, Lease, change_job
 from analogon.store import values
 from analogon.store.protocol import Store
+
+LEASE_SECONDS = 60
+
+
+@dataclass(frozen=True, slots=True)
+class Lease:
+    host: str
+    """A machine's name, or a worker's."""
+    process: int
+    until: float
+
+    @classmethod
+    def mine(cls, host: str | None = None, seconds: float = LEASE_SECONDS) -> "Lease":
+        return cls(host or socket.gethostname(), os.getpid(), time.time() + seconds)
+
+    def has_lapsed(self, host: str | None = None) -> bool:
+        """On its own host, a dead process is noticed at once. Anywhere else, the time must run out."""
+        return time.time() > self.until or (self.host == (host or socket.gethostname()) and not self.is_alive())
+
+    def is_alive(self) -> bool:
+        """Meaningful only on the lease's own host."""
+        try:
+            return psutil.Process(self.process).status() != psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return False
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,16 +49,11 @@ class Lock:
 
     @property
     def is_held(self) -> bool:
-        return self.lease is not None and not self.lease.lapsed
-
-
-def holding(store: Store, job: Job) -> AbstractContextManager[None]:
-    """Renew the job's lease while the block runs, so that nobody takes it for abandoned."""
-    return _renewing(lambda: change_job(store, job, lambda now: replace(now, lease=Lease.mine()) if now.lease else now))
+        return self.lease is not None and not self.lease.has_lapsed()
 
 
 @contextmanager
-def locked(store: Store, name: str, note: str) -> Iterator[Lock | None]:
+def hold_lock(store: Store, name: str, note: str) -> Iterator[Lock | None]:
     """None while another holds it. A lock that was abandoned keeps its note, and so does one whose block raises."""
     lease = Lease.mine()
 
@@ -44,7 +68,7 @@ def locked(store: Store, name: str, note: str) -> Iterator[Lock | None]:
         yield None
         return
     try:
-        with _renewing(lambda: extend(Lease.mine())):
+        with renewing(lambda: extend(Lease.mine())):
             yield lock
     except BaseException:
         with suppress(AnalogonError):
@@ -53,15 +77,8 @@ def locked(store: Store, name: str, note: str) -> Iterator[Lock | None]:
     store.records.delete(name)
 
 
-def adopt(store: Store, job: Job) -> Job | None:
-    """Take an abandoned job, unless another process has been quicker."""
-    lease = Lease.mine()
-    adopted = change_job(store, job, lambda now: replace(now, lease=lease) if now.abandoned else now)
-    return adopted if adopted.lease == lease else None
-
-
 @contextmanager
-def _renewing(renew: Callable[[], object]) -> Iterator[None]:
+def renewing(renew: Callable[[], object]) -> Iterator[None]:
     released = threading.Event()
 
     def keep_renewing() -> None:

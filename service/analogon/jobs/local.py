@@ -10,8 +10,8 @@ from contextlib import suppress
 from functools import cache
 
 from analogon.errors import AnalogonError, NotFoundError
-from analogon.jobs.leases import holding
-from analogon.jobs.records import Job, change_step, get_job
+from analogon.jobs.claims import holding
+from analogon.jobs.registry import Job, change_step, get_job
 from analogon.jobs.steps import Workflow, advance, fail, run_part
 from analogon.processes import HelperProcess, cores
 from analogon.settings import Settings
@@ -103,7 +103,7 @@ class LocalRunner:
             return helper.run(self._open_workflow, self._workflow.settings, job, part)
         except BrokenExecutor:
             helper.close()
-            return change_step(self._workflow.store, job, lambda now: now.crashed(part))
+            return change_step(self._workflow.store, job, lambda now: now.with_crash(part))
 
 
 class _Helper:

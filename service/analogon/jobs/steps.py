@@ -7,7 +7,7 @@ from typing import Protocol
 
 from analogon.errors import AnalogonError, NotFoundError, StoreFullError, UnavailableError
 from analogon.jobs.plan import Plan, Stage
-from analogon.jobs.records import Job, Report, change_job, change_step, end_job, get_job, tidy_up
+from analogon.jobs.registry import Job, Report, change_job, change_step, end_job, get_job, tidy_up
 from analogon.messages import Message, message
 from analogon.retrying import pauses
 from analogon.settings import Settings
@@ -88,7 +88,9 @@ def advance(workflow: Workflow, job: Job) -> Job:
         if not step.parts and step.stage == now.stage:
             return now
         total, plan = sum(step.parts.values()), step.plan or now.plan
-        return replace(now.timed(), stage=step.stage, step=now.step + 1, parts=step.parts, total=total, plan=plan)
+        return replace(
+            now.with_stage_time(), stage=step.stage, step=now.step + 1, parts=step.parts, total=total, plan=plan
+        )
 
     def attempt() -> Job:
         if job.stage == Stage.TIDYING:
@@ -112,7 +114,7 @@ def run_part(workflow: Workflow, job: Job, part: str) -> Job:
         # A part that ends after its job was cancelled has done its work all the same.
         if now.step != job.step or not is_mine(now):
             return now
-        now = now.without(part)
+        now = now.without_part(part)
         return replace(now, parts=now.parts | outcome.pieces, report=now.report + outcome.report)
 
     def attempt() -> Job:

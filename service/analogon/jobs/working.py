@@ -5,7 +5,7 @@ from contextlib import suppress
 from analogon.errors import NotFoundError
 from analogon.jobs.broker import HANDED_OVER, WorkerRunner
 from analogon.jobs.claims import claim_part, review_claims
-from analogon.jobs.records import Job, get_job
+from analogon.jobs.registry import Job, get_job
 from analogon.jobs.steps import Workflow, advance, run_part
 
 
@@ -44,7 +44,7 @@ def sweep(workflow: Workflow, runner: WorkerRunner, worker: str) -> None:
     """Free the parts of dead processes, and call again for work that is due while its queue stands empty."""
     jobs = [
         review_claims(workflow.store, job, worker) if job.claims and workflow.is_upgraded(job.collection) else job
-        for job in _handed_over(workflow)
+        for job in _list_handed_over(workflow)
     ]
     urgent_calls, other_calls = runner.broker.depths()
     for job in jobs:
@@ -53,7 +53,7 @@ def sweep(workflow: Workflow, runner: WorkerRunner, worker: str) -> None:
             runner.ring(job)
 
 
-def _handed_over(workflow: Workflow) -> list[Job]:
+def _list_handed_over(workflow: Workflow) -> list[Job]:
     store, jobs = workflow.store, {}
     for name, _ in list(store.records.scan(HANDED_OVER)):
         collection, job_id, _ = name.removeprefix(HANDED_OVER).split("/")

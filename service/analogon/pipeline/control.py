@@ -10,10 +10,11 @@ from analogon.collection.library import Collection, Library
 from analogon.collection.state import RESTORES
 from analogon.embeddings.encoder import require_library
 from analogon.errors import ConflictError, StoreFullError, UnavailableError
-from analogon.jobs import records
-from analogon.jobs.leases import Lock, adopt
+from analogon.jobs import registry
+from analogon.jobs.claims import adopt
+from analogon.jobs.leases import Lock
 from analogon.jobs.plan import Plan, Stage
-from analogon.jobs.records import Job
+from analogon.jobs.registry import Job
 from analogon.messages import message
 from analogon.model.options import ClusterOptions
 from analogon.pipeline.partitions import check_options
@@ -39,7 +40,7 @@ def recluster(collection: Collection, options: ClusterOptions | None = None, *, 
     if options:
         check_options(collection, options)
     plan = Plan(must_recluster=True, fresh=fresh, clustering=options)
-    job = records.create_job(collection.store, collection.name, "recluster", Stage.WAITING, plan)
+    job = registry.create_job(collection.store, collection.name, "recluster", Stage.WAITING, plan)
     collection.library.runner.start(job)
     return job
 
@@ -72,11 +73,11 @@ def resume_abandoned(collection: Collection) -> list[Job]:
     """Start again the jobs whose process is gone."""
     store = collection.store
     resumed = []
-    for job in records.list_jobs(store, collection.name):
+    for job in registry.list_jobs(store, collection.name):
         if job.abandoned and (adopted := adopt(store, job)):
             if adopted.stage == Stage.READING:
                 failure = message("It was cut short while reading. Import the files again.")
-                records.end_job(store, adopted, "failed", failure)
+                registry.end_job(store, adopted, "failed", failure)
                 discard_input(collection, adopted)
             else:
                 collection.library.runner.start(adopted)
@@ -112,7 +113,7 @@ def require_runner(library: Library) -> None:
 
 
 def _poll(collection: Collection, job: Job, *, thoroughly: bool) -> Job:
-    job = records.get_job(collection.store, collection.name, job.id)
+    job = registry.get_job(collection.store, collection.name, job.id)
     if thoroughly and job.state == "running":
         collection.library.runner.check()
         # On a full store a job cannot even record its failure, so only a write of our own can tell.

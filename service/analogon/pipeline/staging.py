@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from analogon.arrays import pack, unpack
 from analogon.documents import Document, Rejection
 from analogon.jobs.plan import Origin
-from analogon.jobs.records import Job, change_job
+from analogon.jobs.registry import Job, change_job
 from analogon.languages.analysis import analyse
 from analogon.languages.corpus import Corpus
 from analogon.readers.items import Note, Skipped

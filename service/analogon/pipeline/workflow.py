@@ -7,7 +7,7 @@ from analogon.collection.encoders import adopt_encoder, live_encoder
 from analogon.collection.library import Collection, Library, sweep_deleted
 from analogon.errors import ConflictError
 from analogon.jobs.plan import Goal, Plan, Stage
-from analogon.jobs.records import Job, take_lock
+from analogon.jobs.registry import Job, take_lock
 from analogon.jobs.steps import MOST_CRASHES, WHOLE, Outcome, Step
 from analogon.pipeline.departures import forget_deleted
 from analogon.pipeline.sharing import announce_placed

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from analogon.jobs.plan import Plan, Stage
-from analogon.jobs.records import create_job
+from analogon.jobs.registry import create_job
 from analogon.operations.opening import open_library
 from analogon.settings import Settings
 from tests.web.pages.browsing import button, follow, job_ends, link, menu, notified, open_page

@@ -129,7 +129,7 @@ def undo(collection: "Collection", number: int | None, as_json: bool) -> None:
 
 
 def _report(collection: "Collection", edited: "Edited", as_json: bool, heading: str = "Edit") -> None:
-    from analogon.jobs.records import get_job
+    from analogon.jobs.registry import get_job
 
     say(f"{heading} {edited.edit.number}: {edited.summary}")
     if as_json:

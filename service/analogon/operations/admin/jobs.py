@@ -7,9 +7,10 @@ from datetime import UTC, datetime
 from analogon.collection.library import Collection
 from analogon.documents import Rejection
 from analogon.errors import ConflictError
-from analogon.jobs import records
+from analogon.jobs import registry
+from analogon.jobs.leases import Lease
 from analogon.jobs.plan import Stage
-from analogon.jobs.records import Job, Lease, Report
+from analogon.jobs.registry import Job, Report
 from analogon.messages import Message
 from analogon.pipeline.control import require_ready
 from analogon.pipeline.staging import Remarks, remarks_of
@@ -70,11 +71,11 @@ def status_of(job: Job) -> JobStatus:
 
 
 def list_jobs(collection: Collection) -> list[JobStatus]:
-    return [status_of(job) for job in records.list_jobs(collection.store, collection.name)]
+    return [status_of(job) for job in registry.list_jobs(collection.store, collection.name)]
 
 
 def job_details(collection: Collection, job_id: str) -> JobDetails:
-    job = records.get_job(collection.store, collection.name, job_id)
+    job = registry.get_job(collection.store, collection.name, job_id)
     status, remarks = status_of(job), remarks_of(collection.store.blobs, job)
     shared = {name: getattr(status, name) for name in JobStatus.__slots__}
     notes = [str(note) for note in remarks.notes]
@@ -85,7 +86,7 @@ def job_details(collection: Collection, job_id: str) -> JobDetails:
 
 def job_remarks(collection: Collection, job_id: str) -> Remarks:
     """With the notes as data, for an interface that words them itself."""
-    return remarks_of(collection.store.blobs, records.get_job(collection.store, collection.name, job_id))
+    return remarks_of(collection.store.blobs, registry.get_job(collection.store, collection.name, job_id))
 
 
 def cancel_job(collection: Collection, job_id: str) -> JobStatus:
@@ -96,8 +97,8 @@ def cancel_job(collection: Collection, job_id: str) -> JobStatus:
             raise ConflictError("The job has already ended: it is %(state)s.", state=job.state)
         return replace(job, state="cancelled", finished=time.time())
 
-    job = records.get_job(collection.store, collection.name, job_id)
-    job = records.change_job(collection.store, job, cancel)
+    job = registry.get_job(collection.store, collection.name, job_id)
+    job = registry.change_job(collection.store, job, cancel)
     collection.note_leftovers()
     return status_of(job)
 
@@ -117,6 +118,6 @@ def retry_job(collection: Collection, job_id: str) -> Job:
         return replace(afresh, state="running", lease=Lease.mine(), error=None, failure=None, finished=None)
 
     require_ready(collection)
-    job = records.change_job(collection.store, records.get_job(collection.store, collection.name, job_id), reopen)
+    job = registry.change_job(collection.store, registry.get_job(collection.store, collection.name, job_id), reopen)
     collection.library.runner.start(job)
     return job

@@ -20,8 +20,8 @@ from analogon.arrays import pack, unpack
 from analogon.collection.library import Collection
 from analogon.collection.state import ARTIFACTS, RESTORES, STATES, CollectionState
 from analogon.errors import AnalogonError, ConflictError
-from analogon.jobs.leases import locked
-from analogon.jobs.records import delete_job, list_jobs
+from analogon.jobs.leases import hold_lock
+from analogon.jobs.registry import delete_job, list_jobs
 from analogon.messages import Remedy
 from analogon.operations.admin.backup import Kind, damaged, decode, verify
 from analogon.pipeline.stages.sweeping import sweep_originals
@@ -54,7 +54,7 @@ def restore(collection: Collection, file: IO[bytes], *, overwrite: bool = False)
         verify(source)
         journal = _checked_journal(source)
         try:
-            with locked(store, RESTORES + name, mark) as lock:
+            with hold_lock(store, RESTORES + name, mark) as lock:
                 if lock is None or lock.note != mark:
                     raise ConflictError("Another backup is being restored as %(name)s.", name=repr(name))
                 _refuse_in_use(collection, overwrite)
@@ -71,7 +71,7 @@ def restore(collection: Collection, file: IO[bytes], *, overwrite: bool = False)
 
 def settle(collection: Collection) -> None:
     """Finish or undo a restore whose process has gone or given up."""
-    with locked(collection.store, RESTORES + collection.name, "") as lock:
+    with hold_lock(collection.store, RESTORES + collection.name, "") as lock:
         if lock and lock.note:
             _conclude(collection, lock.note)
 

@@ -18,7 +18,7 @@ from analogon.collection.encoders import live_encoder
 from analogon.collection.library import Collection, Library
 from analogon.collection.state import WATCHED
 from analogon.errors import AnalogonError, InvalidInputError, NotFoundError
-from analogon.jobs.records import list_jobs
+from analogon.jobs.registry import list_jobs
 from analogon.operations.admin import jobs
 from analogon.operations.ingest.importing import ImportOptions, import_paths
 from analogon.pipeline import control

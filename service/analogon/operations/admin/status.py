@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime
 
 from analogon.collection.library import Collection, Library
 from analogon.errors import UnavailableError
-from analogon.jobs import records
+from analogon.jobs import registry
 from analogon.operations.admin.jobs import JobStatus, list_jobs
 from analogon.operations.clusters.history import Drift, drift_of
 from analogon.operations.clusters.links import ClusterNode
@@ -56,7 +56,7 @@ def health(library: Library) -> dict[str, Health]:
 
 def queue_depth(library: Library) -> int:
     """The parts of running jobs, in all collections, that no worker has begun or that this machine has not finished."""
-    return sum(len(job.free_parts) for job in records.list_jobs(library.store) if job.state == "running")
+    return sum(len(job.free_parts) for job in registry.list_jobs(library.store) if job.state == "running")
 
 
 @dataclass(frozen=True, slots=True)

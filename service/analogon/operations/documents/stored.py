@@ -12,7 +12,7 @@ from analogon.collection.library import Collection
 from analogon.collection.predictions import categorise
 from analogon.documents import Document, key_of
 from analogon.errors import InvalidInputError, NotFoundError
-from analogon.jobs.records import Job
+from analogon.jobs.registry import Job
 from analogon.model.view import View
 from analogon.operations.documents.keyphrases import summary_of
 from analogon.operations.ingest.importing import receiving

@@ -10,7 +10,7 @@ from analogon.arrays import Longs, pack, unpack
 from analogon.collection.library import Collection, Library
 from analogon.documents import Rejection, key_of
 from analogon.errors import InvalidInputError
-from analogon.jobs.records import Job
+from analogon.jobs.registry import Job
 from analogon.operations.ingest.importing import ImportOptions, OnProgress, receiving
 from analogon.pipeline.manifest import short
 from analogon.pipeline.receiving.pruning import ADVICE, too_many

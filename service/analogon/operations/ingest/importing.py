@@ -10,9 +10,9 @@ from typing import Any
 from analogon.collection.library import Collection
 from analogon.documents import Rejection
 from analogon.errors import AnalogonError, ConflictError, InvalidInputError
-from analogon.jobs.leases import holding
+from analogon.jobs.claims import holding
 from analogon.jobs.plan import Stage
-from analogon.jobs.records import Job, create_job, delete_job, end_job
+from analogon.jobs.registry import Job, create_job, delete_job, end_job
 from analogon.jobs.steps import fail
 from analogon.pipeline.control import finish_abandoned, require_ready
 from analogon.pipeline.receiving.files import FileImport, Incoming

@@ -13,7 +13,7 @@ from analogon.collection.originals import are_same_bytes, original_name
 from analogon.documents import UNKNOWN_RECORD, Document, Original, Rejection, hash_of_source, key_of
 from analogon.errors import ConflictError
 from analogon.jobs.plan import Plan, Stage
-from analogon.jobs.records import Job, Report, change_job, change_step
+from analogon.jobs.registry import Job, Report, change_job, change_step
 from analogon.messages import Remedy, message
 from analogon.pipeline.departures import expect_departures
 from analogon.pipeline.manifest import short, source_in
@@ -144,7 +144,9 @@ class Receiver:
         keep_remarks(store, self.job, "input", self.remarks)
         plan, report = Plan(received=self._writer.sizes), Report(**self.counts)
         self.job = self._change(
-            lambda job: replace(job.timed(), stage=stage, parts={}, total=0, plan=plan, report=job.report + report)
+            lambda job: replace(
+                job.with_stage_time(), stage=stage, parts={}, total=0, plan=plan, report=job.report + report
+            )
         )
 
     def _await_turn(self, found: Found, sender: Sender) -> None:

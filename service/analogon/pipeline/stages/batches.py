@@ -7,7 +7,7 @@ from functools import wraps
 from analogon.collection.library import Collection
 from analogon.documents import Rejection
 from analogon.errors import InvalidInputError
-from analogon.jobs.records import Job, Report
+from analogon.jobs.registry import Job, Report
 from analogon.jobs.steps import MOST_CRASHES, Outcome
 from analogon.messages import Message, message
 from analogon.pipeline.stages.indexing import clash, write_batch

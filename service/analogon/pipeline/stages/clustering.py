@@ -12,7 +12,7 @@ from analogon.collection.model_store import load_model, save_model
 from analogon.collection.state import CollectionState, ModelInfo
 from analogon.errors import InvalidInputError
 from analogon.jobs.plan import Goal
-from analogon.jobs.records import Job, goes_on
+from analogon.jobs.registry import Job, goes_on
 from analogon.jobs.steps import WHOLE
 from analogon.messages import message
 from analogon.model.building import build_model, complete_model

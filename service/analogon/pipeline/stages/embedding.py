@@ -11,7 +11,7 @@ from analogon.collection.library import Collection
 from analogon.embeddings.embedding import Embedding, digest_of
 from analogon.embeddings.encoder import EncoderInfo
 from analogon.jobs.plan import Goal
-from analogon.jobs.records import Job, goes_on, take_lock
+from analogon.jobs.registry import Job, goes_on, take_lock
 from analogon.pipeline.staging import STAGED_KEYS
 from analogon.store.protocol import Entry
 

@@ -9,7 +9,7 @@ from analogon.documents import UNKNOWN_RECORD, Document, Rejection, hash_of_sour
 from analogon.embeddings.embedding import digest_of
 from analogon.errors import ConflictError, NotFoundError
 from analogon.jobs.plan import Goal
-from analogon.jobs.records import Job, goes_on
+from analogon.jobs.registry import Job, goes_on
 from analogon.languages.analysis import analyse
 from analogon.languages.corpus import Corpus
 from analogon.messages import Message, Remedy, message

@@ -13,7 +13,7 @@ from analogon.collection.library import READ_CHUNK, Collection
 from analogon.collection.originals import job_in, key_in
 from analogon.documents import key_of
 from analogon.jobs.plan import Stage
-from analogon.jobs.records import Job, Report, change_job, list_jobs
+from analogon.jobs.registry import Job, Report, change_job, list_jobs
 from analogon.pipeline.departures import forget_deleted, forget_departed, pass_on_moves
 from analogon.pipeline.manifest import Ledger
 from analogon.pipeline.staging import Batches, Remarks

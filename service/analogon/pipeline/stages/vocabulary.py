@@ -7,7 +7,7 @@ import numpy as np
 from analogon.arrays import Keys, unpack
 from analogon.collection.library import Collection
 from analogon.collection.state import TermSettings, VocabularyInfo
-from analogon.jobs.records import Job, goes_on
+from analogon.jobs.registry import Job, goes_on
 from analogon.jobs.steps import WHOLE
 from analogon.pipeline.departures import DEPARTURES, REBUILD_SHARE
 from analogon.pipeline.sampling import sampled_corpora

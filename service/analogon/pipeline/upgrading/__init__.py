@@ -15,7 +15,7 @@ from functools import partial
 from analogon.collection.library import Collection
 from analogon.collection.state import CollectionState
 from analogon.errors import UpgradingError
-from analogon.jobs.leases import Lock, locked
+from analogon.jobs.leases import Lock, hold_lock
 from analogon.pipeline import control
 from analogon.pipeline.upgrading import from_format_1
 from analogon.store import values
@@ -59,7 +59,7 @@ def upgrade(collection: Collection) -> None:
 def _upgrade(collection: Collection) -> None:
     store, name, said = collection.store, _LOCKS + collection.name, ""
     while collection.state().format < FORMAT_VERSION:
-        with locked(store, name, "starting") as lock:
+        with hold_lock(store, name, "starting") as lock:
             if lock:
                 _run_steps(collection)
         if lock and (vocabulary := collection.state().vocabulary) and vocabulary.outdated:

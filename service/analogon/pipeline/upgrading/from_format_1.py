@@ -21,7 +21,7 @@ from analogon.collection.predictions import EXAMPLES
 from analogon.collection.state import CollectionState
 from analogon.documents import UNKNOWN_RECORD, Document, Original, hash_of_source, key_of
 from analogon.jobs.plan import Goal, Plan, Stage
-from analogon.jobs.records import Job, Report, change_job, list_jobs
+from analogon.jobs.registry import Job, Report, change_job, list_jobs
 from analogon.languages.analysis import analyse
 from analogon.languages.plain import is_stemmed
 from analogon.model.model import Model, Placed

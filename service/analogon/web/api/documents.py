@@ -9,7 +9,7 @@ from msgspec import Meta
 from analogon.collection.library import Collection, Library
 from analogon.documents import Rejection
 from analogon.errors import ConflictError, InvalidInputError
-from analogon.jobs.records import Job
+from analogon.jobs.registry import Job
 from analogon.operations.admin import jobs
 from analogon.operations.documents import stored
 from analogon.operations.documents.stored import DocumentRecord

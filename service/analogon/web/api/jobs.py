@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from analogon.collection.library import Collection
-from analogon.jobs.records import Job
+from analogon.jobs.registry import Job
 from analogon.model.options import ClusterOptions
 from analogon.operations.admin import jobs, schedules
 from analogon.pipeline import control

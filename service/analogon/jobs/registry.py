@@ -1,16 +1,14 @@
 """Job records: the whole state of a piece of long work, so that any process can show it or carry it on."""
 
-import os
-import socket
 import time
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal
 
-import psutil
 import xxhash
 
 from analogon.errors import NotFoundError
+from analogon.jobs.leases import Lease
 from analogon.jobs.plan import Plan, Stage
 from analogon.messages import Message
 from analogon.store import values
@@ -18,7 +16,6 @@ from analogon.store.protocol import Store
 
 State = Literal["running", "done", "failed", "cancelled"]
 
-LEASE_SECONDS = 60
 KEPT_JOBS = 100
 _JOBS_PER_CLEARING = 20
 
@@ -42,23 +39,6 @@ class Report:
 
     def __add__(self, other: "Report") -> "Report":
         return Report(**{outcome: number + getattr(other, outcome) for outcome, number in self.counts.items()})
-
-
-@dataclass(frozen=True, slots=True)
-class Lease:
-    """A process's claim on a job, which it renews while it works."""
-
-    host: str
-    process: int
-    until: float
-
-    @classmethod
-    def mine(cls) -> "Lease":
-        return cls(socket.gethostname(), os.getpid(), time.time() + LEASE_SECONDS)
-
-    @property
-    def lapsed(self) -> bool:
-        return time.time() > self.until or (self.host == socket.gethostname() and not is_alive(self.process))
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,7 +86,7 @@ class Job:
 
     @property
     def abandoned(self) -> bool:
-        return self.state == "running" and self.lease is not None and self.lease.lapsed
+        return self.state == "running" and self.lease is not None and self.lease.has_lapsed()
 
     @property
     def scratch(self) -> str:
@@ -118,15 +98,15 @@ class Job:
         """The prefix of the blobs that last as long as its record."""
         return f"jobs/{self.collection}/{self.id}/kept/"
 
-    def without(self, part: str) -> "Job":
+    def without_part(self, part: str) -> "Job":
         parts, crashes, claims = (_without(table, part) for table in (self.parts, self.crashes, self.claims))
         return replace(self, parts=parts, crashes=crashes, claims=claims)
 
-    def crashed(self, part: str) -> "Job":
+    def with_crash(self, part: str) -> "Job":
         crashes = self.crashes | {part: self.crashes.get(part, 0) + 1}
         return replace(self, crashes=crashes, claims=_without(self.claims, part))
 
-    def timed(self) -> "Job":
+    def with_stage_time(self) -> "Job":
         """With the time since the last stage ended put down to the present one."""
         spent = time.time() - self.created - sum(self.seconds.values())
         return replace(
@@ -141,7 +121,7 @@ def create_job(store: Store, collection: str, kind: str, stage: Stage, plan: Pla
 
 
 def get_job(store: Store, collection: str, job_id: str) -> Job:
-    return _found(values.read(store.records, _name(collection, job_id), Job), job_id)
+    return _require(values.read(store.records, _name(collection, job_id), Job), job_id)
 
 
 def list_jobs(store: Store, collection: str | None = None) -> list[Job]:
@@ -152,7 +132,7 @@ def list_jobs(store: Store, collection: str | None = None) -> list[Job]:
 
 def change_job(store: Store, job: Job, change: Callable[[Job], Job]) -> Job:
     """Apply `change` atomically to the job as it is stored now."""
-    return values.update(store.records, _name(job.collection, job.id), Job, lambda now: change(_found(now, job.id)))
+    return values.update(store.records, _name(job.collection, job.id), Job, lambda now: change(_require(now, job.id)))
 
 
 def change_step(store: Store, job: Job, change: Callable[[Job], Job]) -> Job:
@@ -170,7 +150,9 @@ def end_job(store: Store, job: Job, state: State, failure: Message | None = None
     """A failed or cancelled job keeps its parts and its scratch blobs, so that a retry goes on from there."""
     error = str(failure) if failure else None
     return change_step(
-        store, job, lambda now: replace(now.timed(), state=state, error=error, failure=failure, finished=time.time())
+        store,
+        job,
+        lambda now: replace(now.with_stage_time(), state=state, error=error, failure=failure, finished=time.time()),
     )
 
 
@@ -209,14 +191,7 @@ def _name(collection: str, job_id: str) -> str:
     return f"jobs/{collection}/{job_id}"
 
 
-def _found(job: Job | None, job_id: str) -> Job:
+def _require(job: Job | None, job_id: str) -> Job:
     if job is None:
         raise NotFoundError("There is no job %(job_id)s.", job_id=repr(job_id))
     return job
-
-
-def is_alive(process: int) -> bool:
-    try:
-        return psutil.Process(process).status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
