@@ -14,8 +14,9 @@ from analogon.collection.library import Collection, read_in_chunks
 from analogon.collection.predictions import EXAMPLES, Examples, categorise, reasons_for
 from analogon.documents import Rejection, key_of
 from analogon.errors import InvalidInputError, NotFoundError
+from analogon.messages import message
 from analogon.operations.documents.stored import get_entry
-from analogon.operations.listing import no_document
+from analogon.operations.listing import describe_rejection, no_document
 from analogon.readers.items import InputFile
 from analogon.readers.previewing import table_rows
 
@@ -26,7 +27,9 @@ MAX_NAME_LENGTH = 200
 MAX_SUGGESTIONS = 100
 DECIDING_TERMS = 8
 
-_TOO_MANY_CLASSES = f"A collection takes at most {MAX_CLASSES} categories and combinations of them. Merge some."
+_TOO_MANY_CLASSES = message(
+    "A collection takes at most %(limit)s categories and combinations of them. Merge some.", limit=MAX_CLASSES
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -207,16 +210,17 @@ def _learn(
             rejections.append(Rejection.of(source, error.message, line, example.id))
     if rejections and not said:
         raise InvalidInputError(
-            "No example could be taken, so nothing has changed. The first: %(rejections)s", rejections=rejections[0]
+            "No example could be taken, so nothing has changed. The first: %(reason)s",
+            reason=describe_rejection(rejections[0]),
         )
 
     def learnt(examples: Examples) -> Examples:
         categories = said if afresh else examples.categories | said
         if in_use != AUTO and len(set(categories.values())) == 1:
             raise InvalidInputError(
-                "%(in_use)s needs examples of two categories or more. Add some, or use %(auto)s.",
-                in_use=in_use,
-                auto=AUTO,
+                "%(method)s needs examples of two categories or more. Add some, or use %(default)s.",
+                method=in_use,
+                default=AUTO,
             )
         return Examples(categories)
 

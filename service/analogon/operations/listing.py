@@ -9,8 +9,9 @@ from analogon.arrays import Ints, Keys
 from analogon.clustering.labels import Speller
 from analogon.clustering.phrases import PhraseTable, text_of
 from analogon.collection.library import Collection, read_in_chunks
-from analogon.documents import key_of
+from analogon.documents import Rejection, key_of
 from analogon.errors import InvalidInputError, NotFoundError
+from analogon.messages import Message, message
 from analogon.model.view import Cluster, View
 
 MAX_PAGE = 1000
@@ -70,6 +71,11 @@ def speller(collection: Collection, keys: Keys, table: PhraseTable) -> Speller:
         return [text_of(term, phrases.get(key, ())) for term, key in uses]
 
     return spell
+
+
+def describe_rejection(rejection: Rejection) -> Message:
+    place = f"{rejection.source}:{rejection.line}" if rejection.line else rejection.source
+    return message("%(place)s: %(reason)s", place=place, reason=rejection.message or rejection.reason)
 
 
 def no_document(document_id: str) -> NotFoundError:

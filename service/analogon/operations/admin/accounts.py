@@ -153,9 +153,9 @@ def _digest(secret: str) -> str:
 def _hashed(password: str) -> str:
     if not SHORTEST_PASSWORD <= len(password) <= LONGEST_PASSWORD:
         raise InvalidInputError(
-            "A password has from %(shortest_password)s to %(limit)s characters.",
-            shortest_password=SHORTEST_PASSWORD,
-            limit=format(LONGEST_PASSWORD, ","),
+            "A password has from %(shortest)s to %(longest)s characters.",
+            shortest=SHORTEST_PASSWORD,
+            longest=format(LONGEST_PASSWORD, ","),
         )
     return generate_password_hash(password, "scrypt")
 

@@ -21,7 +21,7 @@ from analogon.collection.library import Collection
 from analogon.collection.state import ARTIFACTS, CollectionState
 from analogon.errors import ConflictError, InvalidInputError
 from analogon.files import output_file
-from analogon.messages import Remedy
+from analogon.messages import Message, Remedy, message
 from analogon.store.protocol import FORMAT_VERSION, Entry
 
 ENTRIES_PER_FRAME = 500
@@ -63,7 +63,7 @@ class Frame:
     value: bytes
 
 
-def damaged(detail: str) -> InvalidInputError:
+def damaged(detail: Message) -> InvalidInputError:
     return InvalidInputError("The backup is damaged: %(detail)s. Nothing was changed; use another copy.", detail=detail)
 
 
@@ -88,7 +88,7 @@ def verify(file: IO[bytes]) -> None:
     while piece := file.read(max(min(_READ_BYTES, end - file.tell()), 0)):
         checksum.update(piece)
     if file.read() != checksum.digest():
-        raise damaged("it is cut short, or its checksum does not match")
+        raise damaged(message("it is cut short, or its checksum does not match"))
 
 
 def decode(file: IO[bytes]) -> Iterator[Frame]:
@@ -97,11 +97,11 @@ def decode(file: IO[bytes]) -> Iterator[Frame]:
     while file.tell() < end:
         kind, name_size, value_size = _FRAME_HEAD.unpack(file.read(_FRAME_HEAD.size))
         if file.tell() + name_size + value_size > end:
-            raise damaged("a part runs past its end")
+            raise damaged(message("a part runs past its end"))
         try:
             yield Frame(Kind(kind), file.read(name_size).decode(), zstandard.decompress(file.read(value_size)))
         except (ValueError, MemoryError, zstandard.ZstdError) as error:
-            raise damaged("a part cannot be unpacked") from error
+            raise damaged(message("a part cannot be unpacked")) from error
 
 
 def _frames(collection: Collection) -> Iterator[Frame]:
@@ -162,12 +162,12 @@ def _refuse_other_file(own: CollectionState, path: Path, *, overwrite: bool) -> 
         except (InvalidInputError, StopIteration, msgspec.DecodeError, struct.error):
             saved = None
     if not overwrite and (saved is None or (saved.name, saved.created) != (own.name, own.created)):
-        whose = f"another collection, called {saved.name!r}" if saved else "a collection that cannot be told"
+        other = saved and message("another collection, called %(name)s", name=repr(saved.name))
         raise ConflictError(
-            "%(path)s is the backup of %(whose)s, so it was left as it is. Choose another name, or overwrite it "
+            "%(path)s is the backup of %(collection)s, so it was left as it is. Choose another name, or overwrite it "
             "with --replace.",
             path=path,
-            whose=whose,
+            collection=other or message("a collection that cannot be told"),
         )
 
 
@@ -177,6 +177,6 @@ def _read_first_line(file: IO[bytes]) -> None:
         raise InvalidInputError("This is not a backup made by Analogon.", Remedy.IMPORT_INSTEAD)
     if int(match[1]) > FORMAT_VERSION:
         raise InvalidInputError(
-            "The backup was made by a newer Analogon (format %(match)s). Upgrade Analogon to restore it.",
-            match=int(match[1]),
+            "The backup was made by a newer Analogon (format %(version)s). Upgrade Analogon to restore it.",
+            version=int(match[1]),
         )

@@ -22,7 +22,7 @@ from analogon.collection.state import ARTIFACTS, RESTORES, STATES, CollectionSta
 from analogon.errors import AnalogonError, ConflictError
 from analogon.jobs.leases import hold_lock
 from analogon.jobs.registry import delete_job, list_jobs
-from analogon.messages import Remedy
+from analogon.messages import Remedy, message
 from analogon.operations.admin.backup import Kind, damaged, decode, verify
 from analogon.pipeline.stages.sweeping import sweep_originals
 from analogon.store import values
@@ -140,7 +140,7 @@ def _checked_journal(file: IO[bytes]) -> _Journal:
     try:
         frames = decode(file)
         if (first := next(frames, None)) is None or first.kind != Kind.STATE:
-            raise damaged("a part is missing")
+            raise damaged(message("a part is missing"))
         journal = _Journal(msgspec.json.decode(first.value, type=CollectionState))
         # A model's names are rewritten under the same version.
         summaries = {ARTIFACTS + info.summary for info in journal.state.history}
@@ -155,11 +155,11 @@ def _checked_journal(file: IO[bytes]) -> _Journal:
             else:
                 journal.blobs[frame.name] = frame.value
     except (msgspec.DecodeError, struct.error) as error:
-        raise damaged("a part cannot be read") from error
+        raise damaged(message("a part cannot be read")) from error
     state, names = journal.state, journal.large | journal.blobs.keys()
     is_whole = all(_VERSION.fullmatch(version) and ARTIFACTS + version in names for version in state.artifacts)
     if not is_whole or (state.model and state.model not in state.history):
-        raise damaged("a part is missing")
+        raise damaged(message("a part is missing"))
     return journal
 
 
@@ -169,7 +169,7 @@ def _check_contents(kind: Kind, value: bytes) -> None:
     elif kind == Kind.TOMBSTONES:
         unpack(value, list[Tombstone])
     elif not all(map(_ORIGINAL.fullmatch, unpack(value, dict[str, bytes]))):
-        raise damaged("a part cannot be read")
+        raise damaged(message("a part cannot be read"))
 
 
 def _journal_name(collection: Collection, mark: str) -> str:

@@ -19,6 +19,7 @@ from analogon.collection.library import Collection, Library
 from analogon.collection.state import WATCHED
 from analogon.errors import AnalogonError, InvalidInputError, NotFoundError
 from analogon.jobs.registry import list_jobs
+from analogon.messages import message
 from analogon.operations.admin import jobs
 from analogon.operations.ingest.importing import ImportOptions, import_paths
 from analogon.pipeline import control
@@ -115,7 +116,7 @@ def unwatch(collection: Collection, folder: Path) -> None:
 
     def remove(old: dict[str, ImportOptions] | None) -> dict[str, ImportOptions]:
         if not old or source not in old:
-            raise NotFoundError("%(source)s is not watched.", source=source)
+            raise NotFoundError("%(folder)s is not watched.", folder=source)
         return {name: options for name, options in old.items() if name != source}
 
     values.update(collection.store.records, WATCHED + collection.name, dict[str, ImportOptions], remove)
@@ -163,7 +164,7 @@ def _checked(schedule: Schedule) -> Schedule:
         raise InvalidInputError(
             "%(timezone)s is no time zone. Give one such as Europe/Moscow.", timezone=repr(schedule.timezone)
         ) from None
-    advice = "Give minute, hour, day of the month, month and day of the week, such as '30 2 * * *'."
+    advice = message("Give minute, hour, day of the month, month and day of the week, such as '30 2 * * *'.")
     try:
         if len(schedule.cron.split()) != CRON_FIELDS or not schedule.times(schedule.since, 1):
             raise InvalidInputError("%(cron)s is no schedule. %(advice)s", cron=repr(schedule.cron), advice=advice)

@@ -8,7 +8,7 @@ from analogon.collection.library import Collection
 from analogon.collection.state import EDITS
 from analogon.documents import key_of
 from analogon.errors import InvalidInputError, NotFoundError
-from analogon.messages import Remedy
+from analogon.messages import Remedy, message
 from analogon.model.edits import Edit, EditKind, Edits
 from analogon.model.view import View
 from analogon.operations.documents.stored import get_entry
@@ -84,12 +84,8 @@ def list_edits(collection: Collection) -> EditList:
 
     def status(edit: Edit) -> EditStatus:
         is_orphan = edit.document is not None and view.rows.find([key_of(edit.document)])[0] < 0
-        dormant = (
-            "The document has been deleted."
-            if is_orphan
-            else (str(refusal) if (refusal := view.outline.refusals.get(edit.number)) else None)
-        )
-        return EditStatus(edit, _summary(view, edit), dormant)
+        reason = message("The document has been deleted.") if is_orphan else view.outline.refusals.get(edit.number)
+        return EditStatus(edit, _summary(view, edit), str(reason) if reason else None)
 
     return EditList([status(edit) for edit in reversed(view.edits.entries)])
 
@@ -114,9 +110,9 @@ def _add_phrases(collection: Collection, kind: EditKind, phrases: Sequence[str])
     cleaned = tuple(dict.fromkeys(" ".join(phrase.split()) for phrase in phrases))
     if not 0 < len(cleaned) <= MAX_PHRASES or max(map(len, cleaned)) > MAX_LABEL:
         raise InvalidInputError(
-            "Give 1 to %(limit)s words or phrases, of up to %(limit2)s characters each.",
+            "Give 1 to %(limit)s words or phrases, of up to %(length)s characters each.",
             limit=format(MAX_PHRASES, ","),
-            limit2=MAX_LABEL,
+            length=MAX_LABEL,
         )
     PhraseList.of(cleaned)
     return _add(collection, Edit(0, kind, phrases=cleaned))

@@ -41,8 +41,8 @@ def export_documents(collection: Collection, file_format: str, ids: Sequence[str
 def _written(file_format: str, records: Iterable[DocumentRecord]) -> Iterator[bytes]:
     if file_format not in writers.FORMATS:
         raise InvalidInputError(
-            "There is no format %(file_format)s. Choose from %(formats)s.",
-            file_format=repr(file_format),
+            "There is no format %(format)s. Choose from %(formats)s.",
+            format=repr(file_format),
             formats=", ".join(writers.FORMATS),
         )
     return writers.FORMATS[file_format](map(msgspec.to_builtins, records))

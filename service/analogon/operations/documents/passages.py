@@ -43,9 +43,7 @@ def passage(entry: Entry, terms: Mapping[int, str], *, part: int | None = None, 
     if part is None:
         part = bisect_right(bounds, snippet(document, entry.postings, parsed).start, hi=len(bounds) - 1)
     if not 0 < part < len(bounds):
-        raise NotFoundError(
-            "The document has no part %(part)s; its last is %(value)s.", part=part, value=len(bounds) - 1
-        )
+        raise NotFoundError("The document has no part %(part)s; its last is %(last)s.", part=part, last=len(bounds) - 1)
     start, end = bounds[part - 1], bounds[part]
     text, shift = document.text[start:end], document.text_start + start
     matches = [

@@ -128,7 +128,7 @@ def delete_matching(collection: Collection, query: str, filters: Filters, *, dry
             )
     if blank := next((name for name, given in filters.metadata.items() if not given), None):
         raise InvalidInputError(
-            "The filter on %(blank)s has no value. Give one, or leave the filter out.", blank=repr(blank)
+            "The filter on %(name)s has no value. Give one, or leave the filter out.", name=repr(blank)
         )
     view = collection.view(exact=True)
     selection = replace(selection_of(collection, view, "", filters), query=parse_strictly(query))
@@ -183,9 +183,9 @@ def _corrected(document: Document, correction: Correction) -> Document:
         code = language_code(correction.language)
         if code is None and correction.language != DETECT:
             raise InvalidInputError(
-                "%(language)s is no language. Give a code such as 'ru', or %(detect)s.",
+                "%(language)s is no language. Give a code such as 'ru', or %(auto)s.",
                 language=repr(correction.language),
-                detect=repr(DETECT),
+                auto=repr(DETECT),
             )
         document = replace(document, language=code)
     return document

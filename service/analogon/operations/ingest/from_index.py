@@ -13,7 +13,7 @@ from analogon.errors import InvalidInputError
 from analogon.jobs.registry import Job
 from analogon.operations.ingest.importing import ImportOptions, OnProgress, receiving
 from analogon.pipeline.manifest import short
-from analogon.pipeline.receiving.pruning import ADVICE, too_many
+from analogon.pipeline.receiving.pruning import reject_prune, too_many
 from analogon.pipeline.receiving.receiver import Receiver, Sender
 from analogon.readers.building import build_document
 from analogon.readers.columns import choose_columns, quoted
@@ -55,17 +55,17 @@ def import_index(collection: Collection, name: str, options: ImportOptions, on_p
             stored = collection.index.select(Selection(keywords=(Keyword("source", (source,)),))).tolist()
             gone = [key for key in stored if key not in present]
             if not options.force and (reason := too_many(len(gone), len(stored) - len(gone))):
-                receiver.take(Rejection(name, f"{reason} {ADVICE}"), sender)
+                receiver.take(reject_prune(name, reason), sender)
             else:
                 receiver.remove(gone)
         collection.store.blobs.put(blob, pack(np.array([(mark, *place) for mark, place in taken.items()], np.int64)))
     return receiver.job
 
 
-def engine_store(library: Library, purpose: str) -> ElasticsearchStore:
+def engine_store(library: Library, command: str) -> ElasticsearchStore:
     if not isinstance(library.store, ElasticsearchStore):
         raise InvalidInputError(
-            "%(purpose)s works on a search engine. Name it in ANALOGON_ELASTICSEARCH_URL.", purpose=purpose
+            "%(command)s works on a search engine. Name it in ANALOGON_ELASTICSEARCH_URL.", command=command
         )
     return library.store
 

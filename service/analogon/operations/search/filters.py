@@ -64,9 +64,9 @@ def parse_filters(pairs: Iterable[tuple[str, object]]) -> Filters:
         kind, _, metadata_name = name.partition(".")
         if not is_filter(name):
             raise InvalidInputError(
-                "There is no filter %(unknown)s. Choose from %(slots)s.",
-                unknown=repr(name),
-                slots=", ".join(Filters.__slots__),
+                "There is no filter %(name)s. Choose from %(filters)s.",
+                name=repr(name),
+                filters=", ".join(Filters.__slots__),
             )
         if kind == METADATA:
             given["metadata"].setdefault(metadata_name, []).append(str(value))

@@ -16,9 +16,10 @@ from analogon.documents import Document, Rejection, key_of
 from analogon.errors import InvalidInputError
 from analogon.languages.analysis import analyse
 from analogon.languages.corpus import Corpus
+from analogon.messages import message
 from analogon.model.profile import Profile
 from analogon.model.view import View
-from analogon.operations.listing import no_document
+from analogon.operations.listing import describe_rejection, no_document
 from analogon.operations.search.by_meaning import Passages, closest_passages
 from analogon.operations.search.by_words import clusters_of, version_marks
 from analogon.operations.search.filters import Filters, matching_keys
@@ -98,10 +99,10 @@ def similar(collection: Collection, request: SimilarRequest) -> SimilarResults:
 
 def text_of_file(file: InputFile, settings: Settings) -> str:
     """Its documents end to end, as far as a pasted text may go."""
-    texts, size, problem = [], 0, f"{file.name} has no text."
+    texts, size, problem = [], 0, message("%(file)s has no text.", file=file.name)
     for item in read_files([file], ReadOptions(), settings):
         if isinstance(item, Rejection):
-            problem = str(item)
+            problem = describe_rejection(item)
         elif isinstance(item, Found):
             texts.append(item.document.full_text.strip())
             size += len(texts[-1])

@@ -5,14 +5,13 @@ from dataclasses import replace
 from pathlib import Path, PurePath
 
 from analogon.documents import Rejection, hash_of_source
+from analogon.messages import Message, message
 from analogon.pipeline.manifest import FileRecord, own_heads
 from analogon.pipeline.receiving.files import FileImport
 from analogon.pipeline.receiving.receiver import Receiver, Sender
 from analogon.readers.items import InputFile
 from analogon.readers.listing import Listed
 from analogon.store.protocol import Head
-
-ADVICE = "Nothing was pruned there. If they are really gone, give --force with --prune."
 
 
 class Pruning:
@@ -49,16 +48,18 @@ class Pruning:
         for root in sorted(self._roots):
             under = [head for head in going if root in _lineage(head.source)]
             if reason := self._objection(root, under):
-                receiver.take(Rejection(str(root), f"{reason} {ADVICE}"), Sender())
+                receiver.take(reject_prune(str(root), reason), Sender())
                 refused |= {head.key for head in under}
         receiver.remove([head.key for head in going if head.key not in refused])
         self._forget_removed([*whole, *self._absent])
 
-    def _objection(self, root: PurePath, going: Sequence[Head]) -> str | None:
+    def _objection(self, root: PurePath, going: Sequence[Head]) -> Message | None:
         if self._force or not going:
             return None
         if folder := next((self._emptied[head.source] for head in going if head.source in self._emptied), None):
-            return f"The folder {folder} is now empty of documents, as an unmounted share would be."
+            return message(
+                "The folder %(folder)s is now empty of documents, as an unmounted share would be.", folder=folder
+            )
         keys = {
             key
             for source in self._present
@@ -88,8 +89,19 @@ class Pruning:
                 self._files.ledger.put(replace(record, left=left))
 
 
-def too_many(going: int, staying: int) -> str | None:
-    return f"Pruning would remove {going:,} of its {going + staying:,} documents." if going > staying else None
+def too_many(going: int, staying: int) -> Message | None:
+    if going <= staying:
+        return None
+    return message(
+        "Pruning would remove %(count)s of its %(total)s documents.", count=f"{going:,}", total=f"{going + staying:,}"
+    )
+
+
+def reject_prune(place: str, reason: Message) -> Rejection:
+    refusal = message(
+        "%(reason)s Nothing was pruned there. If they are really gone, give --force with --prune.", reason=reason
+    )
+    return Rejection.of(place, refusal)
 
 
 def _lineage(source: str) -> set[PurePath]:

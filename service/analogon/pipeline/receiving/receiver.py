@@ -133,13 +133,7 @@ class Receiver:
         if outcomes["replaced"] or outcomes["moved"] or self._has_amended:
             expect_departures(self.collection, outcomes["replaced"])
         if self.standing:
-            edits = " and ".join(
-                f"{count:,} {kind}{'s' * (count > 1)}" for kind, count in sorted(self.standing.items())
-            )
-            kept = message(
-                "Kept %(edits)s made by hand, as those records have not changed.", Remedy.REPLACE_EDITS, edits=edits
-            )
-            self.remarks.notes.append(Note("", kept))
+            self.remarks.notes.append(_note_kept_edits(self.standing["correction"], self.standing["deletion"]))
         store.blobs.put(self.job.scratch + STAGED_KEYS, pack(np.fromiter(self.staged, np.int64)))
         keep_remarks(store, self.job, "input", self.remarks)
         plan, report = Plan(received=self._writer.sizes), Report(**self.counts)
@@ -155,7 +149,7 @@ class Receiver:
             try:
                 content = found.path.read_bytes()
             except OSError as error:
-                self.take(Rejection(found.place, f"{error.strerror}."), sender)
+                self.take(Rejection.of(found.place, message("%(reason)s.", reason=error.strerror)), sender)
                 return
             original = Original(
                 PurePosixPath(found.place.replace("\\", "/")).name, original_name(document.key, self.job.id, content)
@@ -294,5 +288,15 @@ class Receiver:
     def _change(self, change: Callable[[Job], Job]) -> Job:
         job = change_step(self.collection.store, self.job, change)
         if job.state != "running":
-            raise ConflictError(job.error or "The import was cancelled.")
+            raise ConflictError(job.failure or job.error or message("The import was cancelled."))
         return job
+
+
+def _note_kept_edits(corrections: int, deletions: int) -> Note:
+    first = message("1 correction") if corrections == 1 else message("%(count)s corrections", count=f"{corrections:,}")
+    second = message("1 deletion") if deletions == 1 else message("%(count)s deletions", count=f"{deletions:,}")
+    edits = first if corrections else second
+    if corrections and deletions:
+        edits = message("%(corrections)s and %(deletions)s", corrections=first, deletions=second)
+    kept = message("Kept %(edits)s made by hand, as those records have not changed.", Remedy.REPLACE_EDITS, edits=edits)
+    return Note("", kept)
