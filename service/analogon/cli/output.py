@@ -35,7 +35,7 @@ def show_json(body: object) -> None:
 
 
 def write(path: Path, chunks: Iterable[bytes]) -> None:
-    """To standard output for `-`. An earlier file gives way only to a whole one."""
+    """`-` is standard output. An existing file is replaced only once the new one is complete."""
     from analogon.files import output_file
 
     if path == STANDARD_STREAM:

@@ -22,7 +22,7 @@ from analogon.readers.previewing import table_rows
 
 MAX_EXAMPLES = 20_000
 MAX_CLASSES = 300
-"""Categories, counting each combination that some example has as one more."""
+"""The limit on categories. Each combination that some example has counts as one more."""
 MAX_NAME_LENGTH = 200
 MAX_SUGGESTIONS = 100
 DECIDING_TERMS = 8
@@ -36,7 +36,7 @@ _TOO_MANY_CLASSES = message(
 class Example:
     id: str
     categories: tuple[str, ...]
-    """None at all: the document belongs to no category."""
+    """Empty if the document belongs to no category."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +65,7 @@ class Assignment:
     name: str
     confidence: float
     terms: list[str]
-    """Those that decided it, heaviest first."""
+    """The terms that decided it, heaviest first."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,9 +110,9 @@ def list_examples(collection: Collection) -> list[Example]:
 def learn(
     collection: Collection, examples: Sequence[Example], *, replace: bool = False, method: str | None = None
 ) -> Learning:
-    """Take these examples and score every document. They stand in place of earlier ones for the same documents.
+    """Learn from these examples, which replace earlier ones for the same documents, and classify every document.
 
-    `replace` first drops every earlier example and correction. `method` becomes the collection's.
+    `replace` first drops every earlier example and correction. `method` becomes the collection's method.
     """
     return _learn(collection, [(example, "examples", None) for example in examples], replace, method)
 

@@ -1,4 +1,4 @@
-"""What the reports on clusters share: their scope, paging, and the text that a model's numbers stand for."""
+"""What the reports on clusters share: their scope, paging, and turning keys and terms back into text."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -35,7 +35,7 @@ def check_page(limit: int, offset: int) -> None:
 
 
 def clusters_under(view: View, within: int | None, *, copies: bool = False) -> tuple[list[Cluster], Ints, Ints]:
-    """The top level, or a cluster's children, or else itself; their rows, rising; the place of each row's cluster."""
+    """Return the top level or a cluster's children (a leaf is its own), their sorted rows, and each row's cluster."""
     whole = None if within is None else view.cluster(within)
     clusters = view.clusters() if whole is None else list(whole.children or [whole])
     owners = np.full(len(view.rows.live), -1, np.int32)
@@ -47,7 +47,7 @@ def clusters_under(view: View, within: int | None, *, copies: bool = False) -> t
 
 
 def document_refs(collection: Collection, view: View, keys: Keys) -> list[DocumentRef]:
-    """In the order of the keys, without those that are gone."""
+    """The references keep the order of the keys. Deleted documents are left out."""
     counts = zip(view.copies(keys).tolist(), view.versions(keys).tolist(), strict=True)
     others = dict(zip(keys.tolist(), counts, strict=True))
     heads = read_in_chunks(collection.index.heads, keys)
@@ -55,14 +55,14 @@ def document_refs(collection: Collection, view: View, keys: Keys) -> list[Docume
 
 
 def grouped_refs(collection: Collection, view: View, groups: Sequence[Keys]) -> list[list[DocumentRef]]:
-    """The same for each group, in one read."""
+    """Fetch the references of several groups in one read."""
     every = np.concatenate([np.empty(0, np.int64), *groups])
     refs = {key_of(ref.id): ref for ref in document_refs(collection, view, every)}
     return [[refs[key] for key in keys.tolist() if key in refs] for keys in groups]
 
 
 def speller(collection: Collection, keys: Keys, table: PhraseTable) -> Speller:
-    """Spells the phrases of a table of these documents as one of them does."""
+    """A phrase table holds only hashes, so each phrase is spelt as the first document that has it spells it."""
 
     def spell(columns: Ints) -> list[str]:
         holders = keys[table.first_documents(columns)]

@@ -1,8 +1,8 @@
-"""What must follow when a text leaves: its words leave the vocabulary, and what people said of it goes with it.
+"""Cleaning up after a text is deleted or replaced: its words leave the vocabulary, and users' labels go with it.
 
-Before a text goes, the vocabulary's terms in it are noted, as hashes. A term loses its spelling once as many documents
-have left as were counted for it. Documents that were never counted can only make that happen too soon, which is
-harmless: until the next rebuild, new documents then spell the term in their own way.
+Before a text goes, its terms are recorded as hashes. A term loses its spelling once as many documents have left as its
+document frequency. Documents that the vocabulary never counted can only make that happen too soon, which is harmless:
+until the next rebuild, new documents then spell the term in their own way.
 """
 
 from collections.abc import Mapping, Sequence
@@ -28,7 +28,7 @@ REBUILD_SHARE = 0.2
 
 
 def expect_departures(collection: Collection, documents: int) -> None:
-    """When so many texts are about to go that a rebuild must follow, their terms need not be noted."""
+    """Mark the vocabulary as outdated if so many texts will go that a rebuild must follow. That saves analysing them."""
 
     def outdated(state: CollectionState) -> CollectionState:
         is_many = state.model and documents > REBUILD_SHARE * max(state.model.documents, size)
@@ -40,7 +40,7 @@ def expect_departures(collection: Collection, documents: int) -> None:
 
 
 def note_departures(collection: Collection, leaving: Sequence[Document], successors: Sequence[Document] = ()) -> None:
-    """A term stays with a document whose successor, under the same id, has it too."""
+    """Record the terms that these documents take away. A term that the replacement also has is not lost."""
     if leaving and (info := collection.state().vocabulary) and not info.outdated:
         vocabulary = collection.vocabulary()
         if gone := held_terms(vocabulary, leaving) - held_terms(vocabulary, successors):
@@ -48,7 +48,7 @@ def note_departures(collection: Collection, leaving: Sequence[Document], success
 
 
 def held_terms(vocabulary: Vocabulary, documents: Sequence[Document]) -> set[tuple[int, int]]:
-    """Pairs of a key and a term."""
+    """Return a (document key, term) pair for each of the vocabulary's terms in each document."""
     if not documents:
         return set()
     corpus = analyse(documents)
@@ -76,7 +76,7 @@ def forget_departed(collection: Collection) -> None:
 
 
 def unspell(collection: Collection, info: VocabularyInfo, lost: Mask) -> None:
-    """Publish the vocabulary without the spellings of these terms, unless another has taken its place."""
+    """Publish the vocabulary without these terms' spellings, unless a newer one has been published meanwhile."""
     vocabulary = collection.vocabulary()
     if len(lost) != len(vocabulary.terms) or not vocabulary.spellings.has(np.flatnonzero(lost)).any():
         return
@@ -94,7 +94,7 @@ def unspell(collection: Collection, info: VocabularyInfo, lost: Mask) -> None:
 
 
 def pass_on(collection: Collection, heirs: Mapping[int, str | None]) -> None:
-    """Give the categories and the chosen cluster of each key to a new id, or with None to nobody."""
+    """Move the categories and the cluster that users gave each key to its new id. None drops them."""
 
     def examples_after(examples: Examples | None) -> Examples | None:
         if examples is None or heirs.keys().isdisjoint(examples.categories):
@@ -123,17 +123,17 @@ def pass_on_moves(collection: Collection, heirs: Mapping[int, str | None]) -> No
 
 @dataclass(frozen=True, slots=True)
 class _Named:
-    """The part of a Summary that every deletion reads. Its names would take thirty times as long."""
+    """The one field of a Summary that every deletion needs. Decoding the names too takes thirty times as long."""
 
     terms: Hashes
 
 
 def forget_deleted(collection: "Collection") -> None:
-    """Take the phrases that no document has any more out of every kept model."""
+    """Remove the phrases that no document has any more from the cluster names of every kept model."""
     blobs = collection.artifacts.blobs
     for info in collection.state().history:
         blob = collection.artifacts.prefix + info.summary
-        # Looking again after a write catches what it put back of a deletion that ran at the same time.
+        # Read again after each write, which may have put back a phrase that a concurrent deletion removed.
         while (data := blobs.get(blob)) and (lost := collection.view().rows.unused_phrases(unpack(data, _Named).terms)):
             summary = unpack(data, Summary)
             names = {cluster: name.without(lost) for cluster, name in summary.names.items()}

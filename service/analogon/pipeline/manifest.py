@@ -1,4 +1,4 @@
-"""What each file held when it was last read. It keeps hashes alone, so no name outlasts its documents here."""
+"""The manifest records what each file held when last read. It keeps only hashes, so no name outlasts a deletion."""
 
 import os
 import time
@@ -14,7 +14,7 @@ from analogon.store.protocol import Head
 from analogon.store.values import new_id
 
 Shelf = Literal["paths", "uploads"]
-"""They are kept apart so that an upload need not read the record of a million files."""
+"""Uploads have their own manifest, so that an upload need not load the records of a million files."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,7 +22,7 @@ class FileRecord:
     """One file, as read with one id prefix."""
 
     source: str
-    """A hash of it."""
+    """The hash of the file's path or name."""
     prefix: str = ""
     content: str = ""
     """A digest of its bytes; empty where an upgrade made the record."""
@@ -30,17 +30,17 @@ class FileRecord:
     """A digest of how it was read. Empty when part of it was rejected, so that it is read, and reported, again."""
     inode: int = 0
     records: dict[int, int] = field(default_factory=dict)
-    """By key, in the file's order, the `short` digest of each of its documents."""
+    """The shortened digest of each of its documents, by key and in the file's order."""
     left: list[int] = field(default_factory=list)
     """The keys of documents that it once had, which a prune removes."""
     numbers: dict[int, list[int]] = field(default_factory=dict)
-    """By table, the numbers in the ids of rows that state none: in the file's order, then those that have left."""
+    """For each table, the numbers given to rows without an id: present rows in order, then removed ones."""
     stated: dict[int, list[int]] = field(default_factory=dict)
-    """By table, the keys of the rows that state their ids."""
+    """For each table, the keys of the rows that have ids of their own."""
     met_clash: bool = False
-    """Its import had clashing ids. If it comes again with a prefix, its documents move to that."""
+    """Its last import had clashing ids. If it is imported again with a prefix, its documents move to the new ids."""
     keeps_prefix: bool = False
-    """Its prefix settled a clash, so it holds when the file is imported with none."""
+    """The prefix resolved a clash, so it still applies when the file is imported without one."""
     written: float = 0
 
     @property
@@ -49,7 +49,7 @@ class FileRecord:
 
 
 class Ledger:
-    """Each import saves its own merged copy and removes those it merged, so two at once lose nothing."""
+    """Each import saves a merged copy and removes the copies that it read, so concurrent imports lose nothing."""
 
     def __init__(self, collection: Collection, shelf: Shelf) -> None:
         self._collection = collection
@@ -68,7 +68,7 @@ class Ledger:
         return list(self._by_source.get(hash_of_source(source), {}).values())
 
     def find(self, source: str, prefix: str) -> FileRecord | None:
-        """An upgrade cannot tell a file's prefix, so its record serves for any."""
+        """A record made by an upgrade matches any prefix, because the old format did not store it."""
         return next((record for record in self.of(source) if record.prefix == prefix or not record.content), None)
 
     def put(self, record: FileRecord) -> None:
@@ -89,23 +89,23 @@ class Ledger:
 
 
 def own_heads(collection: Collection, records: Iterable[FileRecord]) -> dict[int, Head]:
-    """Of the documents that still belong to these files, and of those that a person deleted from them."""
+    """Read the heads of the documents that still belong to these files, including those deleted by hand."""
     sources = {(key, record.source) for record in records for key in record.keys}
     heads = collection.heads(dict.fromkeys(key for key, _ in sources))
     return {key: head for key, head in heads.items() if (key, source_in(head)) in sources}
 
 
 def source_in(head: Head) -> str:
-    """As a hash."""
+    """A tombstone's source is already a hash."""
     return head.source if head.deleted else hash_of_source(head.source)
 
 
 def short(digest: str) -> int:
-    """0 for a record that is not known."""
+    """An unknown record gives 0."""
     return int(digest[:15], 16) if digest.isalnum() else 0
 
 
 def is_gone(record: FileRecord, heads: Iterable[Head], inode: int) -> bool:
-    """Whether the file is no longer where it was. With all of its documents deleted, only its inode can tell."""
+    """If all of a file's documents are deleted, its path is unknown, and only the inode shows that it has moved."""
     source = next((head.source for head in heads if not head.deleted), None)
     return record.inode == inode if source is None else not os.path.lexists(source)

@@ -113,7 +113,7 @@ def revoke(token_id: str) -> None:
 
 
 def _password() -> str:
-    """Never an argument, which other users of the machine could see."""
+    """A password is never an argument, which other users of the machine could see."""
     if sys.stdin.isatty():
         return str(click.prompt("Password", hide_input=True, confirmation_prompt=True, err=True))
     return sys.stdin.readline().rstrip("\r\n")

@@ -57,7 +57,7 @@ def export(collection: "Collection", file_format: str, file: Path, query: str, f
 
     if file_format == "xlsx" and file == output.STANDARD_STREAM and sys.stdout.isatty():
         raise click.UsageError("A workbook cannot be shown in a terminal. Give --output FILE.")
-    # As in the API, the settings' own collection reads as empty before its first import. That must replace no file.
+    # The default collection reads as empty before its first import, and an empty export must not replace a file.
     if file != output.STANDARD_STREAM or collection.name != load_settings().collection.lower():
         collection.require()
     output.write(file, exported(collection, file_format, query, filters))

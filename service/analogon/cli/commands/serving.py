@@ -64,7 +64,7 @@ def up(
 
 
 def _begin(address: tuple[str, int], collection: str | None) -> tuple["Library", "socket"]:
-    """The address is out before the slow imports begin."""
+    """Print the address before the slow imports begin, so that the user sees it at once."""
     from analogon.logs import configure_logging
     from analogon.web.listening import address_of, listen
 
@@ -98,7 +98,7 @@ def _import(library: "Library", paths: tuple[Path, ...], reading: "ReadOptions",
 
 
 def _opened(library: "Library") -> "Collection":
-    """However long an upgrade takes. Each try waits for it a little."""
+    """Wait however long an upgrade takes. Each try already waits a little, so the loop needs no pause."""
     while True:
         with suppress(UpgradingError):
             return library.collection()

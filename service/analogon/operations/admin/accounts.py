@@ -35,7 +35,7 @@ class User:
 
 @dataclass(frozen=True, slots=True)
 class UserChange:
-    """What is None stays as it is. A new password, or disabling, signs the user out everywhere."""
+    """A field that is None is not changed. A new password, or disabling, signs the user out everywhere."""
 
     role: Role | None = None
     disabled: bool | None = None
@@ -49,7 +49,7 @@ class Account:
     user: User
     password_hash: str = field(repr=False)
     sessions: dict[str, float] = field(default_factory=dict, repr=False)
-    """When each ends, by a digest of its secret."""
+    """The time at which each session ends, by the digest of its secret."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,6 @@
-"""Carrying a whole collection to a file, from either store.
+"""Writing a whole collection to a file, from either store.
 
-A backup is a first line with the format, compressed frames, and the SHA-256 of all before it.
+A backup is a first line with the format, then compressed frames, then the SHA-256 of all before it.
 """
 
 import hashlib
@@ -39,8 +39,8 @@ def backup(collection: Collection) -> Iterator[bytes]:
 
 
 def backup_to(collection: Collection, path: Path, *, overwrite: bool = False) -> None:
-    """The file appears only when it is whole. It may take the place of this collection's earlier backup, and with
-    `overwrite` of another's, but of nothing else."""
+    """The file appears only when it is complete. It may replace this collection's earlier backup, and with `overwrite`
+    another collection's, but never any other kind of file."""
     pieces = backup(collection)
     with output_file(path, 0o600) as file:
         _refuse_other_file(collection.state(), path, overwrite=overwrite)
@@ -126,7 +126,7 @@ def _frames(collection: Collection) -> Iterator[Frame]:
 
 
 def _with_originals(collection: Collection, keys: list[int]) -> Iterator[Frame]:
-    """Only the files that these documents have, so none of a deleted one or of a cancelled import."""
+    """Include only the originals that these documents refer to, so that no deleted text enters the backup."""
     entries: list[Entry] = []
     originals: dict[str, bytes] = {}
     waiting, size = list(collection.index.get(keys).values()), 0
@@ -136,7 +136,7 @@ def _with_originals(collection: Collection, keys: list[int]) -> Iterator[Frame]:
             originals[original.blob], size = content, size + len(content)
         elif original:
             now = collection.index.get([entry.profile.key]).values()
-            # It has just been replaced or deleted.
+            # The original is missing. If the document has just been replaced or deleted, take its new state.
             if all(one.document.original != original for one in now):
                 waiting += now
                 continue

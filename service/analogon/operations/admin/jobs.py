@@ -35,7 +35,7 @@ class JobStatus:
     """The error as data."""
     report: Report
     seconds: dict[str, float]
-    """Spent in each stage that is over."""
+    """The time spent in each finished stage."""
     can_retry: bool
 
 

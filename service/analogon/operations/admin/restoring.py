@@ -33,7 +33,7 @@ from analogon.store.sqlite.database import make_private, reporting_failures
 _VERSION = re.compile(r"[0-9a-f]+")
 _ORIGINAL = re.compile(r"[0-7][0-9a-f]{15}/[0-9a-f]+/[0-9a-f]+")
 _LARGE = ARTIFACTS, "originals/"
-"""Where the blobs are that are not journalled. Format 1 kept original files among them."""
+"""The prefixes of the blobs that the journal does not hold. Format 1 kept original files among the blobs."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,7 +121,7 @@ def _overwrite(records: Records, name: str, value: bytes) -> None:
 
 
 def _stored_beside(collection: Collection, journal: _Journal, file: IO[bytes]) -> Iterator[Sequence[Entry | Tombstone]]:
-    """Stores the large blobs and the original files on the way to the index's items."""
+    """Yield the index's items, and store the large blobs and the original files as they pass."""
     blobs = collection.store.blobs
     present = set(blobs.names(collection.prefix + ARTIFACTS))
     for frame in decode(file):
@@ -142,7 +142,7 @@ def _checked_journal(file: IO[bytes]) -> _Journal:
         if (first := next(frames, None)) is None or first.kind != Kind.STATE:
             raise damaged(message("a part is missing"))
         journal = _Journal(msgspec.json.decode(first.value, type=CollectionState))
-        # A model's names are rewritten under the same version.
+        # Summaries are journalled, as their cluster names are rewritten under the same version.
         summaries = {ARTIFACTS + info.summary for info in journal.state.history}
         for frame in frames:
             if frame.kind == Kind.RECORD:

@@ -48,7 +48,7 @@ class Schedule:
     cron: str
     timezone: str
     since: float
-    """Times up to this one have been seen to. Any number that were missed after it lead to one run."""
+    """Runs due up to this time are done. However many were missed after it, they lead to one run."""
     last_run: Run | None = None
 
     def times(self, after: float, count: int) -> list[datetime]:
@@ -220,7 +220,7 @@ def _read_and_recluster(collection: Collection) -> tuple[str, str | None]:
 
 
 def _is_out_of_date(collection: Collection) -> bool:
-    """In its documents, or in any setting that a reclustering follows."""
+    """Whether the documents, or any setting that a reclustering follows, have changed since the model was built."""
     state = collection.state()
     if collection.view().change_count or state.leftovers:
         return True

@@ -86,9 +86,9 @@ class Allowance:
 
 
 STRICT = Allowance(free=5, longest_wait=900)
-"""For one name from one address."""
+"""This applies to one name from one address."""
 MILD = Allowance(free=20, longest_wait=30)
-"""For a name from anywhere, and for an address: these waits also fall on people who did not cause them."""
+"""This applies to a name from anywhere, and to an address. It is mild because innocent people share these waits."""
 
 
 @dataclass(frozen=True, slots=True)

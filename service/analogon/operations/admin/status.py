@@ -1,4 +1,4 @@
-"""How a collection stands, and whether the parts that serve it are well."""
+"""A collection's status and dashboard, and the health of the store and the workers."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -62,7 +62,7 @@ def queue_depth(library: Library) -> int:
 @dataclass(frozen=True, slots=True)
 class Timeline:
     dated: bool
-    """By the documents' own dates. Where they have none, it counts what the kept jobs added on each day."""
+    """It follows the documents' own dates. If they have none, it counts what the kept jobs added on each day."""
     unit: Unit
     periods: list[date]
     totals: list[int]

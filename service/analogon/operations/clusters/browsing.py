@@ -59,7 +59,7 @@ class ClusterDetails(Cluster):
     documents: list[DocumentRef]
     """Most typical first, one for each distinct text."""
     total: int
-    """Of those, over all pages."""
+    """The number of distinct texts, over all pages."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -37,18 +37,18 @@ class Run:
     clusters: int
     options: ClusterOptions
     changes: list[ClusterChange]
-    """To the top level of the run that it started from."""
+    """How the top level differs from that of the run that it started from."""
 
 
 @dataclass(frozen=True, slots=True)
 class Drift:
-    """Since the live model was built."""
+    """The changes to the documents since the live model was built."""
 
     added: int
     replaced: int
     deleted: int
     share: float
-    """Of the collection that these are."""
+    """The share of the collection that has changed."""
     unfamiliar: int
     """Added and replaced documents that are unlike the model's. Well over one in twenty suggests a new subject."""
 

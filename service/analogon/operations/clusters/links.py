@@ -46,7 +46,7 @@ class ClusterGraph:
 
 
 def cluster_graph(collection: Collection, within: int | None = None) -> ClusterGraph:
-    """Of the top level, or of one cluster's sub-clusters."""
+    """Link the top-level clusters, or one cluster's sub-clusters."""
     return _graphs.get(collection, within)
 
 
@@ -101,7 +101,7 @@ def as_graphml(graph: ClusterGraph) -> bytes:
 
 
 def _commonest(uses: Ints) -> dict[int, int]:
-    """The rank of each of the columns that are used most."""
+    """Map each of the most frequent columns to its rank."""
     columns, counts = np.unique(uses, return_counts=True)
     best = columns[np.argsort(-counts, kind="stable")[:PHRASES_PER_CLUSTER]]
     return {column: rank for rank, column in enumerate(best.tolist())}

@@ -36,7 +36,7 @@ class DocumentMap:
 
     side: int
     regions: list[Region]
-    """Of every level; each comes before those within it."""
+    """The clusters of every level. Each comes before its sub-clusters."""
     xs: list[int]
     ys: list[int]
     clusters: list[int]
@@ -51,7 +51,7 @@ class MappedDocuments:
 
 
 def document_map(collection: Collection, within: int | None = None) -> DocumentMap:
-    """Of the collection, or of one cluster. Copies of one text are one point; past 200,000 a sample is drawn."""
+    """Map the collection, or one cluster. Copies of one text are one point; past 200,000 a sample is drawn."""
     return _maps.get(collection, within)
 
 

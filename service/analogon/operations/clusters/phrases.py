@@ -25,16 +25,16 @@ _QUOTES = str.maketrans(dict.fromkeys('"«»“”„「」『』＂', " "))
 class RelatedPhrase:
     text: str
     documents: int
-    """Of the phrase's documents, those that have this as a key phrase; duplicates count once."""
+    """How many of the phrase's documents have this as a key phrase. Duplicates count once."""
 
 
 @dataclass(frozen=True, slots=True)
 class PhraseReport:
     phrase: str
     documents: int
-    """That have it, in any form."""
+    """How many documents have the phrase, in any form."""
     total: int
-    """Of contexts over all pages: one for each distinct text."""
+    """The number of contexts over all pages: one for each distinct text."""
     contexts: list[SearchHit]
     clusters: list[ClusterNode]
     """Where it is used, most first. Here a size counts only the documents that have it."""
@@ -68,7 +68,7 @@ def _related(collection: Collection, view: View, keys: Keys, phrase: str) -> lis
 
 
 def _terms_of(phrase: str) -> list[np.uint64]:
-    """Of the phrase and of its words, none of which is news beside it."""
+    """The phrase and its own words always occur with it, so they are not worth listing as related."""
     corpus = analyse([Document(id="", text=phrase)])
     words = corpus.terms
     return [*words, *phrase_hashes(words, np.array([0]), len(words))] if len(words) else []

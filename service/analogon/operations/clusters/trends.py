@@ -40,7 +40,7 @@ class RisingPhrase:
     """Documents that have it as a key phrase; duplicates count once."""
     earlier: int
     growth: float
-    """Its share of recent documents over its share of earlier ones, counting one more of those."""
+    """Its share of recent documents divided by its share of earlier ones, with one added to the earlier count."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +58,7 @@ class Trends:
 
 
 def trends(collection: Collection, within: int | None = None) -> Trends:
-    """Of the top-level clusters, or of one cluster and its sub-clusters."""
+    """Count the top-level clusters over time, or one cluster and its sub-clusters."""
     return _trends.get(collection, within)
 
 

@@ -49,7 +49,7 @@ def compare(collection: Collection, left: str, right: str, *, left_part: int = 1
 
 
 def duplicates_of(collection: Collection, document_id: str) -> list[DocumentRef]:
-    """The first of the other documents in its group."""
+    """List the first hundred of the document's near-duplicates."""
     view, key = collection.view(), key_of(document_id)
     if not (view.copies([key])[0] or view.versions([key])[0]):
         return []
@@ -69,9 +69,9 @@ class DuplicateGroup:
 @dataclass(frozen=True, slots=True)
 class Duplicates:
     total: int
-    """Of groups."""
+    """The number of groups."""
     copies: int
-    """Documents in all groups, beside their originals."""
+    """The number of documents in all groups, not counting the originals."""
     groups: list[DuplicateGroup]
     """Largest first."""
 

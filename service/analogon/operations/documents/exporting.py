@@ -33,7 +33,7 @@ def export(
 
 
 def export_documents(collection: Collection, file_format: str, ids: Sequence[str]) -> Iterator[bytes]:
-    """In the order given."""
+    """The documents keep the order of `ids`."""
     keys = np.array([key_of(document_id) for document_id in ids], np.int64)
     return _written(file_format, _records(collection, collection.view(), keys))
 

@@ -34,7 +34,7 @@ class KeyPhrases:
 def keyphrases(
     documents: Sequence[Document], vocabulary: Vocabulary | None = None, method: str = "auto", limit: int = 15
 ) -> KeyPhrases:
-    """Of the documents as one text. A collection's vocabulary, if given, tells rare terms from common ones."""
+    """Treat the documents as one text. A collection's vocabulary, if given, tells rare terms from common ones."""
     if not documents:
         raise InvalidInputError("There is no text to find key phrases in.")
     whole = documents[0] if len(documents) == 1 else Document("", "\n\n".join(one.full_text for one in documents))
@@ -52,6 +52,6 @@ def summary_of(document: Document, description: Description) -> str:
 
 
 def _sentence(text: str, start: int, end: int) -> str:
-    """The span, which runs from its first word to its last, with the punctuation at both ends."""
+    """A span runs from its first word to its last, so add the punctuation at both ends."""
     before, closing = text[max(start - 2, 0) : start], _CLOSING.match(text, end)
     return before[len(before.rstrip(_OPENING_MARKS)) :] + text[start : closing.end() if closing else end]

@@ -33,11 +33,11 @@ class Passage:
     part: int
     parts: int
     page: int | None
-    """On which the part begins, where the document has pages."""
+    """The page on which the part begins, if the document has pages."""
 
 
 def passage(entry: Entry, terms: Mapping[int, str], *, part: int | None = None, query: str = "") -> Passage:
-    """Parts count from 1. Without one, it is that of the query's best match. Only that part is analysed."""
+    """Parts count from 1, and the default is the one with the query's best match. Only that part is analysed."""
     document, parsed = entry.document, parse_query(query)
     bounds = _bounds(document.text)
     if part is None:
@@ -57,7 +57,7 @@ def passage(entry: Entry, terms: Mapping[int, str], *, part: int | None = None, 
 
 
 def _bounds(text: str) -> list[int]:
-    """Where each part begins, and the last one ends: between paragraphs where possible."""
+    """Find where each part begins and the last one ends. Parts break between paragraphs where possible."""
     bounds = [0]
     while (limit := bounds[-1] + PART_CHARACTERS) < len(text) - _BREAK_REACH:
         bounds.append(cut_before(text, limit, _BREAK_REACH))
@@ -65,7 +65,7 @@ def _bounds(text: str) -> list[int]:
 
 
 def _marks(document: Document, terms: Mapping[int, str]) -> dict[Span, str]:
-    """In reading order and never overlapping; of two that start together the longer is taken."""
+    """The spans are in order and never overlap. Of two that start together, the longer is taken."""
     marks, reached = {}, 0
     for term, start, end in occurrences(analyse([document]), list(terms)):
         if start >= reached:

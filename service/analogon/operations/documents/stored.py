@@ -52,7 +52,7 @@ class DocumentRecord:
 
 @dataclass(frozen=True, slots=True)
 class Correction:
-    """What is None stays as it is. `metadata` replaces all of it; the language `auto` is detected again."""
+    """A field that is None is not changed. `metadata` replaces all of it; the language `auto` is detected again."""
 
     title: str | None = None
     text: str | None = None
@@ -98,7 +98,7 @@ def original_file(collection: Collection, document_id: str, *, even_withheld: bo
 
 
 def correct_document(collection: Collection, document_id: str, correction: Correction) -> Job:
-    """It is written when this returns. The job does what follows from that, such as embedding it."""
+    """The correction is stored when this returns. The job does what follows from it, such as embedding."""
     if len(correction.text or "") > collection.library.settings.max_document_characters:
         raise InvalidInputError("The text is longer than ANALOGON_MAX_DOCUMENT_CHARACTERS allows.")
     _corrected(get_entry(collection, document_id).document, correction)

@@ -25,7 +25,7 @@ from analogon.store.elasticsearch.store import ElasticsearchStore
 from analogon.store.protocol import Keyword, Selection
 
 LONGEST_NUMBER_LIST = 32
-"""A longer one is an embedding, which is of no use as metadata."""
+"""A longer list of numbers is an embedding, which is of no use as metadata."""
 Taken = dict[int, tuple[int, int]]
 """The key and revision that each version of a foreign document was given here, by the hash of that version."""
 
@@ -129,7 +129,7 @@ def _item_of(
 
 
 def _flat(content: dict[str, Any], prefix: str = "") -> dict[str, Any]:
-    """Inner fields under their dotted names, as the engine itself names them."""
+    """Give nested fields their dotted names, as the engine itself does."""
     fields: dict[str, Any] = {}
     for name, value in content.items():
         if isinstance(value, dict):

@@ -43,7 +43,7 @@ class ClashError(ConflictError):
     def __init__(self, files: dict[int, str]) -> None:
         super().__init__("Other documents have the names or ids of: %(names)s.", names=", ".join(files.values()))
         self.files = files
-        """Their names, by their places in the upload."""
+        """The clashing files' names, by their positions in the upload."""
 
 
 def _ignore(_: Job) -> None:
@@ -57,7 +57,7 @@ def import_paths(
     on_progress: OnProgress = _ignore,
     kind: str = "import",
 ) -> Job:
-    """Files and folders on this machine. Only those that changed since they were last imported are parsed."""
+    """Import files and folders on this machine. Only those that changed since their last import are parsed."""
     with receiving(collection, on_progress, kind) as receiver:
         listed = list(list_files(paths, options.reading))
         for item in listed:
@@ -86,9 +86,9 @@ def import_files(
     keep_both: Sequence[int] = (),
     overwrite: Sequence[int] = (),
 ) -> Job:
-    """Uploads and standard input, each a source of its own.
+    """Import uploads or standard input, each as a source of its own.
 
-    With `ask`, a clash raises `ClashError`. The answer gives the places of those files, to keep both or to overwrite.
+    With `ask`, a clash raises `ClashError`. The caller then lists those positions in `keep_both` or `overwrite`.
     """
     with receiving(collection, on_progress) as receiver:
         files = FileImport(receiver, options.reading, is_one_off=True)
@@ -138,7 +138,7 @@ def record_items(collection: Collection, records: Iterable[Any], source: str, id
 
 @contextmanager
 def receiving(collection: Collection, on_progress: OnProgress = _ignore, kind: str = "import") -> Iterator[Receiver]:
-    """An import's job while this process reads the input. Leaving the block hands it to the runner."""
+    """Hold an import's job while this process reads the input. Leaving the block hands the job to the runner."""
     library, store = collection.library, collection.store
     require_ready(collection)
     collection = library.collection(collection.name, create=True)
@@ -151,7 +151,7 @@ def receiving(collection: Collection, on_progress: OnProgress = _ignore, kind: s
             yield receiver
             receiver.close(Stage.QUEUED)
     except BaseException as error:
-        # First, as it makes room on a full disk for the rest.
+        # Discard the input first, as that frees room on a full disk for updating the job.
         with suppress(AnalogonError):
             discard_input(collection, job)
         with suppress(AnalogonError):

@@ -27,7 +27,7 @@ _PARTIAL_WEIGHT = 0.5
 
 @dataclass(frozen=True, slots=True)
 class Meant:
-    """The documents that mean what a query does, best first."""
+    """A query's embedding, and the documents nearest to it, best first."""
 
     vector: Floats
     keys: Keys
@@ -35,14 +35,14 @@ class Meant:
 
 @dataclass(frozen=True, slots=True)
 class Passages:
-    """The two that are closest in meaning."""
+    """The passages of a seed and a hit that are closest in meaning."""
 
     seed: str
     hit: str
 
 
 def meant_by(collection: Collection, view: View, query: str, selection: Selection) -> Meant | None:
-    """Among those that meet the filters and exclusions. A quotation, or a number alone, asks for just that."""
+    """Filters and exclusions apply. A quotation, or a number alone, asks for an exact match, so it gives None."""
     info, alignment = live_encoder(collection, collection.viewed_state()), view.model.space.alignment
     if not (info and alignment and info.id == view.model.encoder and (words := plain_words(query))):
         return None
@@ -82,7 +82,7 @@ def closest_passage(view: View, profile: Profile, vector: Floats) -> Span | None
 def closest_passages(
     collection: Collection, view: View, seeds: Sequence[Profile], pasted: Document, hits: Sequence[Profile]
 ) -> dict[int, Passages]:
-    """By the hit's key. A seed that is not stored is the pasted document."""
+    """The result is keyed by hit. A seed that is not stored is the pasted document."""
     pairs, ours = {}, [(seed.key, *_passages(view, seed)) for seed in seeds]
     for hit in hits:
         spans, vectors = _passages(view, hit)

@@ -56,7 +56,7 @@ class FacetValue:
 @dataclass(frozen=True, slots=True)
 class SearchResults:
     total: int
-    """Of hits; documents that are folded together are one."""
+    """The number of hits. Documents that are folded together count as one."""
     documents: int
     partial: bool
     """No document has all of the words, so these have some."""
@@ -66,15 +66,15 @@ class SearchResults:
 
 @dataclass(frozen=True, slots=True)
 class Ranking:
-    """The selection as it was finally run, and its best matches, one of those that fold together."""
+    """The selection as it was finally run, and its best matches, with one for each group of duplicates."""
 
     selection: Selection
     all_keys: Keys | None
-    """Of every match, where ranking has found that out."""
+    """The keys of all matches, or None if ranking did not need to fetch them all."""
     best: Matches
     meant: Meant | None
     unworded: Keys
-    """Those of `all_keys` that are there by their meaning alone."""
+    """The matches that only the sentence model found."""
     fold_versions: bool
 
 
@@ -167,7 +167,7 @@ def version_marks(collection: Collection, view: View, keys: Keys) -> list[tuple[
 def surveyed(
     collection: Collection, view: View, selection: Selection, keys: Keys | None
 ) -> tuple[Keys, dict[str, list[FacetValue]]]:
-    """The keys of all matches, unless they are given, and their facets with the largest counts first.
+    """Return the keys of all matches, fetched unless given, and their facets with the largest counts first.
 
     A facet has the name of the filter that it leads to; metadata is `metadata.<name>`.
     """

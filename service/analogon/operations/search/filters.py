@@ -58,7 +58,7 @@ def is_filter(name: str) -> bool:
 
 
 def parse_filters(pairs: Iterable[tuple[str, object]]) -> Filters:
-    """From names and values such as `("language", "ru")`, `("metadata.author", "Tolstoy")` and `("min.year", 1860)`."""
+    """Parse pairs such as `("language", "ru")`, `("metadata.author", "Tolstoy")` and `("min.year", 1860)`."""
     given: dict[str, Any] = {"metadata": {}, "ranges": {}}
     for name, value in pairs:
         kind, _, metadata_name = name.partition(".")
@@ -97,7 +97,7 @@ def selection_of(collection: Collection, view: View, query: str, filters: Filter
 
 
 def matching_keys(collection: Collection, view: View, query: str, filters: Filters) -> Keys:
-    """Of every document that has all of the query's words and meets the filters, rising."""
+    """Return the sorted keys of the documents that have all of the query's words and meet the filters."""
     return selected_keys(collection, view, selection_of(collection, view, query, filters))
 
 
@@ -107,7 +107,7 @@ def selected_keys(collection: Collection, view: View, selection: Selection) -> K
 
 
 def viewed_keys(view: View, selection: Selection) -> Keys | None:
-    """None where only the store can tell."""
+    """Answer from the view if the selection has no query or stored filter. Otherwise return None."""
     if replace(selection, keys=None) != Selection():
         return None
     return view.keys if selection.keys is None else selection.keys

@@ -58,7 +58,7 @@ class SimilarHit:
     duplicate_of: str | None
     """The document that stands for it and its near-duplicates, as in an export; null on that one itself."""
     passages: Passages | None
-    """With a sentence model: why a hit is alike that is in no seed's language, or shares no term."""
+    """With a sentence model, the passages that explain a hit that shares no language or no term with the seeds."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,7 +98,7 @@ def similar(collection: Collection, request: SimilarRequest) -> SimilarResults:
 
 
 def text_of_file(file: InputFile, settings: Settings) -> str:
-    """Its documents end to end, as far as a pasted text may go."""
+    """Join the file's documents, up to the length that a pasted text may have."""
     texts, size, problem = [], 0, message("%(file)s has no text.", file=file.name)
     for item in read_files([file], ReadOptions(), settings):
         if isinstance(item, Rejection):
@@ -114,7 +114,7 @@ def text_of_file(file: InputFile, settings: Settings) -> str:
 
 
 def _seeds(collection: Collection, view: View, ids: Mapping[int, str]) -> list[Profile | int]:
-    """Only those that the model does not hold are read."""
+    """A seed that the model holds is given by its key, so that only the other profiles are read from the store."""
     fitted = {key: key for key in compress(ids, view.is_fitted(list(ids)))}
     unfitted = [key for key in ids if key not in fitted]
     found: dict[int, Profile | int] = {**fitted, **(collection.index.profiles(unfitted) if unfitted else {})}
@@ -135,7 +135,7 @@ def _shared_terms(
     others: Sequence[Profile],
     pasted: Sequence[Corpus] = (),
 ) -> dict[int, list[str]]:
-    """By key: key phrases that the seeds have too, then the heaviest common words that those do not already show."""
+    """For each hit, list the key phrases that it shares with the seeds, then the heaviest other shared words."""
     shared_by_row = shared_terms(view.model.space, [one.bag for one in seeds], [one.bag for one in others])
     words = {other.key: terms for other, terms in zip(others, shared_by_row, strict=True)}
     # Both sides hold every shared word, so the shorter one is read: a seed may be a whole book.

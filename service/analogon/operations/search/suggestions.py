@@ -14,7 +14,7 @@ MAX_TYPED = 200
 MAX_SUGGESTIONS = 50
 MOST_CORRECTED_WORDS = 8
 _WORD = re.compile(r"(?<![-\w])(?:(?<!\S)[,.;'\[\]`])?[^\W\d_]+(?:[,.;'\[\]`][a-z]+)*(?!\w)")
-"""Not an excluded word. The signs within or before one are letters on the Russian layout."""
+"""It skips excluded words. It takes in the punctuation keys that are letters on the Russian keyboard layout."""
 
 _completers: Latest[Completer] = Latest()
 _correctors: Latest[Corrector] = Latest()
@@ -44,7 +44,7 @@ def suggest(collection: Collection, typed: str, limit: int = 8) -> Suggestions:
 
 
 def did_you_mean(collection: Collection, query: str) -> str | None:
-    """The query with each word that no document has replaced by a near one that some have; None if there is none."""
+    """Replace each word that no document has by a close one that some have. Return None if nothing changes."""
     if len(query) > MAX_TYPED or len(_WORD.findall(query)) > MOST_CORRECTED_WORDS:
         return None
 

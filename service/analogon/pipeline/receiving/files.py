@@ -1,4 +1,4 @@
-"""Importing files with what the ledger knows of them: which are unchanged, which were renamed, and what has left."""
+"""Importing files, using the manifest to find unchanged files, renamed files and removed rows."""
 
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
@@ -27,9 +27,9 @@ class Incoming:
     file: InputFile
     overwrites: bool = False
     is_named: bool = False
-    """It was not found in a folder."""
+    """The user named the file itself, not a folder that holds it."""
     is_kept_apart: bool = False
-    """Its name goes before the ids that it states."""
+    """The file's name is put before its rows' own ids, so that they cannot clash."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,9 +38,9 @@ class _Plan:
     overwrites: bool
     naming: Naming
     known: FileRecord
-    """Blank for a new file."""
+    """The file's record from the last import, or a blank one for a new file."""
     record: FileRecord
-    """The new one, as far as it is known before reading."""
+    """The file's new record, as far as it is known before reading."""
 
 
 class FileImport:
@@ -50,15 +50,15 @@ class FileImport:
         self._options_digest = xxhash.xxh3_64_hexdigest(msgspec.json.encode(replace(options, id_prefix="")))
         self.ledger = Ledger(self._collection, "uploads" if is_one_off else "paths")
         self.clashing: list[int] = []
-        """The places of the files that have ids of other sources."""
+        """The positions of the files whose ids clash with other sources."""
         self.records: dict[str, FileRecord] = {}
-        """By source, each file's record as it stands now."""
+        """Each file's up-to-date record, by source."""
         self._by_content: defaultdict[str, list[FileRecord]] = defaultdict(list)
         for record in self.ledger.all():
             self._by_content[record.content].append(record)
 
     def read(self, files: Sequence[Incoming], pruned: frozenset[str] = frozenset()) -> None:
-        """`pruned` has hashes of the files that are about to be, whose ids any file may take."""
+        """`pruned` holds the hashes of the files that are about to be pruned. Any file may take over their ids."""
         plans = list(map(self._plan, files))
         unchanged = self._unchanged(plans)
         places = [place for place, plan in enumerate(plans) if place not in unchanged]
@@ -92,7 +92,7 @@ class FileImport:
                 self._receiver.take(Note(source, note), Sender())
 
     def under_free_name(self, upload: InputFile, taken: set[str]) -> InputFile:
-        """Its own if no other file has had that, the one under which it was kept apart before, or `report (2).docx`."""
+        """Keep the name if no other file has had it. Otherwise number it, as `report (2).docx`, the same each time."""
         path, content = PurePosixPath(upload.name), content_digest(upload.path)
         suffix = "".join(path.suffixes[-2:]) if path.suffix in (".gz", ".xz") else path.suffix
         numbered = (f"{upload.name.removesuffix(suffix)} ({number}){suffix}" for number in count(2))
@@ -125,7 +125,7 @@ class FileImport:
         return _Plan(file, incoming.overwrites, naming, known, record)
 
     def _unchanged(self, plans: Sequence[_Plan]) -> set[int]:
-        """The places of the files that are as they were, and all of whose records are still accounted for."""
+        """Count the files that have not changed and whose records are all still stored, and return their positions."""
         same = {
             place: plan.known
             for place, plan in enumerate(plans)
@@ -153,7 +153,7 @@ class FileImport:
         return sender, namer
 
     def _inherit(self, plan: _Plan, sender: Sender, present: set[str]) -> None:
-        """From the file under the ids that clashed, or else under the name that it has lost."""
+        """Let a file take over the documents that it had before it was renamed, or given a prefix after a clash."""
         record = plan.record
         namesakes = [one for one in self._by_content[record.content] if one is not plan.known]
         kin = namesakes if self._is_one_off else self.ledger.of(plan.file.source)
@@ -165,14 +165,14 @@ class FileImport:
                 sender.former_sources |= {former.source}
                 for head in (heads[key] for key in former.records if key in heads):
                     sender.formers.setdefault(head.record, deque()).append(head)
-                # Only one copy of a file can be its heir.
+                # If several copies of the file have appeared, only the first takes over its documents.
                 self._by_content[former.content].remove(former)
                 return
 
     def _recorded(self, plan: _Plan, sender: Sender, namer: Namer) -> FileRecord:
         known, records = plan.known, sender.records
         if self._is_one_off:
-            # What another upload of the same name brought is not this one's to move.
+            # Leave out the documents of another upload of the same name, or this one could later move them.
             own = known.records if plan.naming.is_same_content else {}
             records = {key: digest for key, digest in records.items() if key in self._receiver.staged or key in own}
         return replace(
@@ -187,6 +187,5 @@ class FileImport:
 
 
 def _until_end(stream: Iterator[Item | FileEnd]) -> Iterator[Item]:
-    """The next file's items."""
     while not isinstance(item := next(stream), FileEnd):
         yield item

@@ -1,4 +1,4 @@
-"""Removing the documents whose files or rows are gone, unless so many are that something else has likely happened."""
+"""Removing the documents whose files or rows are gone. A prune that looks like an accident is refused."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -15,7 +15,7 @@ from analogon.store.protocol import Head
 
 
 class Pruning:
-    """Made before the files are read, and carried out after."""
+    """It is planned before the files are read, so that they can take over the ids of the files that are gone."""
 
     def __init__(
         self, receiver: Receiver, files: FileImport, roots: Sequence[str], listed: Sequence[Listed], *, force: bool
@@ -78,7 +78,7 @@ class Pruning:
         )
         for record in records:
             left = [key for key in record.left if key in heads]
-            # With no head at all, its import may still be waiting to be written.
+            # If it has no head at all, its import may not have been written yet, so the record must stay.
             if (
                 id(record) in absent
                 and heads.keys().isdisjoint(record.keys)
@@ -110,5 +110,4 @@ def _lineage(source: str) -> set[PurePath]:
 
 
 def _nearest_folder(source: str) -> PurePath:
-    """That is still there."""
     return next(folder for folder in Path(source).parents if folder.is_dir())

@@ -27,20 +27,20 @@ _WAITING_BYTES = 16 << 20
 
 @dataclass(eq=False, slots=True)
 class Sender:
-    """One file, or one call with records: what it may do to stored documents, and what it has brought."""
+    """One file, or one call with records: what it may do to stored documents, and what it has delivered."""
 
     overwrites: bool = False
-    """Other sources' documents give way to its own, and so do corrections and deletions."""
+    """It replaces documents from other sources, and undoes corrections and deletions made by hand."""
     is_one_off: bool = False
-    """An upload or a pipe. Another of the same name is another source."""
+    """It is an upload or a pipe, so another with the same name counts as a different source."""
     restores_deleted: bool = False
     """Its records name their documents one by one, so sending a deleted one again asks for it back."""
     former_sources: frozenset[str] = frozenset()
-    """Hashes of the names that it has had, and of files that are being pruned. Their ids are its own."""
+    """The hashes of its earlier names and of the files being pruned. It may take over their ids."""
     formers: dict[str, deque[Head]] = field(default_factory=dict)
-    """By their records' digests, the stored documents that it brings under new ids."""
+    """The stored documents that it delivers again under new ids, by the digests of their records."""
     records: dict[int, int] = field(default_factory=dict)
-    """By key, the short digest of each record that was accepted."""
+    """The shortened digest of each accepted record, by key."""
     rejected: bool = False
     has_clash: bool = False
     """One of its ids belongs to another source."""
@@ -56,19 +56,19 @@ class _Arrival:
 
 
 class Receiver:
-    """Applies the rules on ids. Unless the sender overwrites, a document gives way only to a changed record from
-    its own source, so a correction or a deletion lasts until then."""
+    """Applies the rules on ids. Unless the feed overwrites, a document is replaced only by a changed record from its
+    own source, so a correction or a deletion lasts until then."""
 
     def __init__(self, collection: Collection, job: Job, on_progress: Callable[[Job], None]) -> None:
         self.collection, self.job, self._on_progress = collection, job, on_progress
         self.counts: Counter[str] = Counter()
-        """Of the outcomes that need no batch to be written."""
+        """The outcomes that are final without a batch being written."""
         self.standing: Counter[str] = Counter()
-        """People's corrections and deletions that unchanged records have met."""
+        """How many corrections and deletions were kept because their records have not changed."""
         self.revisions: dict[int, int] = {}
-        """Of each document that this import has accepted, once it is written."""
+        """The revision that each accepted document has, or will have once it is written."""
         self.staged: dict[int, str] = {}
-        """By key, the outcome that writing will have."""
+        """The outcome that writing each document will have, by key."""
         self.moving: set[int] = set()
         """The keys of the stored documents that will move."""
         self.remarks = Remarks()
@@ -99,14 +99,13 @@ class Receiver:
         self.staged[key_of(document_id)] = outcome
 
     def pass_over(self, head: Head) -> None:
-        """Count a record that is as it was."""
         self.counts["unchanged"] += 1
         self.revisions.setdefault(head.key, head.revision)
         if head.record != head.digest:
             self.standing["deletion" if head.deleted else "correction"] += 1
 
     def remove(self, keys: list[int]) -> None:
-        """Counted at once, as they stay removed even if the job goes no further."""
+        """The report counts them at once, as they stay removed even if the job goes no further."""
         if removed := len(erase(self.collection, keys, by_hand=False)):
             report = Report(removed=removed)
             change_job(self.collection.store, self.job, lambda job: replace(job, report=job.report + report))
@@ -180,7 +179,7 @@ class Receiver:
         return outcome
 
     def _meet_earlier(self, arrival: _Arrival, earlier: Sender, head: Head | None) -> Staged | Rejection | None:
-        """The id has come before in this import."""
+        """The same id came earlier in this import."""
         if earlier.records[arrival.document.key] == short(arrival.digest):
             self.counts["unchanged"] += 1
             return None
@@ -232,7 +231,7 @@ class Receiver:
         return is_same and not (arrival.sender.overwrites or arrival.sender.restores_deleted)
 
     def _keep_deleted(self, arrival: _Arrival, head: Head | None) -> None:
-        """The tombstone follows its record to a new id or source."""
+        """Move the tombstone to the record's new id or source, so that the deletion lasts."""
         key, source = arrival.document.key, hash_of_source(arrival.document.source)
         tombstone = Tombstone(key, head.revision if head else next_revision(None), arrival.digest, source)
         if head is None or head.tombstone != tombstone:
@@ -240,7 +239,7 @@ class Receiver:
         self.pass_over(Head.of(tombstone))
 
     def _amend(self, arrival: _Arrival, head: Head, *, has_new_bytes: bool) -> None:
-        """The record is as it was, but its file has other bytes or another name."""
+        """The record has not changed, but its file has other bytes or another name."""
         document = self._as_corrected(arrival.document, head)
         if has_new_bytes:
             self._keep_original(arrival)
@@ -269,7 +268,7 @@ class Receiver:
             self._originals[arrival.document.original.blob] = arrival.content
 
     def _as_corrected(self, incoming: Document, head: Head) -> Document:
-        """The incoming document, with whatever a person has made of the same record."""
+        """Carry a user's corrections of the same record over to the incoming document."""
         stored = next(self.collection.documents([head.key]), None) if head.record != head.digest else None
         if stored is None:
             return incoming
@@ -279,7 +278,7 @@ class Receiver:
         return replace(placed, corrected_from=incoming.digest, original=original)
 
     def _has_content_of(self, document: Document) -> bool:
-        """As a document's own export has, though that states the language, and is no file of its own."""
+        """True for a document's own export, whose digest differs as it states the language and has no original."""
         stored = self.collection.index.get([document.key]).get(document.key)
         if stored is None or document.language not in (None, stored.profile.language):
             return False

@@ -24,19 +24,19 @@ class Naming:
     """How one file's ids are made."""
 
     prefix: str = ""
-    """The one that the readers have put before every id."""
+    """The prefix that the readers have already put before every id."""
     added: str = ""
-    """One more to put before every id."""
+    """A further prefix for every id."""
     added_to_stated: str = ""
     may_replace: bool = True
-    """False for a file that may be a stranger to the one that had its name."""
+    """False for an upload, which may be unrelated to the earlier file of the same name."""
     is_same_content: bool = False
-    """It has the bytes that it had, so its rows are the same however they are read."""
+    """The file's bytes have not changed, so its rows are the same however they are read."""
 
 
 @dataclass(slots=True)
 class _Waiting:
-    """One table's rows of one kind."""
+    """The rows of one table that wait in the scratch file."""
 
     offsets: list[int] = field(default_factory=list)
     digests: list[str] = field(default_factory=list)
@@ -48,12 +48,12 @@ class Namer:
         self._collection, self._file, self._known, self._naming = collection, file, known, naming
         self.numbers: dict[int, list[int]] = {}
         self.stated: dict[int, list[int]] = {}
-        """These two are for the file's new record."""
+        """`numbers` and `stated` go into the file's new record."""
         self.dropped: list[int] = []
         """The keys of rows with no id that are no longer in their tables."""
         self.has_clash = False
         self._claims: dict[int, int] = {}
-        """The short digest of the row that has each stated key."""
+        """The shortened digest of the row that has claimed each key."""
 
     def named(self, items: Iterable[Item]) -> Iterator[Item]:
         numbered: dict[str, _Waiting] = {}
@@ -79,7 +79,7 @@ class Namer:
             yield from self._kept_apart(stating, spool)
 
     def _is_only_table(self, place: str) -> bool:
-        """As far as is known yet. An upgrade cannot tell which table had which ids."""
+        """Judged by the rows read so far. A record made by an upgrade does not say which table had which ids."""
         known, own = self._known, {key_of(place)}
         return known.stated.keys() <= own >= self.stated.keys() and bool(known.content or not known.records)
 
@@ -99,7 +99,7 @@ class Namer:
         )
         keys = [key_of(f"{stem}{number}") for number in known]
         heads, left = self._collection.heads(keys), set(self._known.left)
-        # A row that is waiting to be written is known from the ledger. The digest of an unknown one is 0.
+        # The manifest knows the rows that are still waiting to be written. An unknown row's digest is 0.
         digests = [short(heads[key].record) if key in heads else self._known.records.get(key, 0) for key in keys]
         current = [place for place, key in enumerate(keys) if key not in left and (key in heads or digests[place])]
         if self._naming.is_same_content and self._known.options and len(current) == len(waiting.offsets):
@@ -155,7 +155,7 @@ class Namer:
             for place, table in tables.items()
         }
         settled: dict[int, bool] = {}
-        """By offset, whether the row is qualified."""
+        """Whether each row's id is qualified by its table's name, by offset."""
         for place, own in rows.items():
             had = set(self._known.stated.get(key_of(place), ()))
             for offset, digest, plain, qualified in own:
@@ -176,7 +176,7 @@ class Namer:
                 yield self._stated(_load(spool, offset), qualified=settled.get(offset, is_qualified or offset in taken))
 
     def _choices(self, spool: IO[bytes], offset: int, digest: str) -> tuple[int, int, int, int]:
-        """A row's offset and short digest, and its key when plain and when qualified."""
+        """Return a row's offset, its shortened digest, and the keys of its plain and its qualified id."""
         found = _load(spool, offset)
         plain, qualified = (key_of(self._naming.added + self._stated_id(found, qualified=way)) for way in (False, True))
         return offset, short(digest), plain, qualified

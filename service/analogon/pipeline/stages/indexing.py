@@ -52,7 +52,7 @@ def entries_of(batch: Sequence[Staged], corpus: Corpus, vocabulary: Vocabulary, 
 
 
 def write_batch(collection: Collection, batch: Sequence[Staged], corpus: Corpus, job: Job | None = None) -> list[str]:
-    """Write all that no later write or deletion has overtaken, and return each document's outcome for the report."""
+    """Write the documents that no later write or deletion has overtaken, and return each one's outcome."""
     entries = _described(collection, batch, corpus)
     if job and not goes_on(collection.store, job):
         raise ConflictError("The job was cancelled.")
@@ -72,7 +72,7 @@ def write_batch(collection: Collection, batch: Sequence[Staged], corpus: Corpus,
             displaced[key] = head
         return entry
 
-    # What depends on the displaced documents comes first: after a kill, a repeat could no longer read them.
+    # Clean up after the displaced documents first, as a repeat after a crash could no longer read them.
     successors = [
         (latest[key][0], head) for key in latest if (head := heads.get(key)) and decide(key, head) and key in displaced
     ]
@@ -81,7 +81,7 @@ def write_batch(collection: Collection, batch: Sequence[Staged], corpus: Corpus,
     _finish_moves(collection, [staged for key, (staged, _) in latest.items() if key not in barred])
     collection.originals.remove({head.original for head in displaced.values()} - {_original_of(one) for one in batch})
     if is_rebuild and barred:
-        # The vocabulary has just been learnt from these texts.
+        # The new vocabulary counts these staged texts, although they have been replaced or deleted since.
         _note_changed_texts(
             collection, [latest[key][0].document for key in barred], collection.index.documents(list(barred))
         )
@@ -106,7 +106,7 @@ def rewrite(collection: Collection, document_id: str, change: Callable[[Document
 
 
 def amend(collection: Collection, documents: Mapping[int, tuple[int, Document]]) -> None:
-    """Change what is no part of their content, such as their files. Each comes with the revision that it must have."""
+    """Change facts other than content, such as the original file. Each document comes with its expected revision."""
     entries = collection.index.get(list(documents))
     amended = [replace(entry, document=documents[key][1]) for key, entry in entries.items()]
     collection.index.put(amended, {key: revision for key, (revision, _) in documents.items()})
@@ -135,7 +135,7 @@ def is_clash(rejection: Rejection) -> bool:
 
 
 def erase(collection: Collection, keys: Sequence[int], *, by_hand: bool) -> set[int]:
-    """Returns the keys that there were. What is deleted by hand stays out of later imports of the same record."""
+    """Return the keys that existed. A document deleted by hand stays out of later imports of the same record."""
     erased: dict[int, Head] = {}
 
     def decide(key: int, head: Head | None) -> Tombstone | None:
@@ -152,7 +152,7 @@ def erase(collection: Collection, keys: Sequence[int], *, by_hand: bool) -> set[
         some = present[start : start + READ_CHUNK]
         note_departures(collection, list(collection.index.documents(some).values()))
         put_checked(collection.index, some, decide)
-    # Also with nothing to delete: an earlier try may have been killed before it could announce its work.
+    # Announce even with nothing to delete: an earlier try may have been killed before it announced its work.
     collection.change_state(lambda state: replace(state, announcement=new_id(), leftovers=new_id()))
     collection.originals.remove(head.original for head in erased.values())
     forget_deleted(collection)
@@ -166,7 +166,7 @@ def _described(collection: Collection, batch: Sequence[Staged], corpus: Corpus) 
 
 
 def _barred(staged: Staged, entry: Entry, head: Head | None, heads: Mapping[int, Head]) -> str:
-    """Why it must not be written, as the outcome to report; empty if it may."""
+    """Return the outcome to report if the document must not be written, or else an empty string."""
     if head and head.revision == staged.revision:
         # This is a repeat or a rebuild, unless the document was amended since it was staged.
         return "" if head == Head.of(entry) else "unchanged"
@@ -228,7 +228,7 @@ def _original_of(staged: Staged) -> str:
 
 
 def _with_embeddings(index: Index, entries: Sequence[Entry]) -> list[Entry]:
-    """Keep those that are stored, where the text is the same."""
+    """Keep the stored embedding wherever the text has not changed, as encoding is slow."""
     stored, kept = index.profiles([entry.profile.key for entry in entries]), []
     for entry in entries:
         embedding = old.embedding if (old := stored.get(entry.profile.key)) else None

@@ -20,7 +20,7 @@ from analogon.pipeline.staging import Batches, Remarks
 
 
 def sweep(collection: Collection, job: Job, _part: str) -> None:
-    """As the job's last stage. Imports that were cancelled while it ran can still be retried, until the next one."""
+    """Run as a job's last stage. Imports cancelled while it ran keep their input, so they can still be retried."""
     store, begun = collection.store, collection.state().leftovers
     others = [other for other in list_jobs(store, collection.name) if other.id != job.id]
     spared = [other for other in others if other.state == "cancelled" and (other.finished or 0) > job.created]
@@ -43,13 +43,13 @@ def sweep(collection: Collection, job: Job, _part: str) -> None:
 
 
 def sweep_originals(collection: Collection, open_jobs: set[str], before: str) -> None:
-    """Those that no document has. Jobs that may yet write keep theirs, and so do any that began after `before`."""
+    """Remove unused original files, except those of jobs that may yet write or that began after `before`."""
     names = [name for name in collection.originals.names() if job_in(name) <= before and job_in(name) not in open_jobs]
     _remove_unused(collection, names)
 
 
 def discard_input(collection: Collection, job: Job) -> None:
-    """All that the job has staged and not written."""
+    """Remove all that the job has staged and not written."""
     collection.store.blobs.delete(job.scratch)
     _remove_unused(collection, [name for name in collection.originals.names() if job_in(name) == job.id])
 
@@ -60,7 +60,7 @@ def _remove_unused(collection: Collection, names: list[str]) -> None:
 
 
 def _discarded(collection: Collection, job: Job) -> Job:
-    """Its process may have ended between writing a batch and counting it."""
+    """Remove a cancelled job's input, first counting any batch that its process wrote but did not report."""
     batches, written = Batches(collection.store.blobs, job), Counter[str]()
     for part in job.parts if job.stage == Stage.INDEXING and not job.discarded else ():
         batch = batches.get(part)
@@ -90,7 +90,7 @@ def _drop_deleted(collection: Collection, batches: Batches) -> None:
 
 
 def _unname_deleted(collection: Collection, jobs: Iterable[Job]) -> None:
-    """Take the ids of deleted documents, and the names of files that have no others, out of the jobs' reports."""
+    """Remove from the jobs' reports the ids of deleted documents, and the names of files with none left."""
     blobs = collection.store.blobs
     reports = {
         name: unpack(data, Remarks) for job in jobs for name in blobs.names(job.kept) if (data := blobs.get(name))
@@ -115,7 +115,7 @@ def _mentions(remarks: Remarks) -> list[str]:
 
 
 def _names_in(text: str) -> list[str]:
-    """A note begins with its file's name, and a sheet's or a member's name with that of its file."""
+    """List the prefixes that may name a file, since a note, a sheet or an archive's member begins with that name."""
     return [text, *(text[: cut.start()] for cut in re.finditer("[/#]|: ", text) if cut.start())]
 
 
@@ -127,7 +127,7 @@ def _deleted_among(collection: Collection, names: set[str]) -> set[str]:
     rows = collection.view(exact=True).rows
     for name in names:
         keys = [key for ledger in ledgers for record in ledger.of(name) for key in record.keys]
-        # With no head at all, its documents have yet to be written.
+        # If it has no head at all, its documents have not been written yet.
         if keys and (rows.find(keys) < 0).all() and collection.heads(keys[:READ_CHUNK]):
             gone.add(name)
     return gone
