@@ -64,7 +64,7 @@ def option_group(name: str, build: Callable[..., object], *options: click.Option
     return decorate
 
 
-def _filters(metadata: tuple[str, ...], ranges: tuple[str, ...], **values: Any) -> object:
+def _build_filters(metadata: tuple[str, ...], ranges: tuple[str, ...], **values: Any) -> object:
     from analogon.operations.search.filters import HIGH, LOW, METADATA, parse_filters
 
     pairs = [(name, value) for name, listed in values.items() for value in listed]
@@ -83,7 +83,7 @@ def _split(text: str, separator: str, option: str) -> tuple[str, str]:
 
 with_filters = option_group(
     "filters",
-    _filters,
+    _build_filters,
     click.Option(["--cluster"], type=int, multiple=True, metavar="ID", help="Only documents in this cluster."),
     click.Option(["--category"], multiple=True, help="Only documents of this category."),
     click.Option(["--language"], multiple=True, metavar="CODE", help="Only documents in this language, such as ru."),
@@ -101,7 +101,7 @@ with_filters = option_group(
 )
 
 
-def _reading(**values: Any) -> object:
+def _build_read_options(**values: Any) -> object:
     from analogon.readers.items import ReadOptions
 
     return ReadOptions(**values)
@@ -109,7 +109,7 @@ def _reading(**values: Any) -> object:
 
 with_reading = option_group(
     "reading",
-    _reading,
+    _build_read_options,
     click.Option(["--id-prefix"], default="", help="Put this before every id, to keep apart files that share ids."),
     click.Option(["--id-column", "--id-field"], metavar="NAME", help="The column of a table that holds the ids."),
     click.Option(["--title-column", "--title-field"], metavar="NAME", help="The column that holds the titles."),

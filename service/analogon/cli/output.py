@@ -56,11 +56,11 @@ def say_some(lines: Sequence[str], way_to_all: str, most: int = SHOWN_LINES) -> 
         say(f"… and {len(lines) - most:,} more; {way_to_all}.")
 
 
-def counted(number: int, noun: str) -> str:
+def format_count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def heading(document: "DocumentRef | SearchHit | SimilarHit") -> str:
+def format_heading(document: "DocumentRef | SearchHit | SimilarHit") -> str:
     copies = f"  (and {document.copies:,} like it)" if document.copies else ""
-    versions = f"  (has {counted(document.versions, 'other version')})" if document.versions else ""
+    versions = f"  (has {format_count(document.versions, 'other version')})" if document.versions else ""
     return f"{document.id}  {document.title}{copies}{versions}"

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from analogon.cli.output import SHOWN_LINES, counted, say, say_some, show_json
+from analogon.cli.output import SHOWN_LINES, format_count, say, say_some, show_json
 from analogon.errors import AnalogonError
 
 if TYPE_CHECKING:
@@ -47,11 +47,11 @@ class Progress:
 
             self._bar = tqdm(desc=stage, total=total, unit=" documents", leave=False)
         else:
-            say(f"{stage}: {counted(total, 'document')}" if total else stage)
+            say(f"{stage}: {format_count(total, 'document')}" if total else stage)
 
 
 @contextmanager
-def watching(collection: "Collection") -> Iterator[Progress]:
+def show_progress(collection: "Collection") -> Iterator[Progress]:
     """Ctrl+C cancels the job that is being watched."""
     from analogon.operations.admin.jobs import cancel_job
 
@@ -67,17 +67,17 @@ def watching(collection: "Collection") -> Iterator[Progress]:
         progress.close()
 
 
-def follow(collection: "Collection", job: "Job") -> "JobDetails":
+def follow_job(collection: "Collection", job: "Job") -> "JobDetails":
     """Wait for the job to end."""
     from analogon.operations.admin.jobs import job_details
     from analogon.pipeline.control import wait
 
-    with watching(collection) as progress:
+    with show_progress(collection) as progress:
         wait(collection, job, progress)
     return job_details(collection, job.id)
 
 
-def tell(job: "JobDetails", *, in_full: bool = False) -> None:
+def print_report(job: "JobDetails", *, in_full: bool = False) -> None:
     for lines in ([f"Skipped {one}" for one in job.skipped], [f"Replaced {name}" for name in job.replaced]):
         say_some(lines, f"`analogon jobs show {job.id}` lists them all", len(lines) if in_full else SHOWN_LINES)
     for remark in (*job.notes, *job.rejections):
@@ -90,9 +90,9 @@ def tell(job: "JobDetails", *, in_full: bool = False) -> None:
         say(f"{job.error or 'The job was cancelled.'} (job {job.id})")
 
 
-def conclude(job: "JobDetails", as_json: bool = False) -> None:
+def report_and_exit(job: "JobDetails", as_json: bool = False) -> None:
     """Report on a job that has ended, and exit with 1 unless all went well."""
-    tell(job)
+    print_report(job)
     if as_json:
         show_json(job)
     if job.state != "done" or job.rejections:

@@ -91,8 +91,8 @@ class Suggestion:
 
 
 def list_categories(collection: Collection) -> Categories:
-    categorisation, examples = categorise(collection, collection.view()), _examples(collection)
-    shown = Counter(name for names in _present(collection, examples).values() for name in names)
+    categorisation, examples = categorise(collection, collection.view()), _read_examples(collection)
+    shown = Counter(name for names in _drop_deleted(collection, examples).values() for name in names)
     return Categories(
         collection.state().category_method,
         [Category(name, shown[name], size) for name, size in categorisation.counts(categorisation.keys)],
@@ -102,7 +102,7 @@ def list_categories(collection: Collection) -> Categories:
 
 def list_examples(collection: Collection) -> list[Example]:
     """In order of id."""
-    given = _examples(collection).categories
+    given = _read_examples(collection).categories
     heads = read_in_chunks(collection.index.heads, np.array(list(given), np.int64))
     return sorted((Example(head.id, given[head.key]) for head in heads if not head.deleted), key=lambda one: one.id)
 
@@ -126,29 +126,29 @@ def learn_table(
     """
     source = str(file) if isinstance(file, Path) else file.name
     rows = table_rows(file, collection.library.settings, ("id", "category"))
-    placed = [(Example(row["id"], (row["category"],)), source, line) for line, row in rows if row["category"]]
-    if not placed:
+    located = [(Example(row["id"], (row["category"],)), source, line) for line, row in rows if row["category"]]
+    if not located:
         raise InvalidInputError("No row of %(source)s has a category.", source=source)
-    return _learn(collection, placed, replace, method)
+    return _learn(collection, located, replace, method)
 
 
 def set_categories(collection: Collection, document_id: str, categories: Sequence[str]) -> DocumentCategories:
     """Give one example or correction. No categories at all means that the document belongs to none."""
-    said = {_present_key(collection, document_id): _checked_names(categories)}
-    _change(collection, lambda examples: replace(examples, categories=examples.categories | said))
+    labels = {_require_document(collection, document_id): _clean_names(categories)}
+    _update_examples(collection, lambda examples: replace(examples, categories=examples.categories | labels))
     return categories_of(collection, document_id)
 
 
 def forget_example(collection: Collection, document_id: str) -> DocumentCategories:
     """Leave a document's categories to the method again."""
-    key = _present_key(collection, document_id)
-    _change(collection, lambda old: replace(old, categories={k: v for k, v in old.categories.items() if k != key}))
+    key = _require_document(collection, document_id)
+    _update_examples(collection, lambda old: Examples({k: v for k, v in old.categories.items() if k != key}))
     return categories_of(collection, document_id)
 
 
 def rename_category(collection: Collection, name: str, new_name: str) -> Categories:
     """The name of another category merges the two."""
-    return _replace_category(collection, name, _checked_names([new_name]))
+    return _replace_category(collection, name, _clean_names([new_name]))
 
 
 def delete_category(collection: Collection, name: str) -> Categories:
@@ -161,17 +161,16 @@ def categories_of(collection: Collection, document_id: str) -> DocumentCategorie
     categorisation, title = categorise(collection, view), entry.document.title
     row = int(categorisation.rows([entry.profile.key])[0])
     if row < 0 or not categorisation.names:
-        return DocumentCategories(document_id, title, [], None, entry.profile.key in _examples(collection).categories)
+        is_example = entry.profile.key in _read_examples(collection).categories
+        return DocumentCategories(document_id, title, [], None, is_example)
 
-    def assignment(column: int) -> Assignment:
-        name, confidence = (
-            categorisation.names[column],
-            round(float(categorisation.predictions.confidences[row, column]), 3),
-        )
+    def build_assignment(column: int) -> Assignment:
+        name = categorisation.names[column]
+        confidence = round(float(categorisation.predictions.confidences[row, column]), 3)
         return Assignment(name, confidence, reasons_for(collection, view, entry, name, DECIDING_TERMS))
 
-    held = [assignment(column) for column in categorisation.held(row)]
-    suggested = held[0] if held else assignment(int(categorisation.predictions.guesses[row]))
+    held = [build_assignment(column) for column in categorisation.held(row)]
+    suggested = held[0] if held else build_assignment(int(categorisation.predictions.guesses[row]))
     return DocumentCategories(document_id, title, held, suggested, bool(categorisation.given[row]))
 
 
@@ -194,28 +193,28 @@ def suggest_examples(collection: Collection, limit: int = 10) -> list[Suggestion
 
 
 def _learn(
-    collection: Collection, placed: Sequence[tuple[Example, str, int | None]], afresh: bool, method: str | None
+    collection: Collection, located: Sequence[tuple[Example, str, int | None]], start_over: bool, method: str | None
 ) -> Learning:
     in_use = check_category_method(method or collection.state().category_method)
-    is_present = collection.require().view(exact=True).rows.find([key_of(example.id) for example, _, _ in placed]) >= 0
-    said: dict[int, tuple[str, ...]] = {}
+    is_present = collection.require().view(exact=True).rows.find([key_of(example.id) for example, _, _ in located]) >= 0
+    labels: dict[int, tuple[str, ...]] = {}
     rejections = []
-    for (example, source, line), present in zip(placed, is_present.tolist(), strict=True):
+    for (example, source, line), present in zip(located, is_present.tolist(), strict=True):
         try:
             if not present:
                 raise no_document(example.id)
             key = key_of(example.id)
-            said[key] = _checked_names((*said.get(key, ()), *example.categories))
+            labels[key] = _clean_names((*labels.get(key, ()), *example.categories))
         except (InvalidInputError, NotFoundError) as error:
             rejections.append(Rejection.of(source, error.message, line, example.id))
-    if rejections and not said:
+    if rejections and not labels:
         raise InvalidInputError(
             "No example could be taken, so nothing has changed. The first: %(reason)s",
             reason=describe_rejection(rejections[0]),
         )
 
-    def learnt(examples: Examples) -> Examples:
-        categories = said if afresh else examples.categories | said
+    def add_examples(examples: Examples) -> Examples:
+        categories = labels if start_over else examples.categories | labels
         if in_use != AUTO and len(set(categories.values())) == 1:
             raise InvalidInputError(
                 "%(method)s needs examples of two categories or more. Add some, or use %(default)s.",
@@ -224,28 +223,28 @@ def _learn(
             )
         return Examples(categories)
 
-    _change(collection, learnt)
+    _update_examples(collection, add_examples)
     if method:
         collection.change_state(lambda state: replace(state, category_method=in_use))
     now = list_categories(collection)
     return Learning(now.method, now.categories, now.uncategorised, rejections)
 
 
-def _replace_category(collection: Collection, name: str, heirs: tuple[str, ...]) -> Categories:
-    def replaced(examples: Examples) -> Examples:
-        touched = {key: {*names, *heirs} for key, names in examples.categories.items() if name in names}
+def _replace_category(collection: Collection, name: str, new_names: tuple[str, ...]) -> Categories:
+    def replace_name(examples: Examples) -> Examples:
+        touched = {key: {*names, *new_names} for key, names in examples.categories.items() if name in names}
         if not touched:
             raise NotFoundError("There is no category %(name)s.", name=repr(name))
-        left = {key: tuple(sorted(names - ({name} - set(heirs)))) for key, names in touched.items()}
+        left = {key: tuple(sorted(names - ({name} - set(new_names)))) for key, names in touched.items()}
         kept = {key: names for key, names in (examples.categories | left).items() if names or key not in touched}
         return replace(examples, categories=kept)
 
-    _change(collection, replaced)
+    _update_examples(collection, replace_name)
     return list_categories(collection)
 
 
-def _change(collection: Collection, change: Callable[[Examples], Examples]) -> None:
-    def checked(examples: Examples | None) -> Examples:
+def _update_examples(collection: Collection, change: Callable[[Examples], Examples]) -> None:
+    def change_within_limits(examples: Examples | None) -> Examples:
         changed = change(examples or Examples())
         classes = set(changed.categories.values())
         if len(changed.categories) > MAX_EXAMPLES:
@@ -256,25 +255,25 @@ def _change(collection: Collection, change: Callable[[Examples], Examples]) -> N
             raise InvalidInputError(_TOO_MANY_CLASSES)
         return changed
 
-    collection.update(EXAMPLES, Examples, checked)
+    collection.update(EXAMPLES, Examples, change_within_limits)
 
 
-def _examples(collection: Collection) -> Examples:
+def _read_examples(collection: Collection) -> Examples:
     return collection.read(EXAMPLES, Examples) or Examples()
 
 
-def _present(collection: Collection, examples: Examples) -> Mapping[int, tuple[str, ...]]:
+def _drop_deleted(collection: Collection, examples: Examples) -> Mapping[int, tuple[str, ...]]:
     rows = collection.view().rows.find(list(examples.categories)).tolist()
     return {key: names for (key, names), row in zip(examples.categories.items(), rows, strict=True) if row >= 0}
 
 
-def _present_key(collection: Collection, document_id: str) -> int:
+def _require_document(collection: Collection, document_id: str) -> int:
     if collection.view(exact=True).rows.find([key_of(document_id)])[0] < 0:
         raise no_document(document_id)
     return key_of(document_id)
 
 
-def _checked_names(names: Iterable[str]) -> tuple[str, ...]:
+def _clean_names(names: Iterable[str]) -> tuple[str, ...]:
     cleaned = sorted({unicodedata.normalize("NFC", " ".join(name.split())) for name in names})
     if len(cleaned) >= MAX_CLASSES:
         raise InvalidInputError(_TOO_MANY_CLASSES)

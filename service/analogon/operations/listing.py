@@ -54,20 +54,20 @@ def document_refs(collection: Collection, view: View, keys: Keys) -> list[Docume
     return [DocumentRef(head.id, head.title, *others[head.key]) for head in heads if not head.deleted]
 
 
-def grouped_refs(collection: Collection, view: View, groups: Sequence[Keys]) -> list[list[DocumentRef]]:
+def fetch_ref_groups(collection: Collection, view: View, groups: Sequence[Keys]) -> list[list[DocumentRef]]:
     """Fetch the references of several groups in one read."""
     every = np.concatenate([np.empty(0, np.int64), *groups])
     refs = {key_of(ref.id): ref for ref in document_refs(collection, view, every)}
     return [[refs[key] for key in keys.tolist() if key in refs] for keys in groups]
 
 
-def speller(collection: Collection, keys: Keys, table: PhraseTable) -> Speller:
+def make_speller(collection: Collection, keys: Keys, table: PhraseTable) -> Speller:
     """A phrase table holds only hashes, so each phrase is spelt as the first document that has it spells it."""
 
     def spell(columns: Ints) -> list[str]:
-        holders = keys[table.first_documents(columns)]
-        phrases = {profile.key: profile.keyphrases for profile in collection.profiles(np.unique(holders))}
-        uses = zip(table.terms[columns].tolist(), holders.tolist(), strict=True)
+        first_keys = keys[table.first_documents(columns)]
+        phrases = {profile.key: profile.keyphrases for profile in collection.profiles(np.unique(first_keys))}
+        uses = zip(table.terms[columns].tolist(), first_keys.tolist(), strict=True)
         return [text_of(term, phrases.get(key, ())) for term, key in uses]
 
     return spell

@@ -13,7 +13,7 @@ from analogon.documents import hash_of_source
 from analogon.store.protocol import Head
 from analogon.store.values import new_id
 
-Shelf = Literal["paths", "uploads"]
+ManifestKind = Literal["paths", "uploads"]
 """Uploads have their own manifest, so that an upload need not load the records of a million files."""
 
 
@@ -48,12 +48,12 @@ class FileRecord:
         return [*self.records, *self.left]
 
 
-class Ledger:
+class Manifest:
     """Each import saves a merged copy and removes the copies that it read, so concurrent imports lose nothing."""
 
-    def __init__(self, collection: Collection, shelf: Shelf) -> None:
+    def __init__(self, collection: Collection, kind: ManifestKind) -> None:
         self._collection = collection
-        self._folder = f"{collection.prefix}ledger/{shelf}/"
+        self._folder = f"{collection.prefix}ledger/{kind}/"
         self._merged = collection.store.blobs.names(self._folder)
         self._is_changed = False
         self._by_source: defaultdict[str, dict[str, FileRecord]] = defaultdict(dict)
@@ -61,15 +61,15 @@ class Ledger:
         for record in sorted((record for records in stored for record in records), key=lambda record: record.written):
             self._by_source[record.source][record.prefix] = record
 
-    def all(self) -> list[FileRecord]:
+    def list_records(self) -> list[FileRecord]:
         return [record for records in self._by_source.values() for record in records.values()]
 
-    def of(self, source: str) -> list[FileRecord]:
+    def records_of(self, source: str) -> list[FileRecord]:
         return list(self._by_source.get(hash_of_source(source), {}).values())
 
     def find(self, source: str, prefix: str) -> FileRecord | None:
         """A record made by an upgrade matches any prefix, because the old format did not store it."""
-        return next((record for record in self.of(source) if record.prefix == prefix or not record.content), None)
+        return next((one for one in self.records_of(source) if one.prefix == prefix or not one.content), None)
 
     def put(self, record: FileRecord) -> None:
         others = {prefix: other for prefix, other in self._by_source[record.source].items() if other.content}
@@ -83,24 +83,24 @@ class Ledger:
     def save(self) -> None:
         if self._is_changed:
             blobs = self._collection.store.blobs
-            blobs.put(self._folder + new_id(), pack(self.all()))
+            blobs.put(self._folder + new_id(), pack(self.list_records()))
             for name in self._merged:
                 blobs.delete(name)
 
 
-def own_heads(collection: Collection, records: Iterable[FileRecord]) -> dict[int, Head]:
+def read_own_heads(collection: Collection, records: Iterable[FileRecord]) -> dict[int, Head]:
     """Read the heads of the documents that still belong to these files, including those deleted by hand."""
     sources = {(key, record.source) for record in records for key in record.keys}
     heads = collection.heads(dict.fromkeys(key for key, _ in sources))
-    return {key: head for key, head in heads.items() if (key, source_in(head)) in sources}
+    return {key: head for key, head in heads.items() if (key, source_hash_of(head)) in sources}
 
 
-def source_in(head: Head) -> str:
+def source_hash_of(head: Head) -> str:
     """A tombstone's source is already a hash."""
     return head.source if head.deleted else hash_of_source(head.source)
 
 
-def short(digest: str) -> int:
+def short_digest(digest: str) -> int:
     """An unknown record gives 0."""
     return int(digest[:15], 16) if digest.isalnum() else 0
 

@@ -41,7 +41,7 @@ def add(name: str, role: "Role") -> None:
     """Make a user. The password is asked for, or read from standard input."""
     from analogon.operations.admin.accounts import add_user
 
-    say(f"Made the {role} {add_user(current_library(None), name, _password(), role).name!r}.")
+    say(f"Made the {role} {add_user(current_library(None), name, _read_password(), role).name!r}.")
 
 
 @users.command()
@@ -53,7 +53,8 @@ def change(name: str, role: "Role | None", disabled: bool | None, has_password: 
     """Disable or enable a user, or change the role or the password."""
     from analogon.operations.admin.accounts import UserChange, change_user
 
-    user = change_user(current_library(None), name, UserChange(role, disabled, _password() if has_password else None))
+    library, password = current_library(None), _read_password() if has_password else None
+    user = change_user(library, name, UserChange(role, disabled, password))
     say(f"{user.name!r} is {'disabled' if user.disabled else 'enabled'}, as {user.role}.")
 
 
@@ -112,7 +113,7 @@ def revoke(token_id: str) -> None:
     say("The token is revoked.")
 
 
-def _password() -> str:
+def _read_password() -> str:
     """A password is never an argument, which other users of the machine could see."""
     if sys.stdin.isatty():
         return str(click.prompt("Password", hide_input=True, confirmation_prompt=True, err=True))

@@ -153,8 +153,8 @@ def _show_categories(found: "Categories", as_json: bool) -> None:
         output.say("There are no categories yet. Give examples with `analogon categories learn FILE`.")
     else:
         for category in found.categories:
-            output.show(f"{category.size:>7,}  {category.name}  ({output.counted(category.examples, 'example')})")
-        output.say(f"{output.counted(found.uncategorised, 'document')} in no category. Method: {found.method}.")
+            output.show(f"{category.size:>7,}  {category.name}  ({output.format_count(category.examples, 'example')})")
+        output.say(f"{output.format_count(found.uncategorised, 'document')} in no category. Method: {found.method}.")
 
 
 def _show_document(document: "DocumentCategories", as_json: bool) -> None:

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from analogon.cli.commands.searching import emphasised
+from analogon.cli.commands.searching import emphasise_matches
 from analogon.cli.options import json_option, with_collection, with_filters
-from analogon.cli.output import OUTPUT_PATH, counted, heading, say, show, show_json, write
+from analogon.cli.output import OUTPUT_PATH, format_count, format_heading, say, show, show_json, write
 
 if TYPE_CHECKING:
     from analogon.collection.library import Collection
@@ -62,7 +62,7 @@ def show_cluster(collection: "Collection", cluster_id: int, limit: int, offset: 
         show_json(cluster)
         return
     show(" > ".join([*(above.label for above in cluster.ancestors), cluster.label]))
-    show(f"{counted(cluster.size, 'document')}: {', '.join(cluster.terms)}")
+    show(f"{format_count(cluster.size, 'document')}: {', '.join(cluster.terms)}")
     _show_labels(cluster, "")
     _show_tree(cluster.children, 1)
     show()
@@ -85,7 +85,7 @@ def group_hits(collection: "Collection", query: str, filters: "Filters", as_json
     for cluster in grouped.clusters:
         show(f"{cluster.label} ({cluster.size:,})")
         _show_documents(cluster.documents[:SHOWN_HITS])
-    say(f"{counted(grouped.hits, 'hit')} in {counted(len(grouped.clusters), 'cluster')}.")
+    say(f"{format_count(grouped.hits, 'hit')} in {format_count(len(grouped.clusters), 'cluster')}.")
 
 
 @clusters.command()
@@ -169,12 +169,12 @@ def phrase(collection: "Collection", words: tuple[str, ...], limit: int, offset:
         return
     for hit in report.contexts:
         show(f"{hit.id}  {hit.title}")
-        click.echo(f"    {emphasised(hit.snippet)}")
+        click.echo(f"    {emphasise_matches(hit.snippet)}")
     if report.clusters:
         show(f"Clusters: {'; '.join(f'{cluster.label} ({cluster.size:,})' for cluster in report.clusters)}")
     if report.related:
         show(f"Related: {', '.join(related.text for related in report.related)}")
-    say(f"In {counted(report.documents, 'document')}.")
+    say(f"In {format_count(report.documents, 'document')}.")
 
 
 @click.command()
@@ -191,9 +191,9 @@ def duplicates(collection: "Collection", limit: int, offset: int, as_json: bool)
         show_json(report)
         return
     for group in report.groups:
-        show(f"{group.original.id}  {group.original.title}  ({counted(group.size, 'document')})")
+        show(f"{group.original.id}  {group.original.title}  ({format_count(group.size, 'document')})")
         show(f"    {', '.join(copy.id for copy in group.copies)}{', …' if len(group.copies) + 1 < group.size else ''}")
-    say(f"{counted(report.total, 'group')}, with {counted(report.copies, 'duplicate')}.")
+    say(f"{format_count(report.total, 'group')}, with {format_count(report.copies, 'duplicate')}.")
 
 
 def _show_tree(listed: Sequence["Cluster"], depth: int, new: Sequence[int] = (), indent: str = "") -> None:
@@ -212,7 +212,7 @@ def _show_labels(cluster: "Cluster", indent: str) -> None:
 
 def _show_documents(documents: Sequence["DocumentRef"]) -> None:
     for document in documents:
-        show(f"    {heading(document)}")
+        show(f"    {format_heading(document)}")
 
 
 def _show_history(kept: "History", as_json: bool) -> None:
@@ -220,10 +220,10 @@ def _show_history(kept: "History", as_json: bool) -> None:
         show_json(kept)
         return
     for run in kept.runs:
-        sizes = f"{counted(run.documents, 'document')}, {counted(run.clusters, 'cluster')}"
+        sizes = f"{format_count(run.documents, 'document')}, {format_count(run.clusters, 'cluster')}"
         show(f"{run.version}  {run.built:%Y-%m-%d %H:%M} UTC  {sizes}{'  [live]' if run.live else ''}")
         for change in run.changes:
-            into = f" into {', '.join(str(heir.id) for heir in change.into)}" if change.into else ""
+            into = f" into {', '.join(str(target.id) for target in change.into)}" if change.into else ""
             show(f"    {change.kind}{into}: {change.id} {change.label} ({change.size_before:,} -> {change.size:,})")
     drift = kept.drift
     counts = f"{drift.added:,} added, {drift.replaced:,} replaced, {drift.deleted:,} deleted"

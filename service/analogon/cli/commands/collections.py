@@ -3,7 +3,7 @@
 import click
 
 from analogon.cli.options import current_library, json_option
-from analogon.cli.output import counted, say, show, show_json
+from analogon.cli.output import format_count, say, show, show_json
 
 
 @click.group(invoke_without_command=True)
@@ -26,7 +26,7 @@ def list_all(as_json: bool) -> None:
         show_json({"collections": summaries})
         return
     for summary in summaries:
-        show(f"{summary.name}  {counted(summary.documents, 'document')}")
+        show(f"{summary.name}  {format_count(summary.documents, 'document')}")
 
 
 @collections.command()
@@ -39,7 +39,7 @@ def delete(name: str, yes: bool) -> None:
     collection = current_library(name).collection().require()
     if not yes:
         click.confirm(
-            f"Delete {collection.name!r} and its {counted(collection.size(), 'document')}?", abort=True, err=True
+            f"Delete {collection.name!r} and its {format_count(collection.size(), 'document')}?", abort=True, err=True
         )
     delete_collection(collection)
     say(f"Deleted the collection {collection.name!r}.")

@@ -52,7 +52,7 @@ def show(collection: "Collection", document_id: str, as_json: bool) -> None:
 @with_collection
 def export(collection: "Collection", file_format: str, file: Path, query: str, filters: "Filters") -> None:
     """Write every document, or those of a search or a cluster."""
-    from analogon.operations.documents.exporting import export as exported
+    from analogon.operations.documents.exporting import export as encode_export
     from analogon.settings import load_settings
 
     if file_format == "xlsx" and file == output.STANDARD_STREAM and sys.stdout.isatty():
@@ -60,7 +60,7 @@ def export(collection: "Collection", file_format: str, file: Path, query: str, f
     # The default collection reads as empty before its first import, and an empty export must not replace a file.
     if file != output.STANDARD_STREAM or collection.name != load_settings().collection.lower():
         collection.require()
-    output.write(file, exported(collection, file_format, query, filters))
+    output.write(file, encode_export(collection, file_format, query, filters))
 
 
 @click.command()
@@ -96,7 +96,7 @@ def delete(
         deletion = delete_matching(collection, query, filters, dry_run=dry_run)
     else:
         matches = delete_matching(collection, query, filters, dry_run=True).would_delete or []
-        deletion = delete_documents(collection, _confirmed(matches))
+        deletion = delete_documents(collection, _confirm_deletion(matches))
     if as_json:
         output.show_json(deletion)
     listed = deletion.would_delete or []
@@ -105,15 +105,15 @@ def delete(
     for document_id in deletion.missing:
         output.say(str(no_document(document_id)))
     verb, number = ("Would delete", len(listed)) if dry_run else ("Deleted", deletion.deleted)
-    output.say(f"{verb} {output.counted(number, 'document')}.")
+    output.say(f"{verb} {output.format_count(number, 'document')}.")
     if deletion.missing:
         click.get_current_context().exit(1)
 
 
-def _confirmed(ids: list[str]) -> list[str]:
+def _confirm_deletion(ids: list[str]) -> list[str]:
     if ids:
         output.say_some(ids, "--dry-run lists them all")
-        click.confirm(f"Delete {output.counted(len(ids), 'document')}?", abort=True, err=True)
+        click.confirm(f"Delete {output.format_count(len(ids), 'document')}?", abort=True, err=True)
     return ids
 
 

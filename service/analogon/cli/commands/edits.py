@@ -6,7 +6,7 @@ import click
 
 from analogon.cli.options import json_option, with_collection
 from analogon.cli.output import say, show, show_json
-from analogon.cli.progress import conclude, follow
+from analogon.cli.progress import follow_job, report_and_exit
 
 if TYPE_CHECKING:
     from analogon.collection.library import Collection
@@ -135,7 +135,7 @@ def _report(collection: "Collection", edited: "Edited", as_json: bool, heading: 
     if as_json:
         show_json(edited)
     if edited.job:
-        conclude(follow(collection, get_job(collection.store, collection.name, edited.job)))
+        report_and_exit(follow_job(collection, get_job(collection.store, collection.name, edited.job)))
 
 
 COMMANDS = [edits]

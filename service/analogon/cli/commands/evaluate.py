@@ -8,7 +8,7 @@ import click
 
 from analogon.cli.commands import reclustering
 from analogon.cli.options import current_settings, json_option, with_reading
-from analogon.cli.output import counted, say, show, show_json
+from analogon.cli.output import format_count, say, show, show_json
 
 if TYPE_CHECKING:
     from analogon.evaluation.results import Comparison
@@ -60,7 +60,7 @@ def evaluate(file: Path, plot: Path | None, reading: "ReadOptions", as_json: boo
     if as_json:
         show_json(evaluation)
     else:
-        for line in (line for one in evaluation.comparisons for line in _table(one)):
+        for line in (line for one in evaluation.comparisons for line in _format_table(one)):
             show(line)
     has_scores = [bool(one.measures) for one in evaluation.comparisons]
     if plot and any(has_scores):
@@ -69,9 +69,9 @@ def evaluate(file: Path, plot: Path | None, reading: "ReadOptions", as_json: boo
         click.get_current_context().exit(1)
 
 
-def _table(comparison: "Comparison") -> Iterator[str]:
+def _format_table(comparison: "Comparison") -> Iterator[str]:
     scored = [result for result in comparison.results if result.scores]
-    yield f"{comparison.task.capitalize()}: {counted(comparison.documents, 'document')} scored"
+    yield f"{comparison.task.capitalize()}: {format_count(comparison.documents, 'document')} scored"
     if scored:
         rows = [["method", *scored[0].scores, *scored[0].counts, "seconds"]]
         for result in scored:

@@ -8,7 +8,7 @@ import click
 
 from analogon.cli.options import force_option, json_option, replace_option, with_collection, with_reading
 from analogon.cli.output import STANDARD_STREAM
-from analogon.cli.progress import conclude, follow, watching
+from analogon.cli.progress import follow_job, report_and_exit, show_progress
 
 if TYPE_CHECKING:
     from analogon.collection.library import Collection
@@ -44,7 +44,7 @@ def index(
     if bool(paths) == bool(from_index) or (STANDARD_STREAM in paths and len(paths) > 1):
         raise click.UsageError("Name files and folders, or only '-' for standard input, or only --from-index.")
     options = ImportOptions(reading, replace, prune, force)
-    with watching(collection) as progress:
+    with show_progress(collection) as progress:
         if from_index:
             from analogon.operations.ingest.from_index import import_index
 
@@ -54,7 +54,7 @@ def index(
                 job = import_files(collection, [file], options, progress)
         else:
             job = import_paths(collection, paths, options, progress)
-    conclude(follow(collection, job), as_json)
+    report_and_exit(follow_job(collection, job), as_json)
 
 
 COMMANDS = [index]

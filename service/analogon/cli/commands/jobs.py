@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 import click
 
 from analogon.cli.options import json_option, with_collection
-from analogon.cli.output import counted, say, show, show_json
-from analogon.cli.progress import conclude, follow, tell
+from analogon.cli.output import format_count, say, show, show_json
+from analogon.cli.progress import follow_job, print_report, report_and_exit
 
 if TYPE_CHECKING:
     from analogon.collection.library import Collection
@@ -32,10 +32,10 @@ def status(collection: "Collection", check: bool, as_json: bool) -> None:
     if as_json:
         show_json(now)
         return
-    show(f"{now.collection}: {counted(now.documents, 'document')}")
+    show(f"{now.collection}: {format_count(now.documents, 'document')}")
     if model := now.model:
         built = f"{model.built.astimezone():%Y-%m-%d %H:%M}"
-        show(f"model: {counted(model.clusters, 'cluster')}, built {built}, {model.changed:,} changed since")
+        show(f"model: {format_count(model.clusters, 'cluster')}, built {built}, {model.changed:,} changed since")
     for name, part in now.health.items():
         show(f"{name}: {part.detail}")
     for job in now.jobs:
@@ -74,7 +74,7 @@ def show_one(collection: "Collection", job_id: str, as_json: bool) -> None:
         show_json(job)
         return
     _show_job(job)
-    tell(job, in_full=True)
+    print_report(job, in_full=True)
 
 
 @jobs.command()
@@ -96,7 +96,7 @@ def retry(collection: "Collection", job_id: str, as_json: bool) -> None:
     """Go on with a job that failed, was cancelled or was interrupted."""
     from analogon.operations.admin.jobs import retry_job
 
-    conclude(follow(collection, retry_job(collection, job_id)), as_json)
+    report_and_exit(follow_job(collection, retry_job(collection, job_id)), as_json)
 
 
 def _show_job(job: "JobStatus") -> None:

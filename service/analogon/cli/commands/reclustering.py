@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from analogon.cli.options import json_option, option_group, with_collection
-from analogon.cli.output import counted, say, show, show_json
-from analogon.cli.progress import conclude, follow
+from analogon.cli.output import format_count, say, show, show_json
+from analogon.cli.progress import follow_job, report_and_exit
 
 if TYPE_CHECKING:
     from analogon.collection.library import Collection
@@ -24,7 +24,7 @@ THRESHOLD_HELP = "For greedy: the similarity, up to 1, at which a document joins
 KEEP_HELP = "The share of terms, up to 1, that the weighting keeps."
 
 
-def _given(**values: Any) -> dict[str, Any]:
+def _drop_unset(**values: Any) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value not in (None, ())}
 
 
@@ -40,14 +40,14 @@ class _NumberOrAuto(click.ParamType[Any]):
         return value if value == AUTO else self._kind.convert(value, param, ctx)
 
 
-def _clustering(features: tuple[str, ...], **values: Any) -> dict[str, Any]:
-    given = _given(features=",".join(features) if features else None, **values)
+def _build_clustering(features: tuple[str, ...], **values: Any) -> dict[str, Any]:
+    given = _drop_unset(features=",".join(features) if features else None, **values)
     return given | {name: None for name in ("clusters", "threshold", "keep") if given.get(name) == AUTO}
 
 
 with_clustering = option_group(
     "clustering",
-    _clustering,
+    _build_clustering,
     click.Option(["--method"], metavar="NAME", help="auto, greedy, kmeans or max-margin."),
     click.Option(["--features"], multiple=True, metavar="MIXTURE", help=FEATURES_HELP),
     click.Option(["--weighting"], metavar="NAME", help=WEIGHTING_HELP),
@@ -72,8 +72,8 @@ def recluster(collection: "Collection", fresh: bool, clustering: dict[str, Any],
     from analogon.pipeline import control
 
     options = collection.state().clustering.with_changes(**clustering)
-    conclude(follow(collection, control.recluster(collection, options, fresh=fresh)), as_json)
-    say(f"Published {counted(len(collection.view().clusters()), 'cluster')}.")
+    report_and_exit(follow_job(collection, control.recluster(collection, options, fresh=fresh)), as_json)
+    say(f"Published {format_count(len(collection.view().clusters()), 'cluster')}.")
 
 
 @click.command()
@@ -90,7 +90,7 @@ def settings(collection: "Collection", clustering: dict[str, Any], as_json: bool
     from analogon.operations.admin.preferences import get_preferences, set_preferences
 
     current = get_preferences(collection)
-    chosen = replace(current, clustering=current.clustering.with_changes(**clustering), **_given(**methods))
+    chosen = replace(current, clustering=current.clustering.with_changes(**clustering), **_drop_unset(**methods))
     if chosen != current:
         set_preferences(collection, chosen)
     if as_json:

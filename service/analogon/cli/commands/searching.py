@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from analogon.cli.options import json_option, with_collection, with_filters
-from analogon.cli.output import counted, heading, printable, say, show, show_json
+from analogon.cli.output import format_count, format_heading, printable, say, show, show_json
 
 if TYPE_CHECKING:
     from analogon.collection.library import Collection
@@ -43,11 +43,11 @@ def search(collection: "Collection", query: tuple[str, ...], as_json: bool, **re
         show_json(results)
         return
     for hit in results.hits:
-        show(heading(hit))
-        click.echo(f"    {f'p. {hit.page}: ' if hit.page else ''}{emphasised(hit.snippet)}")
+        show(format_heading(hit))
+        click.echo(f"    {f'p. {hit.page}: ' if hit.page else ''}{emphasise_matches(hit.snippet)}")
     if results.partial and not any(hit.by_meaning for hit in results.hits):
         say("No document has all of the words; these have some of them.")
-    say(f"{counted(results.total, 'hit')}." if results.total or collection.size() else _is_empty(collection))
+    say(f"{format_count(results.total, 'hit')}." if results.total or collection.size() else _describe_empty(collection))
 
 
 @click.command()
@@ -72,21 +72,21 @@ def similar(collection: "Collection", ids: tuple[str, ...], text: str, as_json: 
         show_json(results)
         return
     for hit in results.hits:
-        show(heading(hit))
+        show(format_heading(hit))
         show(f"    {hit.score:.2f}, shares: {', '.join(hit.shared_terms) or 'its meaning'}")
         if hit.passages:
             show(f"    it says: {hit.passages.hit}")
             show(f"    the seed says: {hit.passages.seed}")
     if not results.hits:
-        say("No document has a term in common with that." if collection.size() else _is_empty(collection))
+        say("No document has a term in common with that." if collection.size() else _describe_empty(collection))
 
 
-def emphasised(snippet: str) -> str:
+def emphasise_matches(snippet: str) -> str:
     pieces = [printable(html.unescape(piece)) for piece in re.split("</?mark>", snippet)]
     return "".join(click.style(piece, bold=True) if place % 2 else piece for place, piece in enumerate(pieces))
 
 
-def _is_empty(collection: "Collection") -> str:
+def _describe_empty(collection: "Collection") -> str:
     return f"The collection {collection.name!r} has no documents. Import some with `analogon index PATH`."
 
 

@@ -12,7 +12,7 @@ import click
 
 from analogon.cli.options import collection_option, current_settings, option_group, replace_option, with_reading
 from analogon.cli.output import say, show
-from analogon.cli.progress import follow, tell, watching
+from analogon.cli.progress import follow_job, print_report, show_progress
 from analogon.errors import AnalogonError, UpgradingError
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ with_address = option_group(
 @collection_option
 def serve(address: tuple[str, int], collection: str | None) -> None:
     """Serve the web interface and the API."""
-    library, listener = _begin(address, collection)
+    library, listener = _start_listening(address, collection)
     from analogon.web import server
 
     server.serve(library, listener)
@@ -54,16 +54,16 @@ def up(
     paths: tuple[Path, ...], address: tuple[str, int], replace: bool, reading: "ReadOptions", collection: str | None
 ) -> None:
     """Serve the web interface at once, and import files and folders meanwhile."""
-    library, listener = _begin(address, collection)
+    library, listener = _start_listening(address, collection)
     from analogon.web import server
 
     if paths:
         arguments = (library, paths, reading, replace)
-        threading.Thread(target=_import, args=arguments, name="import", daemon=True).start()
+        threading.Thread(target=_import_paths, args=arguments, name="import", daemon=True).start()
     server.serve(library, listener)
 
 
-def _begin(address: tuple[str, int], collection: str | None) -> tuple["Library", "socket"]:
+def _start_listening(address: tuple[str, int], collection: str | None) -> tuple["Library", "socket"]:
     """Print the address before the slow imports begin, so that the user sees it at once."""
     from analogon.logs import configure_logging
     from analogon.web.listening import address_of, listen
@@ -83,21 +83,21 @@ def _begin(address: tuple[str, int], collection: str | None) -> tuple["Library",
     return open_library(settings, serving=True), listener
 
 
-def _import(library: "Library", paths: tuple[Path, ...], reading: "ReadOptions", replace: bool) -> None:
+def _import_paths(library: "Library", paths: tuple[Path, ...], reading: "ReadOptions", replace: bool) -> None:
     from analogon.operations.ingest.importing import ImportOptions, import_paths
     from analogon.web.server import warm_up
 
     try:
-        collection = _opened(library)
-        with watching(collection) as progress:
+        collection = _wait_for_collection(library)
+        with show_progress(collection) as progress:
             job = import_paths(collection, paths, ImportOptions(reading, replace), progress)
-        tell(follow(collection, job))
+        print_report(follow_job(collection, job))
     except AnalogonError as error:
         say(f"The import failed. {error}")
     warm_up(library)
 
 
-def _opened(library: "Library") -> "Collection":
+def _wait_for_collection(library: "Library") -> "Collection":
     """Wait however long an upgrade takes. Each try already waits a little, so the loop needs no pause."""
     while True:
         with suppress(UpgradingError):

@@ -6,7 +6,7 @@ from typing import IO, TYPE_CHECKING
 import click
 
 from analogon.cli.options import current_library, with_collection
-from analogon.cli.output import OUTPUT_PATH, STANDARD_STREAM, counted, say, write
+from analogon.cli.output import OUTPUT_PATH, STANDARD_STREAM, format_count, say, write
 
 if TYPE_CHECKING:
     from analogon.collection.library import Collection
@@ -36,7 +36,7 @@ def restore(collection: "Collection", file: IO[bytes], replace: bool) -> None:
     from analogon.operations.admin import restoring
 
     documents = restoring.restore(collection, file, overwrite=replace)
-    say(f"Restored {counted(documents, 'document')} as the collection {collection.name!r}.")
+    say(f"Restored {format_count(documents, 'document')} as the collection {collection.name!r}.")
 
 
 @click.command()

@@ -80,7 +80,7 @@ def list_users(library: Library) -> list[User]:
 def add_user(library: Library, name: str, password: str, role: Role) -> User:
     if not is_user_name(name := name.lower()):
         raise InvalidInputError("A user's name has up to 64 letters, digits and the marks _ . @ + -, and no spaces.")
-    account = Account(User(name, role, False, datetime.now(UTC)), _hashed(password))
+    account = Account(User(name, role, False, datetime.now(UTC)), _hash_password(password))
 
     def add(existing: Account | None) -> Account:
         if existing or name == BUILT_IN_ADMIN:
@@ -91,9 +91,9 @@ def add_user(library: Library, name: str, password: str, role: Role) -> User:
 
 
 def change_user(library: Library, name: str, change: UserChange) -> User:
-    password_hash = None if change.password is None else _hashed(change.password)
+    password_hash = None if change.password is None else _hash_password(change.password)
 
-    def changed(account: Account | None) -> Account:
+    def apply_change(account: Account | None) -> Account:
         if account is None:
             raise _no_user(name)
         disabled = account.user.disabled if change.disabled is None else change.disabled
@@ -101,13 +101,13 @@ def change_user(library: Library, name: str, change: UserChange) -> User:
         sessions = {} if password_hash or disabled else account.sessions
         return Account(user, password_hash or account.password_hash, sessions)
 
-    return values.update(library.store.records, _record_of(name), Account, changed).user
+    return values.update(library.store.records, _record_name(name), Account, apply_change).user
 
 
 def delete_user(library: Library, name: str) -> None:
-    if library.store.records.get(_record_of(name)) is None:
+    if library.store.records.get(_record_name(name)) is None:
         raise _no_user(name)
-    library.store.records.delete(_record_of(name))
+    library.store.records.delete(_record_name(name))
 
 
 def is_user_name(name: str) -> bool:
@@ -127,7 +127,7 @@ def make_token(library: Library, name: str, role: Role) -> NewToken:
             "Name the token after its use, in up to %(limit)s characters on one line.", limit=LONGEST_TOKEN_NAME
         )
     secret = TOKEN_PREFIX + secrets.token_urlsafe(32)
-    digest = _digest(secret)
+    digest = _hash_token(secret)
     token = Token(digest[:TOKEN_ID_LENGTH], name, role, datetime.now(UTC))
     values.update(library.store.records, TOKENS + token.id, _StoredToken, lambda _: _StoredToken(token, digest))
     return NewToken(token.id, token.name, token.role, token.created, secret)
@@ -140,17 +140,17 @@ def revoke_token(library: Library, token_id: str) -> None:
 
 
 def token_for(library: Library, secret: str) -> Token | None:
-    digest = _digest(secret)
+    digest = _hash_token(secret)
     stored = values.read(library.store.records, TOKENS + digest[:TOKEN_ID_LENGTH], _StoredToken)
     return stored.token if stored and hmac.compare_digest(stored.digest, digest) else None
 
 
-def _digest(secret: str) -> str:
+def _hash_token(secret: str) -> str:
     """A token is 256 random bits, so a quick hash is enough."""
     return hashlib.sha256(secret.encode()).hexdigest()
 
 
-def _hashed(password: str) -> str:
+def _hash_password(password: str) -> str:
     if not SHORTEST_PASSWORD <= len(password) <= LONGEST_PASSWORD:
         raise InvalidInputError(
             "A password has from %(shortest)s to %(longest)s characters.",
@@ -160,7 +160,7 @@ def _hashed(password: str) -> str:
     return generate_password_hash(password, "scrypt")
 
 
-def _record_of(name: str) -> str:
+def _record_name(name: str) -> str:
     if name.lower() == BUILT_IN_ADMIN:
         raise ConflictError("The user 'admin' is built in. Its password is the setting ANALOGON_ADMIN_PASSWORD.")
     if not is_user_name(name.lower()):

@@ -17,6 +17,7 @@ import msgspec
 import zstandard
 
 from analogon.arrays import pack
+from analogon.chunks import chunks
 from analogon.collection.library import Collection
 from analogon.collection.state import ARTIFACTS, CollectionState
 from analogon.errors import ConflictError, InvalidInputError
@@ -28,14 +29,14 @@ ENTRIES_PER_FRAME = 500
 BYTES_PER_FRAME = 16 << 20
 SIGNATURE = b"Analogon backup "
 _FIRST_LINE = re.compile(re.escape(SIGNATURE) + rb"(\d{1,9})\n")
-_FRAME_HEAD = struct.Struct("<BHQ")
+_FRAME_HEADER = struct.Struct("<BHQ")
 _CHECKSUM_BYTES = 32
 _READ_BYTES = 1 << 20
 
 
 def backup(collection: Collection) -> Iterator[bytes]:
     """The backup in pieces, read as they are asked for. The collection stays in use meanwhile."""
-    return encode(_frames(collection.require()))
+    return encode(_read_frames(collection.require()))
 
 
 def backup_to(collection: Collection, path: Path, *, overwrite: bool = False) -> None:
@@ -63,7 +64,7 @@ class Frame:
     value: bytes
 
 
-def damaged(detail: Message) -> InvalidInputError:
+def damage_error(detail: Message) -> InvalidInputError:
     return InvalidInputError("The backup is damaged: %(detail)s. Nothing was changed; use another copy.", detail=detail)
 
 
@@ -73,7 +74,7 @@ def encode(frames: Iterable[Frame]) -> Iterator[bytes]:
     yield first_line
     for frame in frames:
         name, value = frame.name.encode(), zstandard.compress(frame.value, 1)
-        piece = b"".join([_FRAME_HEAD.pack(frame.kind, len(name), len(value)), name, value])
+        piece = b"".join([_FRAME_HEADER.pack(frame.kind, len(name), len(value)), name, value])
         checksum.update(piece)
         yield piece
     yield checksum.digest()
@@ -88,23 +89,23 @@ def verify(file: IO[bytes]) -> None:
     while piece := file.read(max(min(_READ_BYTES, end - file.tell()), 0)):
         checksum.update(piece)
     if file.read() != checksum.digest():
-        raise damaged(message("it is cut short, or its checksum does not match"))
+        raise damage_error(message("it is cut short, or its checksum does not match"))
 
 
 def decode(file: IO[bytes]) -> Iterator[Frame]:
     end = file.seek(0, io.SEEK_END) - _CHECKSUM_BYTES
     _read_first_line(file)
     while file.tell() < end:
-        kind, name_size, value_size = _FRAME_HEAD.unpack(file.read(_FRAME_HEAD.size))
+        kind, name_size, value_size = _FRAME_HEADER.unpack(file.read(_FRAME_HEADER.size))
         if file.tell() + name_size + value_size > end:
-            raise damaged(message("a part runs past its end"))
+            raise damage_error(message("a part runs past its end"))
         try:
             yield Frame(Kind(kind), file.read(name_size).decode(), zstandard.decompress(file.read(value_size)))
         except (ValueError, MemoryError, zstandard.ZstdError) as error:
-            raise damaged(message("a part cannot be unpacked")) from error
+            raise damage_error(message("a part cannot be unpacked")) from error
 
 
-def _frames(collection: Collection) -> Iterator[Frame]:
+def _read_frames(collection: Collection) -> Iterator[Frame]:
     # The later rows only save time, and any import may remove them while they are being copied.
     store, prefix, state = collection.store, collection.prefix, replace(collection.state(), later=None)
     yield Frame(Kind.STATE, "", msgspec.json.encode(state))
@@ -118,14 +119,14 @@ def _frames(collection: Collection) -> Iterator[Frame]:
         if not name.startswith(prefix + ARTIFACTS) and (value := store.blobs.get(name)) is not None:
             yield Frame(Kind.BLOB, name.removeprefix(prefix), value)
     stored = collection.index.changes("")
-    for start in range(0, len(stored.keys), ENTRIES_PER_FRAME):
-        yield from _with_originals(collection, stored.keys[start : start + ENTRIES_PER_FRAME].tolist())
-    for start in range(0, len(stored.deleted), ENTRIES_PER_FRAME):
-        heads = collection.index.heads(stored.deleted[start : start + ENTRIES_PER_FRAME].tolist()).values()
+    for keys in chunks(stored.keys, ENTRIES_PER_FRAME):
+        yield from _read_entries(collection, keys.tolist())
+    for keys in chunks(stored.deleted, ENTRIES_PER_FRAME):
+        heads = collection.index.heads(keys.tolist()).values()
         yield Frame(Kind.TOMBSTONES, "", pack([head.tombstone for head in heads if head.deleted]))
 
 
-def _with_originals(collection: Collection, keys: list[int]) -> Iterator[Frame]:
+def _read_entries(collection: Collection, keys: list[int]) -> Iterator[Frame]:
     """Include only the originals that these documents refer to, so that no deleted text enters the backup."""
     entries: list[Entry] = []
     originals: dict[str, bytes] = {}

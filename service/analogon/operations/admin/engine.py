@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from analogon.collection.library import Library
-from analogon.operations.ingest.from_index import engine_store
+from analogon.operations.ingest.from_index import require_engine
 from analogon.store.elasticsearch.remapping import remap
 
 
 def remap_collections(library: Library) -> Iterator[str]:
     """Move each collection that has an older mapping to this release's, and yield its name."""
-    store = engine_store(library, "`analogon remap`")
+    store = require_engine(library, "`analogon remap`")
     return (name for name in library.names() if remap(store.index(name).alias))

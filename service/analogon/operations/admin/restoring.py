@@ -23,7 +23,7 @@ from analogon.errors import AnalogonError, ConflictError
 from analogon.jobs.leases import hold_lock
 from analogon.jobs.registry import delete_job, list_jobs
 from analogon.messages import Remedy, message
-from analogon.operations.admin.backup import Kind, damaged, decode, verify
+from analogon.operations.admin.backup import Kind, damage_error, decode, verify
 from analogon.pipeline.stages.sweeping import sweep_originals
 from analogon.store import values
 from analogon.store.protocol import Entry, Records, Tombstone
@@ -50,17 +50,17 @@ def restore(collection: Collection, file: IO[bytes], *, overwrite: bool = False)
     store, name, mark = collection.store, collection.name, values.new_id()
     collection.library.prepare(collection)
     _refuse_in_use(collection, overwrite)
-    with _seekable(collection, file) as source:
+    with _make_seekable(collection, file) as source:
         verify(source)
-        journal = _checked_journal(source)
+        journal = _build_journal(source)
         try:
             with hold_lock(store, RESTORES + name, mark) as lock:
                 if lock is None or lock.note != mark:
                     raise ConflictError("Another backup is being restored as %(name)s.", name=repr(name))
                 _refuse_in_use(collection, overwrite)
                 store.blobs.put(_journal_name(collection, mark), pack(journal))
-                collection.index.replace(_stored_beside(collection, journal, source), mark)
-                _conclude(collection, mark)
+                collection.index.replace(_stream_items(collection, journal, source), mark)
+                _finish_or_undo(collection, mark)
         except BaseException:
             with suppress(AnalogonError):
                 settle(collection)
@@ -73,15 +73,15 @@ def settle(collection: Collection) -> None:
     """Finish or undo a restore whose process has gone or given up."""
     with hold_lock(collection.store, RESTORES + collection.name, "") as lock:
         if lock and lock.note:
-            _conclude(collection, lock.note)
+            _finish_or_undo(collection, lock.note)
 
 
-def _conclude(collection: Collection, mark: str) -> None:
+def _finish_or_undo(collection: Collection, mark: str) -> None:
     store, name = collection.store, _journal_name(collection, mark)
     if data := store.blobs.get(name):
         journal = unpack(data, _Journal)
         if collection.index.has_mark(mark):
-            _switch(collection, journal)
+            _apply_journal(collection, journal)
         else:
             kept = {ARTIFACTS + version for version in collection.state().artifacts}
             for large in journal.large - kept:
@@ -92,10 +92,10 @@ def _conclude(collection: Collection, mark: str) -> None:
     store.blobs.delete(name)
 
 
-def _switch(collection: Collection, journal: _Journal) -> None:
+def _apply_journal(collection: Collection, journal: _Journal) -> None:
     store, prefix = collection.store, collection.prefix
 
-    def restored(old: CollectionState | None) -> CollectionState:
+    def restore_state(old: CollectionState | None) -> CollectionState:
         # Ids that the overwritten collection has given out must not come to mean other subjects.
         next_id = max(journal.state.next_cluster_id, old.next_cluster_id if old else 0)
         return replace(journal.state, name=collection.name, next_cluster_id=next_id, announcement=values.new_id())
@@ -107,7 +107,7 @@ def _switch(collection: Collection, journal: _Journal) -> None:
             store.records.delete(name)
     for name, value in journal.records.items():
         _overwrite(store.records, prefix + name, value)
-    values.update(store.records, STATES + collection.name, CollectionState, restored)
+    values.update(store.records, STATES + collection.name, CollectionState, restore_state)
     for job in list_jobs(store, collection.name):
         delete_job(store, job)
     for name in store.blobs.names(prefix):
@@ -120,7 +120,7 @@ def _overwrite(records: Records, name: str, value: bytes) -> None:
     values.update(records, name, msgspec.Raw, lambda _: msgspec.Raw(value))
 
 
-def _stored_beside(collection: Collection, journal: _Journal, file: IO[bytes]) -> Iterator[Sequence[Entry | Tombstone]]:
+def _stream_items(collection: Collection, journal: _Journal, file: IO[bytes]) -> Iterator[Sequence[Entry | Tombstone]]:
     """Yield the index's items, and store the large blobs and the original files as they pass."""
     blobs = collection.store.blobs
     present = set(blobs.names(collection.prefix + ARTIFACTS))
@@ -135,12 +135,12 @@ def _stored_beside(collection: Collection, journal: _Journal, file: IO[bytes]) -
             blobs.put(collection.prefix + frame.name, frame.value)
 
 
-def _checked_journal(file: IO[bytes]) -> _Journal:
+def _build_journal(file: IO[bytes]) -> _Journal:
     """Decode everything once, since a checksum shows only that the file is as its maker left it."""
     try:
         frames = decode(file)
         if (first := next(frames, None)) is None or first.kind != Kind.STATE:
-            raise damaged(message("a part is missing"))
+            raise damage_error(message("a part is missing"))
         journal = _Journal(msgspec.json.decode(first.value, type=CollectionState))
         # Summaries are journalled, as their cluster names are rewritten under the same version.
         summaries = {ARTIFACTS + info.summary for info in journal.state.history}
@@ -155,11 +155,11 @@ def _checked_journal(file: IO[bytes]) -> _Journal:
             else:
                 journal.blobs[frame.name] = frame.value
     except (msgspec.DecodeError, struct.error) as error:
-        raise damaged(message("a part cannot be read")) from error
+        raise damage_error(message("a part cannot be read")) from error
     state, names = journal.state, journal.large | journal.blobs.keys()
     is_whole = all(_VERSION.fullmatch(version) and ARTIFACTS + version in names for version in state.artifacts)
     if not is_whole or (state.model and state.model not in state.history):
-        raise damaged(message("a part is missing"))
+        raise damage_error(message("a part is missing"))
     return journal
 
 
@@ -169,7 +169,7 @@ def _check_contents(kind: Kind, value: bytes) -> None:
     elif kind == Kind.TOMBSTONES:
         unpack(value, list[Tombstone])
     elif not all(map(_ORIGINAL.fullmatch, unpack(value, dict[str, bytes]))):
-        raise damaged(message("a part cannot be read"))
+        raise damage_error(message("a part cannot be read"))
 
 
 def _journal_name(collection: Collection, mark: str) -> str:
@@ -190,7 +190,7 @@ def _refuse_in_use(collection: Collection, overwrite: bool) -> None:
 
 
 @contextmanager
-def _seekable(collection: Collection, file: IO[bytes]) -> Iterator[IO[bytes]]:
+def _make_seekable(collection: Collection, file: IO[bytes]) -> Iterator[IO[bytes]]:
     if file.seekable():
         yield file
         return

@@ -71,24 +71,24 @@ class ScheduleStatus:
 
 def get_schedule(collection: Collection) -> ScheduleStatus | None:
     schedule = collection.read(SCHEDULE, Schedule)
-    return _status(collection, schedule) if schedule else None
+    return _build_status(collection, schedule) if schedule else None
 
 
 def set_schedule(collection: Collection, cron: str, timezone: str = "UTC") -> ScheduleStatus:
     """`cron` has five fields: minute, hour, day of the month, month and day of the week."""
-    schedule = _checked(Schedule(" ".join(cron.split()), timezone.strip(), time.time()))
+    schedule = _check_schedule(Schedule(" ".join(cron.split()), timezone.strip(), time.time()))
     collection = collection.library.collection(collection.name, create=True)
     stored = collection.update(
         SCHEDULE, Schedule, lambda old: replace(schedule, last_run=old.last_run if old else None)
     )
-    return _status(collection, stored)
+    return _build_status(collection, stored)
 
 
 def clear_schedule(collection: Collection) -> None:
     collection.store.records.delete(collection.prefix + SCHEDULE)
 
 
-def note_run(collection: Collection, outcome: str, job: str | None = None) -> None:
+def _record_run(collection: Collection, outcome: str, job: str | None = None) -> None:
     run = Run(datetime.now(UTC), outcome, job)
 
     def note(schedule: Schedule | None) -> Schedule:
@@ -132,14 +132,14 @@ class Timekeeper:
         now, runs = now or time.time(), []
         resumes = now - self._resumed >= RESUME_SECONDS
         self._resumed = now if resumes else self._resumed
-        with _logged("Could not read the collections"):
+        with _log_failure("Could not read the collections"):
             for name in self._library.names():
-                with _logged(f"Could not attend to {name}"):
+                with _log_failure(f"Could not attend to {name}"):
                     collection = self._library.collection(name)
                     if resumes:
                         self._library.prepare(collection)
                         control.resume_abandoned(collection)
-                    if self._runs_schedules and _take_turn(collection, now):
+                    if self._runs_schedules and _claim_run(collection, now):
                         runs.append(threading.Thread(target=_run_schedule, args=(collection,), daemon=True))
                         runs[-1].start()
         return runs
@@ -157,7 +157,7 @@ def start_in_background(library: Library) -> None:
     threading.Thread(target=keep_time, name="timekeeper", daemon=True).start()
 
 
-def _checked(schedule: Schedule) -> Schedule:
+def _check_schedule(schedule: Schedule) -> Schedule:
     try:
         ZoneInfo(schedule.timezone)
     except (ZoneInfoNotFoundError, ValueError, OSError):
@@ -178,12 +178,12 @@ def _checked(schedule: Schedule) -> Schedule:
     return schedule
 
 
-def _status(collection: Collection, schedule: Schedule) -> ScheduleStatus:
+def _build_status(collection: Collection, schedule: Schedule) -> ScheduleStatus:
     next_runs, folders = schedule.times(time.time(), SHOWN_RUNS), sorted(watched_folders(collection))
     return ScheduleStatus(schedule.cron, schedule.timezone, next_runs, schedule.last_run, folders)
 
 
-def _take_turn(collection: Collection, now: float) -> bool:
+def _claim_run(collection: Collection, now: float) -> bool:
     """True for exactly one of the processes that find a run due."""
     records, name = collection.store.records, collection.prefix + SCHEDULE
     record = records.get(name)
@@ -194,13 +194,13 @@ def _take_turn(collection: Collection, now: float) -> bool:
 
 
 def _run_schedule(collection: Collection) -> None:
-    with _logged(f"The scheduled run of {collection.name} failed"):
+    with _log_failure(f"The scheduled run of {collection.name} failed"):
         try:
             outcome, job = _read_and_recluster(collection)
         except AnalogonError as error:
             outcome, job = f"failed: {error}", None
         logger.info("The scheduled run of %s: %s", collection.name, outcome)
-        note_run(collection, outcome, job)
+        _record_run(collection, outcome, job)
 
 
 def _read_and_recluster(collection: Collection) -> tuple[str, str | None]:
@@ -231,7 +231,7 @@ def _is_out_of_date(collection: Collection) -> bool:
 
 
 @contextmanager
-def _logged(failure: str) -> Iterator[None]:
+def _log_failure(failure: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:

@@ -34,26 +34,26 @@ def sign_in(library: Library, name: str, password: str, address: str) -> str | N
     """The ticket of a new session, or None for a wrong name or password. Many of those raise `ThrottledError`."""
     name = name.strip().lower()
     count_attempt(library, name, address)
-    account = _verified(library, name, password)
+    account = _authenticate(library, name, password)
     if account is None:
         return None
     forgive_attempt(library, name, address)
     secret, now = secrets.token_urlsafe(32), time.time()
     new = {_digest_session(library, account, secret): now + SESSION_SECONDS}
 
-    def opened(stored: Account | None) -> Account | None:
+    def add_session(stored: Account | None) -> Account | None:
         if stored is None:
             return replace(account, sessions=new) if name == BUILT_IN_ADMIN else None
         live = [(digest, end) for digest, end in stored.sessions.items() if end > now]
         return replace(stored, sessions=dict(live[1 - MOST_SESSIONS :]) | new)
 
-    values.update(library.store.records, USERS + name, Account, opened)
+    values.update(library.store.records, USERS + name, Account, add_session)
     return f"{name}/{secret}"
 
 
 def signed_in_user(library: Library, ticket: str) -> User | None:
     name, _, secret = ticket.partition("/")
-    account = _account(library, name)
+    account = _read_account(library, name)
     if account is None or account.user.disabled:
         return None
     return account.user if account.sessions.get(_digest_session(library, account, secret), 0) > time.time() else None
@@ -62,13 +62,13 @@ def signed_in_user(library: Library, ticket: str) -> User | None:
 def sign_out(library: Library, ticket: str) -> None:
     name, _, secret = ticket.partition("/")
 
-    def closed(account: Account | None) -> Account | None:
+    def remove_session(account: Account | None) -> Account | None:
         if account is None:
             return None
         ended = _digest_session(library, account, secret)
         return replace(account, sessions={digest: end for digest, end in account.sessions.items() if digest != ended})
 
-    values.update(library.store.records, USERS + name, Account, closed)
+    values.update(library.store.records, USERS + name, Account, remove_session)
 
 
 class ThrottledError(AnalogonError):
@@ -102,9 +102,9 @@ _Counts = dict[str, _Count]
 
 def count_attempt(library: Library, name: str, address: str) -> None:
     """An attempt counts as a failure before it is checked, so that guesses sent side by side gain nothing."""
-    allowances, now = _allowances(name, address), time.time()
+    allowances, now = _list_allowances(name, address), time.time()
 
-    def counted(stored: _Counts | None) -> _Counts:
+    def add_failure(stored: _Counts | None) -> _Counts:
         counts = {key: count for key, count in (stored or {}).items() if count.last > now - MEMORY_SECONDS}
         for key, allowance in allowances.items():
             count = counts.pop(key, _Count(0, 0))
@@ -115,29 +115,29 @@ def count_attempt(library: Library, name: str, address: str) -> None:
             counts[key] = _Count(count.failures + 1, now)
         return dict(list(counts.items())[-MOST_COUNTS:])
 
-    values.update(library.store.records, FAILURES, _Counts, counted)
+    values.update(library.store.records, FAILURES, _Counts, add_failure)
 
 
 def forgive_attempt(library: Library, name: str, address: str) -> None:
     """A success clears this name at this address, but not what was tried on other names or from elsewhere."""
 
-    def forgiven(stored: _Counts | None) -> _Counts:
+    def remove_failure(stored: _Counts | None) -> _Counts:
         counts = dict(stored or {})
-        for key, allowance in _allowances(name, address).items():
+        for key, allowance in _list_allowances(name, address).items():
             count = counts.pop(key, None)
             if count and count.failures > 1 and allowance is MILD:
                 counts[key] = _Count(count.failures - 1, count.last)
         return counts
 
-    values.update(library.store.records, FAILURES, _Counts, forgiven)
+    values.update(library.store.records, FAILURES, _Counts, remove_failure)
 
 
-def _account(library: Library, name: str) -> Account | None:
+def _read_account(library: Library, name: str) -> Account | None:
     return values.read(library.store.records, USERS + name, Account) if is_user_name(name) else None
 
 
-def _verified(library: Library, name: str, password: str) -> Account | None:
-    account = None if name == BUILT_IN_ADMIN else _account(library, name)
+def _authenticate(library: Library, name: str, password: str) -> Account | None:
+    account = None if name == BUILT_IN_ADMIN else _read_account(library, name)
     if account:
         return account if check_password_hash(account.password_hash, password) and not account.user.disabled else None
     # The same work as for a stored user, so that the time taken does not tell which names exist.
@@ -154,7 +154,7 @@ def _digest_session(library: Library, account: Account, secret: str) -> str:
     return hmac.new(secret.encode(), credential.encode(), "sha256").hexdigest()
 
 
-def _allowances(name: str, address: str) -> dict[str, Allowance]:
+def _list_allowances(name: str, address: str) -> dict[str, Allowance]:
     """Keyed by hashes, because people type their password where the name belongs."""
     subjects = {f"{address} {name}": STRICT, f" {name}": MILD, address: MILD}
     return {hashlib.sha256(subject.encode()).hexdigest()[:16]: allowance for subject, allowance in subjects.items()}

@@ -9,7 +9,7 @@ from analogon.collection.library import Collection, Library
 from analogon.errors import UnavailableError
 from analogon.jobs import registry
 from analogon.operations.admin.jobs import JobStatus, list_jobs
-from analogon.operations.clusters.history import Drift, drift_of
+from analogon.operations.clusters.history import Drift, measure_drift
 from analogon.operations.clusters.links import ClusterNode
 from analogon.operations.clusters.trends import Unit, trends
 from analogon.store.protocol import Selection
@@ -46,7 +46,7 @@ class Status:
 
 def status(collection: Collection) -> Status:
     jobs = [job for place, job in enumerate(list_jobs(collection)) if place < RECENT_JOBS or job.finished is None]
-    return Status(collection.name, collection.size(), _model(collection), jobs, health(collection.library))
+    return Status(collection.name, collection.size(), _describe_model(collection), jobs, health(collection.library))
 
 
 def health(library: Library) -> dict[str, Health]:
@@ -84,14 +84,14 @@ def dashboard(collection: Collection) -> Dashboard:
     return Dashboard(
         status(collection),
         dict(collection.index.facets(Selection(), SHOWN_LANGUAGES).get("language", [])),
-        _timeline(collection),
+        _build_timeline(collection),
         [ClusterNode(cluster.id, cluster.label, cluster.size) for cluster in view.clusters()],
-        drift_of(view),
+        measure_drift(view),
         queue_depth(collection.library),
     )
 
 
-def _model(collection: Collection) -> ModelStatus | None:
+def _describe_model(collection: Collection) -> ModelStatus | None:
     info = collection.state().model
     if info is None:
         return None
@@ -106,7 +106,7 @@ def _run_check(check: Callable[[], str]) -> Health:
         return Health(False, str(error))
 
 
-def _timeline(collection: Collection) -> Timeline:
+def _build_timeline(collection: Collection) -> Timeline:
     dated = trends(collection)
     if dated.periods:
         return Timeline(True, dated.unit, dated.periods, dated.totals)

@@ -11,7 +11,7 @@ from analogon.clustering.top_level import top_level_of_vectors
 from analogon.clustering.tree import UNSORTED, Tree
 from analogon.collection.library import Collection
 from analogon.model.view import UNSORTED_LABEL, Cluster, View
-from analogon.operations.listing import DocumentRef, check_page, document_refs, grouped_refs, speller
+from analogon.operations.listing import DocumentRef, check_page, document_refs, fetch_ref_groups, make_speller
 from analogon.operations.search.by_words import rank
 from analogon.operations.search.filters import Filters
 from analogon.operations.search.requests import SearchRequest
@@ -83,7 +83,7 @@ def list_clusters(collection: Collection) -> ClusterList:
     clusters, changes = view.clusters(), view.model.changes
     hidden = [ClusterRef(cluster, view.label(cluster)) for cluster in view.hidden_clusters()]
     new = [change.cluster for change in changes if change.kind == "new"]
-    shortage = _shortage(view, len(clusters) + len(hidden))
+    shortage = _diagnose_shortage(view, len(clusters) + len(hidden))
     return ClusterList(clusters, shortage, _NOTES.get(shortage), hidden, new)
 
 
@@ -112,10 +112,10 @@ def cluster_hits(collection: Collection, query: str, filters: Filters | None = N
     nodes = top_level_of_vectors(view.rows.dense(rows)) + 1
     tree = Tree(np.full(nodes.max(initial=UNSORTED) + 1, -1, np.int32), nodes)
     table = view.rows.phrases(rows)
-    names = name_clusters(tree, table, speller(collection, view.rows.keys[rows], table), {})
+    names = name_clusters(tree, table, make_speller(collection, view.rows.keys[rows], table), {})
     node_of_hit, clusters = nodes[np.searchsorted(rows, found)], []
     listed = [*range(UNSORTED + 1, len(names)), UNSORTED]
-    members = grouped_refs(collection, view, [ranked[node_of_hit == node] for node in listed])
+    members = fetch_ref_groups(collection, view, [ranked[node_of_hit == node] for node in listed])
     for node, documents in zip(listed, members, strict=True):
         if documents:
             label = UNSORTED_LABEL if node == UNSORTED else names[node].label_for(node)
@@ -123,7 +123,7 @@ def cluster_hits(collection: Collection, query: str, filters: Filters | None = N
     return HitClusters(sum(cluster.size for cluster in clusters), clusters)
 
 
-def _shortage(view: View, clusters: int) -> Shortage | None:
+def _diagnose_shortage(view: View, clusters: int) -> Shortage | None:
     if not len(view.keys):
         return "empty"
     if not len(view.model.keys):

@@ -47,28 +47,28 @@ def rename_cluster(collection: Collection, cluster_id: int, label: str) -> Edite
     label = " ".join(label.split())
     if not 0 < len(label) <= MAX_LABEL or _UNPRINTABLE.search(label):
         raise InvalidInputError("A label has 1 to %(limit)s printable characters.", limit=MAX_LABEL)
-    return _add(collection, Edit(0, "rename", cluster_id, label=label))
+    return _add_edit(collection, Edit(0, "rename", cluster_id, label=label))
 
 
 def merge_clusters(collection: Collection, cluster_id: int, into: int) -> Edited:
     """The cluster becomes a sub-cluster of the other, or dissolves in it if that has none."""
-    return _add(collection, Edit(0, "merge", cluster_id, into))
+    return _add_edit(collection, Edit(0, "merge", cluster_id, into))
 
 
 def split_cluster(collection: Collection, cluster_id: int) -> Edited:
     """Its sub-clusters take its place."""
-    return _add(collection, Edit(0, "split", cluster_id))
+    return _add_edit(collection, Edit(0, "split", cluster_id))
 
 
 def hide_cluster(collection: Collection, cluster_id: int) -> Edited:
     """It leaves lists, facets and maps. Its documents can still be found."""
-    return _add(collection, Edit(0, "hide", cluster_id))
+    return _add_edit(collection, Edit(0, "hide", cluster_id))
 
 
 def move_document(collection: Collection, document_id: str, into: int) -> Edited:
     """Its duplicates go with it."""
     get_entry(collection, document_id)
-    return _add(collection, Edit(0, "move", into=into, document=document_id))
+    return _add_edit(collection, Edit(0, "move", into=into, document=document_id))
 
 
 def add_stop_words(collection: Collection, words: Sequence[str]) -> Edited:
@@ -82,12 +82,12 @@ def protect_phrases(collection: Collection, phrases: Sequence[str]) -> Edited:
 def list_edits(collection: Collection) -> EditList:
     view = collection.view()
 
-    def status(edit: Edit) -> EditStatus:
+    def build_status(edit: Edit) -> EditStatus:
         is_orphan = edit.document is not None and view.rows.find([key_of(edit.document)])[0] < 0
         reason = message("The document has been deleted.") if is_orphan else view.outline.refusals.get(edit.number)
-        return EditStatus(edit, _summary(view, edit), str(reason) if reason else None)
+        return EditStatus(edit, _summarise_edit(view, edit), str(reason) if reason else None)
 
-    return EditList([status(edit) for edit in reversed(view.edits.entries)])
+    return EditList([build_status(edit) for edit in reversed(view.edits.entries)])
 
 
 def undo_edit(collection: Collection, number: int | None = None) -> Edited:
@@ -97,13 +97,13 @@ def undo_edit(collection: Collection, number: int | None = None) -> Edited:
     if edit is None:
         raise NotFoundError("There is no such edit to undo.", Remedy.LIST_EDITS)
 
-    def without(edits: Edits | None) -> Edits:
+    def remove_edit(edits: Edits | None) -> Edits:
         edits = edits or Edits()
         return replace(edits, entries=tuple(other for other in edits.entries if other.number != edit.number))
 
     _check_runner(collection, edit)
-    collection.update(EDITS, Edits, without)
-    return _outcome(collection, collection.view(), edit)
+    collection.update(EDITS, Edits, remove_edit)
+    return _finish_edit(collection, collection.view(), edit)
 
 
 def _add_phrases(collection: Collection, kind: EditKind, phrases: Sequence[str]) -> Edited:
@@ -115,14 +115,14 @@ def _add_phrases(collection: Collection, kind: EditKind, phrases: Sequence[str])
             length=MAX_LABEL,
         )
     PhraseList.of(cleaned)
-    return _add(collection, Edit(0, kind, phrases=cleaned))
+    return _add_edit(collection, Edit(0, kind, phrases=cleaned))
 
 
-def _add(collection: Collection, edit: Edit) -> Edited:
+def _add_edit(collection: Collection, edit: Edit) -> Edited:
     view = collection.require().view(exact=True)
     cluster, into = (None if named is None else view.cluster(named).id for named in (edit.cluster, edit.into))
 
-    def appended(edits: Edits | None) -> Edits:
+    def append_edit(edits: Edits | None) -> Edits:
         edits = edits or Edits()
         if len(edits.entries) >= MAX_EDITS:
             raise InvalidInputError(
@@ -135,7 +135,7 @@ def _add(collection: Collection, edit: Edit) -> Edited:
         return after
 
     _check_runner(collection, edit)
-    return _outcome(collection, view, collection.update(EDITS, Edits, appended).entries[-1])
+    return _finish_edit(collection, view, collection.update(EDITS, Edits, append_edit).entries[-1])
 
 
 def _check_runner(collection: Collection, edit: Edit) -> None:
@@ -144,11 +144,11 @@ def _check_runner(collection: Collection, edit: Edit) -> None:
         collection.library.runner.check()
 
 
-def _outcome(collection: Collection, view: View, edit: Edit) -> Edited:
-    return Edited(edit, _summary(view, edit), recluster(collection).id if edit.phrases else None)
+def _finish_edit(collection: Collection, view: View, edit: Edit) -> Edited:
+    return Edited(edit, _summarise_edit(view, edit), recluster(collection).id if edit.phrases else None)
 
 
-def _summary(view: View, edit: Edit) -> str:
+def _summarise_edit(view: View, edit: Edit) -> str:
     cluster, into = (
         f"cluster {named} ({view.label(named)})" if named in view.model.names else f"cluster {named}"
         for named in (edit.cluster, edit.into)

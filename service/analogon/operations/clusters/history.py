@@ -62,23 +62,24 @@ class History:
 
 def history(collection: Collection) -> History:
     state, view = collection.state(), collection.view()
-    return History([_run(collection, view, info, info == state.model) for info in state.history[::-1]], drift_of(view))
+    runs = [_describe_run(collection, view, info, info == state.model) for info in state.history[::-1]]
+    return History(runs, measure_drift(view))
 
 
 def go_back(collection: Collection, version: str) -> History:
     """Make a kept model the live one. The documents stay as they are now, and the later models stay kept."""
 
-    def published(state: CollectionState) -> CollectionState:
+    def publish(state: CollectionState) -> CollectionState:
         info = next((info for info in state.history if info.version == version), None)
         if info is None:
             raise NotFoundError("No model %(version)s is kept.", Remedy.LIST_MODELS, version=repr(version))
         return state.with_model(info)
 
-    collection.change_state(published)
+    collection.change_state(publish)
     return history(collection)
 
 
-def drift_of(view: View) -> Drift:
+def measure_drift(view: View) -> Drift:
     rows, size = view.rows, len(view.model.keys)
     left, came = view.model.keys[~rows.live[:size]], rows.later.keys[rows.live[size:]]
     replaced = len(np.intersect1d(left, came))
@@ -86,7 +87,7 @@ def drift_of(view: View) -> Drift:
     return Drift(len(came) - replaced, replaced, len(left) - replaced, share, int(rows.unfamiliar[rows.live].sum()))
 
 
-def _run(collection: Collection, view: View, info: ModelInfo, live: bool) -> Run:
+def _describe_run(collection: Collection, view: View, info: ModelInfo, live: bool) -> Run:
     summary = load_summary(collection.artifacts, info)
     given = {edit.cluster: edit.label for edit in view.edits.entries if edit.kind == "rename"}
 
@@ -101,7 +102,7 @@ def _run(collection: Collection, view: View, info: ModelInfo, live: bool) -> Run
             label(change.cluster),
             change.size_before,
             change.size,
-            [ClusterRef(heir, label(heir)) for heir in change.into],
+            [ClusterRef(target, label(target)) for target in change.into],
         )
         for change in summary.changes
     ]

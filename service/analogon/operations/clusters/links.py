@@ -11,7 +11,7 @@ import numpy as np
 from analogon.arrays import Ints
 from analogon.collection.caches import Reports
 from analogon.collection.library import Collection
-from analogon.operations.listing import clusters_under, speller
+from analogon.operations.listing import clusters_under, make_speller
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -50,21 +50,21 @@ def cluster_graph(collection: Collection, within: int | None = None) -> ClusterG
     return _graphs.get(collection, within)
 
 
-def _graph_of(collection: Collection, within: int | None) -> ClusterGraph:
+def _build_graph(collection: Collection, within: int | None) -> ClusterGraph:
     view = collection.view()
     clusters, rows, owners = clusters_under(view, within)
     table = view.rows.phrases(rows)
     uses = table.matrix()
-    ranks = [_commonest(uses[np.flatnonzero(owners == place)].indices) for place in range(len(clusters))]
+    ranks = [_rank_by_frequency(uses[np.flatnonzero(owners == place)].indices) for place in range(len(clusters))]
     shared = {
         (one, other): sorted(common, key=lambda column: (max(ranks[one][column], ranks[other][column]), column))
         for one, other in combinations(range(len(clusters)), 2)
         if (common := ranks[one].keys() & ranks[other].keys())
     }
     weights = {pair: len(columns) / max(len(ranks[place]) for place in pair) for pair, columns in shared.items()}
-    kept = _strongest(weights, len(clusters))
+    kept = _select_strongest(weights, len(clusters))
     columns = sorted({column for pair in kept for column in shared[pair][:PHRASES_PER_LINK]})
-    spell = speller(collection, view.rows.keys[rows], table)
+    spell = make_speller(collection, view.rows.keys[rows], table)
     texts = dict(zip(columns, spell(np.array(columns, np.int32)), strict=True))
     links = [
         Link(
@@ -100,14 +100,14 @@ def as_graphml(graph: ClusterGraph) -> bytes:
     return file.getvalue()
 
 
-def _commonest(uses: Ints) -> dict[int, int]:
+def _rank_by_frequency(uses: Ints) -> dict[int, int]:
     """Map each of the most frequent columns to its rank."""
     columns, counts = np.unique(uses, return_counts=True)
     best = columns[np.argsort(-counts, kind="stable")[:PHRASES_PER_CLUSTER]]
     return {column: rank for rank, column in enumerate(best.tolist())}
 
 
-def _strongest(weights: dict[tuple[int, int], float], clusters: int) -> list[tuple[int, int]]:
+def _select_strongest(weights: dict[tuple[int, int], float], clusters: int) -> list[tuple[int, int]]:
     seen, kept = [0] * clusters, []
     for one, other in sorted(weights, key=lambda pair: (-weights[pair], pair)):
         if min(seen[one], seen[other]) < LINKS_PER_CLUSTER:
@@ -117,4 +117,4 @@ def _strongest(weights: dict[tuple[int, int], float], clusters: int) -> list[tup
     return kept
 
 
-_graphs = Reports(_graph_of)
+_graphs = Reports(_build_graph)

@@ -66,7 +66,7 @@ def mapped_documents(collection: Collection, keys: Sequence[str]) -> MappedDocum
     return MappedDocuments(document_refs(collection, collection.view(), numbers))
 
 
-def _map_of(collection: Collection, within: int | None) -> DocumentMap:
+def _build_map(collection: Collection, within: int | None) -> DocumentMap:
     view = collection.view()
     rows = view.rows.order if within is None else view.member_rows(within)
     rows = rows[view.rows.same_text[rows] == rows]
@@ -81,17 +81,17 @@ def _map_of(collection: Collection, within: int | None) -> DocumentMap:
         Region(
             cluster.id, parent, cluster.label, cluster.size, *(round(SIDE * n) for n in (disc.x, disc.y, disc.radius))
         )
-        for parent, cluster in _walk(view.clusters() if within is None else [view.cluster(within)], None)
+        for parent, cluster in _walk_tree(view.clusters() if within is None else [view.cluster(within)], None)
         if (disc := discs.get(cluster.id))
     ]
     xs, ys = np.rint(layout.points.T * SIDE).astype(int).tolist()
     return DocumentMap(SIDE, regions, xs, ys, view.top_clusters(keys).tolist(), list(map(str, keys.tolist())))
 
 
-def _walk(clusters: Sequence[Cluster], parent: int | None) -> Iterator[tuple[int | None, Cluster]]:
+def _walk_tree(clusters: Sequence[Cluster], parent: int | None) -> Iterator[tuple[int | None, Cluster]]:
     for cluster in clusters:
         yield parent, cluster
-        yield from _walk(cluster.children, cluster.id)
+        yield from _walk_tree(cluster.children, cluster.id)
 
 
-_maps = Reports(_map_of)
+_maps = Reports(_build_map)

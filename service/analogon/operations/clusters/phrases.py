@@ -12,8 +12,8 @@ from analogon.errors import InvalidInputError
 from analogon.languages.analysis import analyse
 from analogon.model.view import View
 from analogon.operations.clusters.links import ClusterNode
-from analogon.operations.listing import check_page, speller
-from analogon.operations.search.by_words import SearchHit, folded_hits, matched_keys, rank
+from analogon.operations.listing import check_page, make_speller
+from analogon.operations.search.by_words import SearchHit, build_hits, fetch_all_keys, rank
 from analogon.operations.search.requests import SearchRequest
 from analogon.terms.spans import phrase_hashes
 
@@ -48,26 +48,26 @@ def phrase_report(collection: Collection, phrase: str, *, limit: int = 10, offse
         raise InvalidInputError("Give a word or a phrase.")
     view = collection.view()
     ranking = rank(collection, view, SearchRequest(f'"{phrase}"', limit=limit, offset=offset))
-    keys = matched_keys(collection, view, ranking)
-    total, contexts = folded_hits(collection, view, ranking, keys, offset)
+    keys = fetch_all_keys(collection, view, ranking)
+    total, contexts = build_hits(collection, view, ranking, keys, offset)
     clusters = [ClusterNode(*counted) for counted in view.top_counts(keys)]
-    return PhraseReport(phrase, len(keys), total, contexts, clusters, _related(collection, view, keys, phrase))
+    return PhraseReport(phrase, len(keys), total, contexts, clusters, _find_related(collection, view, keys, phrase))
 
 
-def _related(collection: Collection, view: View, keys: Keys, phrase: str) -> list[RelatedPhrase]:
+def _find_related(collection: Collection, view: View, keys: Keys, phrase: str) -> list[RelatedPhrase]:
     rows = view.rows.find(keys)
     rows = np.flatnonzero(np.bincount(view.rows.originals[rows[rows >= 0]])).astype(np.int32)
     table = view.rows.phrases(rows)
     counts = table.counts()
     columns = np.flatnonzero(counts >= min(2, len(rows))).astype(np.int32)
-    columns = columns[~np.isin(table.terms[columns], _terms_of(phrase))]
+    columns = columns[~np.isin(table.terms[columns], _list_own_terms(phrase))]
     scores = distinctiveness(counts[columns], len(rows), view.rows.phrase_counts(table.terms[columns]), len(view.keys))
     columns = columns[np.argsort(-scores, kind="stable")[:RELATED_PHRASES]]
-    texts = speller(collection, view.rows.keys[rows], table)(columns)
+    texts = make_speller(collection, view.rows.keys[rows], table)(columns)
     return [RelatedPhrase(text, int(counts[column])) for column, text in zip(columns, texts, strict=True) if text]
 
 
-def _terms_of(phrase: str) -> list[np.uint64]:
+def _list_own_terms(phrase: str) -> list[np.uint64]:
     """The phrase and its own words always occur with it, so they are not worth listing as related."""
     corpus = analyse([Document(id="", text=phrase)])
     words = corpus.terms

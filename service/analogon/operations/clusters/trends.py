@@ -12,7 +12,7 @@ from analogon.collection.caches import Reports
 from analogon.collection.library import Collection
 from analogon.model.model import Dates
 from analogon.model.view import View
-from analogon.operations.listing import clusters_under, speller
+from analogon.operations.listing import clusters_under, make_speller
 
 MOST_PERIODS = 60
 RECENT_SHARE = 0.25
@@ -62,14 +62,14 @@ def trends(collection: Collection, within: int | None = None) -> Trends:
     return _trends.get(collection, within)
 
 
-def _trends_of(collection: Collection, within: int | None) -> Trends:
+def _build_trends(collection: Collection, within: int | None) -> Trends:
     view = collection.view()
     clusters, rows, owners = clusters_under(view, within, copies=True)
     is_dated = np.isfinite(view.rows.dates[rows])
     rows, owners = rows[is_dated], owners[is_dated]
     if not len(rows):
         return Trends("day", [], [], [], None, [])
-    unit, starts, periods = _periods(view.rows.dates[rows])
+    unit, starts, periods = _bin_dates(view.rows.dates[rows])
     totals = np.bincount(periods)
     series = [
         Series(cluster.id, cluster.label, np.bincount(periods[owners == place], minlength=len(starts)).tolist())
@@ -79,11 +79,11 @@ def _trends_of(collection: Collection, within: int | None) -> Trends:
         return Trends(unit, starts, totals.tolist(), series, None, [])
     first_recent = max(int(np.quantile(periods, 1 - RECENT_SHARE, method="higher")), 1)
     once = view.rows.originals[rows] == rows
-    rising = _rising(collection, view, rows[once], np.flatnonzero(periods[once] >= first_recent))
+    rising = _find_rising(collection, view, rows[once], np.flatnonzero(periods[once] >= first_recent))
     return Trends(unit, starts, totals.tolist(), series, starts[first_recent], rising)
 
 
-def _periods(dates: Dates) -> tuple[Unit, list[date], Longs]:
+def _bin_dates(dates: Dates) -> tuple[Unit, list[date], Longs]:
     """The finest unit that gives few enough periods, their first days, and the period of each date."""
     days = np.clip(dates // _DAY_SECONDS, *_DAYS).astype(np.int64)
     # NumPy's weeks begin on Thursdays.
@@ -96,7 +96,7 @@ def _periods(dates: Dates) -> tuple[Unit, list[date], Longs]:
     return unit, starts.tolist(), numbers - numbers.min()
 
 
-def _rising(collection: Collection, view: View, rows: Ints, recent: Longs) -> list[RisingPhrase]:
+def _find_rising(collection: Collection, view: View, rows: Ints, recent: Longs) -> list[RisingPhrase]:
     if len(recent) in (0, len(rows)):
         return []
     table = view.rows.phrases(rows)
@@ -105,7 +105,7 @@ def _rising(collection: Collection, view: View, rows: Ints, recent: Longs) -> li
     columns = np.flatnonzero((lately >= LEAST_RECENT) & (growth >= LEAST_GROWTH)).astype(np.int32)
     scores = distinctiveness(lately[columns], len(recent), counts[columns], len(rows))
     columns = columns[np.argsort(-scores, kind="stable")[:RISING_PHRASES]]
-    texts = speller(collection, view.rows.keys[rows], table)(columns)
+    texts = make_speller(collection, view.rows.keys[rows], table)(columns)
     return [
         RisingPhrase(text, int(lately[column]), int(counts[column] - lately[column]), float(growth[column]))
         for column, text in zip(columns, texts, strict=True)
@@ -113,4 +113,4 @@ def _rising(collection: Collection, view: View, rows: Ints, recent: Longs) -> li
     ]
 
 
-_trends = Reports(_trends_of)
+_trends = Reports(_build_trends)

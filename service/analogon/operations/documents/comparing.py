@@ -9,7 +9,7 @@ from analogon.collection.spelling import spell
 from analogon.documents import key_of
 from analogon.operations.documents.passages import Passage, passage
 from analogon.operations.documents.stored import get_entry
-from analogon.operations.listing import DocumentRef, check_page, document_refs, grouped_refs
+from analogon.operations.listing import DocumentRef, check_page, document_refs, fetch_ref_groups
 from analogon.store.protocol import Entry
 from analogon.vectors.similarity import shared_terms
 
@@ -44,7 +44,7 @@ def compare(collection: Collection, left: str, right: str, *, left_part: int = 1
     spellings = spell(collection, set(words) - terms.keys(), [shorter.profile.key])
     terms |= {word: spellings[word] for word in words if word in spellings}
     first, second = view.originals([one.profile.key, other.profile.key]).tolist()
-    sides = _side(one, terms, left_part), _side(other, terms, right_part)
+    sides = _build_side(one, terms, left_part), _build_side(other, terms, right_part)
     return Comparison(list(dict.fromkeys(terms.values())), first == second, *sides)
 
 
@@ -87,11 +87,11 @@ def list_duplicates(collection: Collection, *, limit: int = 50, offset: int = 0)
     shown = [np.append(first, copies[originals == first][:SHOWN_COPIES]) for first in firsts[places]]
     groups = [
         DuplicateGroup(count + 1, documents[0], documents[1:])
-        for count, documents in zip(counts[places].tolist(), grouped_refs(collection, view, shown), strict=True)
+        for count, documents in zip(counts[places].tolist(), fetch_ref_groups(collection, view, shown), strict=True)
         if documents
     ]
     return Duplicates(len(firsts), len(copies), groups)
 
 
-def _side(entry: Entry, terms: dict[int, str], part: int) -> Side:
+def _build_side(entry: Entry, terms: dict[int, str], part: int) -> Side:
     return Side(entry.document.id, entry.document.title, entry.profile.language, passage(entry, terms, part=part))

@@ -7,12 +7,13 @@ import numpy as np
 
 from analogon import writers
 from analogon.arrays import Keys
+from analogon.chunks import chunks
 from analogon.collection.library import Collection, read_in_chunks
 from analogon.documents import key_of
 from analogon.errors import InvalidInputError
 from analogon.model.view import View
 from analogon.operations.documents.stored import DocumentRecord, records_of
-from analogon.operations.search.by_words import matched_keys, rank
+from analogon.operations.search.by_words import fetch_all_keys, rank
 from analogon.operations.search.filters import Filters
 from analogon.operations.search.requests import SearchRequest
 
@@ -23,22 +24,22 @@ def export_records(collection: Collection, query: str = "", filters: Filters | N
     """Every document that the same search finds, duplicates too. Bad arguments raise here, not in the stream."""
     view = collection.view(exact=True)
     ranking = rank(collection, view, SearchRequest(query, filters or Filters(), limit=0))
-    return _records(collection, view, matched_keys(collection, view, ranking))
+    return _read_records(collection, view, fetch_all_keys(collection, view, ranking))
 
 
 def export(
     collection: Collection, file_format: str, query: str = "", filters: Filters | None = None
 ) -> Iterator[bytes]:
-    return _written(file_format, export_records(collection, query, filters))
+    return _encode_records(file_format, export_records(collection, query, filters))
 
 
 def export_documents(collection: Collection, file_format: str, ids: Sequence[str]) -> Iterator[bytes]:
     """The documents keep the order of `ids`."""
     keys = np.array([key_of(document_id) for document_id in ids], np.int64)
-    return _written(file_format, _records(collection, collection.view(), keys))
+    return _encode_records(file_format, _read_records(collection, collection.view(), keys))
 
 
-def _written(file_format: str, records: Iterable[DocumentRecord]) -> Iterator[bytes]:
+def _encode_records(file_format: str, records: Iterable[DocumentRecord]) -> Iterator[bytes]:
     if file_format not in writers.FORMATS:
         raise InvalidInputError(
             "There is no format %(format)s. Choose from %(formats)s.",
@@ -48,7 +49,7 @@ def _written(file_format: str, records: Iterable[DocumentRecord]) -> Iterator[by
     return writers.FORMATS[file_format](map(msgspec.to_builtins, records))
 
 
-def _records(collection: Collection, view: View, keys: Keys) -> Iterator[DocumentRecord]:
-    for start in range(0, len(keys), DOCUMENTS_PER_READ):
-        entries = list(read_in_chunks(collection.index.get, keys[start : start + DOCUMENTS_PER_READ]))
+def _read_records(collection: Collection, view: View, keys: Keys) -> Iterator[DocumentRecord]:
+    for chunk in chunks(keys, DOCUMENTS_PER_READ):
+        entries = list(read_in_chunks(collection.index.get, chunk))
         yield from records_of(collection, view, entries)

@@ -48,10 +48,10 @@ def keyphrases(
 
 def summary_of(document: Document, description: Description) -> str:
     full_text = document.full_text
-    return " ".join(word for start, end in description.summary for word in _sentence(full_text, start, end).split())
+    return " ".join(word for start, end in description.summary for word in _cut_sentence(full_text, start, end).split())
 
 
-def _sentence(text: str, start: int, end: int) -> str:
+def _cut_sentence(text: str, start: int, end: int) -> str:
     """A span runs from its first word to its last, so add the punctuation at both ends."""
     before, closing = text[max(start - 2, 0) : start], _CLOSING.match(text, end)
     return before[len(before.rstrip(_OPENING_MARKS)) :] + text[start : closing.end() if closing else end]

@@ -39,7 +39,7 @@ class Passage:
 def passage(entry: Entry, terms: Mapping[int, str], *, part: int | None = None, query: str = "") -> Passage:
     """Parts count from 1, and the default is the one with the query's best match. Only that part is analysed."""
     document, parsed = entry.document, parse_query(query)
-    bounds = _bounds(document.text)
+    bounds = _find_bounds(document.text)
     if part is None:
         part = bisect_right(bounds, snippet(document, entry.postings, parsed).start, hi=len(bounds) - 1)
     if not 0 < part < len(bounds):
@@ -51,12 +51,12 @@ def passage(entry: Entry, terms: Mapping[int, str], *, part: int | None = None, 
         for first, last in highlights(entry.postings, parsed)
         if last > shift and first < shift + len(text)
     ]
-    pieces = _pieces(text, _marks(Document("", text, language=entry.profile.language), terms), matches)
+    pieces = _cut_pieces(text, _locate_terms(Document("", text, language=entry.profile.language), terms), matches)
     page = max(bisect_right(document.pages, start), 1) if document.pages else None
     return Passage(pieces, part, len(bounds) - 1, page)
 
 
-def _bounds(text: str) -> list[int]:
+def _find_bounds(text: str) -> list[int]:
     """Find where each part begins and the last one ends. Parts break between paragraphs where possible."""
     bounds = [0]
     while (limit := bounds[-1] + PART_CHARACTERS) < len(text) - _BREAK_REACH:
@@ -64,7 +64,7 @@ def _bounds(text: str) -> list[int]:
     return [*bounds, len(text)]
 
 
-def _marks(document: Document, terms: Mapping[int, str]) -> dict[Span, str]:
+def _locate_terms(document: Document, terms: Mapping[int, str]) -> dict[Span, str]:
     """The spans are in order and never overlap. Of two that start together, the longer is taken."""
     marks, reached = {}, 0
     for term, start, end in occurrences(analyse([document]), list(terms)):
@@ -74,7 +74,7 @@ def _marks(document: Document, terms: Mapping[int, str]) -> dict[Span, str]:
     return marks
 
 
-def _pieces(text: str, marks: dict[Span, str], matches: Sequence[Span]) -> list[Piece]:
+def _cut_pieces(text: str, marks: dict[Span, str], matches: Sequence[Span]) -> list[Piece]:
     marked = list(marks)
     cuts = sorted({0, len(text), *(edge for span in (*marked, *matches) for edge in span)})
     pieces = []

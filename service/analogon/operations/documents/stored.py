@@ -15,11 +15,11 @@ from analogon.errors import InvalidInputError, NotFoundError
 from analogon.jobs.registry import Job
 from analogon.model.view import View
 from analogon.operations.documents.keyphrases import summary_of
-from analogon.operations.ingest.importing import receiving
+from analogon.operations.ingest.importing import open_import
 from analogon.operations.listing import no_document
-from analogon.operations.search.by_words import clusters_of, version_marks
-from analogon.operations.search.filters import Filters, is_everything, selected_keys, selection_of
-from analogon.pipeline.stages.indexing import erase, rewrite
+from analogon.operations.search.by_words import clusters_of, describe_versions
+from analogon.operations.search.filters import Filters, is_everything, select_keys, selection_of
+from analogon.pipeline.stages.indexing import erase_keys, rewrite_document
 from analogon.readers.building import checked_metadata
 from analogon.readers.language_names import language_code
 from analogon.searching.parsing import parse_strictly
@@ -101,9 +101,9 @@ def correct_document(collection: Collection, document_id: str, correction: Corre
     """The correction is stored when this returns. The job does what follows from it, such as embedding."""
     if len(correction.text or "") > collection.library.settings.max_document_characters:
         raise InvalidInputError("The text is longer than ANALOGON_MAX_DOCUMENT_CHARACTERS allows.")
-    _corrected(get_entry(collection, document_id).document, correction)
-    with receiving(collection, kind="correction") as receiver:
-        is_changed = rewrite(collection, document_id, partial(_corrected, correction=correction))
+    _apply_correction(get_entry(collection, document_id).document, correction)
+    with open_import(collection, kind="correction") as receiver:
+        is_changed = rewrite_document(collection, document_id, partial(_apply_correction, correction=correction))
         receiver.take_written(document_id, "replaced" if is_changed else "unchanged")
     return receiver.job
 
@@ -113,7 +113,7 @@ def delete_documents(collection: Collection, ids: Sequence[str], *, dry_run: boo
     if dry_run:
         found = {key for key, head in collection.heads(keys.values()).items() if not head.deleted}
     else:
-        found = erase(collection, list(keys.values()), by_hand=True)
+        found = erase_keys(collection, list(keys.values()), by_hand=True)
     missing = [document_id for document_id, key in keys.items() if key not in found]
     listed = [document_id for document_id, key in keys.items() if key in found]
     return Deletion(0, missing, listed) if dry_run else Deletion(len(found), missing)
@@ -134,16 +134,16 @@ def delete_matching(collection: Collection, query: str, filters: Filters, *, dry
     selection = replace(selection_of(collection, view, "", filters), query=parse_strictly(query))
     if is_everything(selection):
         raise InvalidInputError("Give a query or a filter. To remove every document, delete the collection.")
-    keys = selected_keys(collection, view, selection).tolist()
+    keys = select_keys(collection, view, selection).tolist()
     if dry_run:
         return Deletion(0, [], sorted(head.id for head in collection.heads(keys).values() if not head.deleted))
-    return Deletion(len(erase(collection, keys, by_hand=True)), [])
+    return Deletion(len(erase_keys(collection, keys, by_hand=True)), [])
 
 
 def records_of(collection: Collection, view: View, entries: Sequence[Entry]) -> list[DocumentRecord]:
     keys = np.array([entry.profile.key for entry in entries], np.int64)
     categorised, records = categorise(collection, view).categories_of(keys), []
-    places = zip(version_marks(collection, view, keys), clusters_of(view, keys), categorised, strict=True)
+    places = zip(describe_versions(collection, view, keys), clusters_of(view, keys), categorised, strict=True)
     for entry, ((_, duplicate_of), (cluster, label), (categories, guess)) in zip(entries, places, strict=True):
         document, description = entry.document, entry.description
         records.append(
@@ -169,7 +169,7 @@ def records_of(collection: Collection, view: View, entries: Sequence[Entry]) -> 
     return records
 
 
-def _corrected(document: Document, correction: Correction) -> Document:
+def _apply_correction(document: Document, correction: Correction) -> Document:
     if correction.title is not None:
         document = replace(document, title=correction.title)
     if correction.text is not None and correction.text != document.text:

@@ -17,7 +17,7 @@ from analogon.jobs.steps import fail
 from analogon.pipeline.control import finish_abandoned, require_ready
 from analogon.pipeline.receiving.files import FileImport, Incoming
 from analogon.pipeline.receiving.pruning import Pruning
-from analogon.pipeline.receiving.receiver import Receiver, Sender
+from analogon.pipeline.receiving.receiver import Feed, Receiver
 from analogon.pipeline.stages.sweeping import discard_input
 from analogon.readers.building import document_from
 from analogon.readers.items import Found, InputFile, Item, ReadOptions
@@ -58,21 +58,21 @@ def import_paths(
     kind: str = "import",
 ) -> Job:
     """Import files and folders on this machine. Only those that changed since their last import are parsed."""
-    with receiving(collection, on_progress, kind) as receiver:
+    with open_import(collection, on_progress, kind) as receiver:
         listed = list(list_files(paths, options.reading))
         for item in listed:
             if not isinstance(item, InputFile):
-                receiver.take(item, Sender())
+                receiver.take(item, Feed())
         files, roots = FileImport(receiver, options.reading, is_one_off=False), list(map(source_of, paths))
         pruning = Pruning(receiver, files, roots, listed, force=options.force) if options.prune else None
         named, found = set(roots), (item for item in listed if isinstance(item, InputFile))
         incoming = [Incoming(file, options.replace, file.source in named) for file in found]
         files.read(incoming, pruning.sources if pruning else frozenset())
         if pruning:
-            pruning.carry_out()
+            pruning.run()
         else:
             files.note_stale_rows()
-        files.ledger.save()
+        files.manifest.save()
     return receiver.job
 
 
@@ -90,28 +90,28 @@ def import_files(
 
     With `ask`, a clash raises `ClashError`. The caller then lists those positions in `keep_both` or `overwrite`.
     """
-    with receiving(collection, on_progress) as receiver:
+    with open_import(collection, on_progress) as receiver:
         files = FileImport(receiver, options.reading, is_one_off=True)
         incoming: list[Incoming] = []
         taken = {file.name for place, file in enumerate(uploads) if place not in keep_both}
         for place, file in enumerate(uploads):
             if place in keep_both:
-                incoming.append(Incoming(files.under_free_name(file, taken), is_kept_apart=True))
+                incoming.append(Incoming(files.assign_free_name(file, taken), is_kept_apart=True))
                 taken.add(incoming[-1].file.name)
             else:
                 incoming.append(Incoming(file, options.replace or place in overwrite, is_named=True))
         files.read(incoming)
         if ask and files.clashing:
             raise ClashError({place: uploads[place].name for place in files.clashing})
-        files.ledger.save()
+        files.manifest.save()
     return receiver.job
 
 
 def import_items(collection: Collection, items: Iterable[Item], *, replace: bool = False) -> Job:
-    with receiving(collection) as receiver:
-        sender = Sender(overwrites=replace, restores_deleted=True)
+    with open_import(collection) as receiver:
+        feed = Feed(overwrites=replace, restores_deleted=True)
         for item in items:
-            receiver.take(item, sender)
+            receiver.take(item, feed)
     return receiver.job
 
 
@@ -137,7 +137,7 @@ def record_items(collection: Collection, records: Iterable[Any], source: str, id
 
 
 @contextmanager
-def receiving(collection: Collection, on_progress: OnProgress = _ignore, kind: str = "import") -> Iterator[Receiver]:
+def open_import(collection: Collection, on_progress: OnProgress = _ignore, kind: str = "import") -> Iterator[Receiver]:
     """Hold an import's job while this process reads the input. Leaving the block hands the job to the runner."""
     library, store = collection.library, collection.store
     require_ready(collection)

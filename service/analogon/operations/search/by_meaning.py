@@ -26,7 +26,7 @@ _PARTIAL_WEIGHT = 0.5
 
 
 @dataclass(frozen=True, slots=True)
-class Meant:
+class SemanticMatches:
     """A query's embedding, and the documents nearest to it, best first."""
 
     vector: Floats
@@ -41,7 +41,7 @@ class Passages:
     hit: str
 
 
-def meant_by(collection: Collection, view: View, query: str, selection: Selection) -> Meant | None:
+def search_by_meaning(collection: Collection, view: View, query: str, selection: Selection) -> SemanticMatches | None:
     """Filters and exclusions apply. A quotation, or a number alone, asks for an exact match, so it gives None."""
     info, alignment = live_encoder(collection, collection.viewed_state()), view.model.space.alignment
     if not (info and alignment and info.id == view.model.encoder and (words := plain_words(query))):
@@ -61,60 +61,60 @@ def meant_by(collection: Collection, view: View, query: str, selection: Selectio
     rows = rows[cosines[rows] >= SHARE_OF_BEST * cosines[rows].max(initial=0)]
     groups = view.rows.groups[rows]
     best = groups[np.sort(np.unique(groups, return_index=True)[1])[:MOST_HITS]]
-    return Meant(vector, view.rows.keys[rows[np.isin(groups, best)]]) if len(rows) else None
+    return SemanticMatches(vector, view.rows.keys[rows[np.isin(groups, best)]]) if len(rows) else None
 
 
-def fused(worded: Matches, meant: Keys, *, partial: bool) -> Matches:
+def fuse_rankings(lexical: Matches, semantic: Keys, *, partial: bool) -> Matches:
     """Reciprocal rank fusion (Cormack, Clarke and Büttcher 2009). Matches of only some words count half."""
     weight = _PARTIAL_WEIGHT if partial else 1
-    shares = np.append(weight * _by_rank(len(worded.keys)), _by_rank(len(meant)))
-    keys, firsts, places = np.unique(np.append(worded.keys, meant), return_index=True, return_inverse=True)
+    shares = np.append(weight * _reciprocal_ranks(len(lexical.keys)), _reciprocal_ranks(len(semantic)))
+    keys, firsts, places = np.unique(np.append(lexical.keys, semantic), return_index=True, return_inverse=True)
     scores = np.bincount(places, shares)
     order = np.lexsort((firsts, -scores))
     return Matches(keys[order], scores[order].astype(np.float32))
 
 
 def closest_passage(view: View, profile: Profile, vector: Floats) -> Span | None:
-    spans, vectors = _passages(view, profile)
-    return _span(spans, int((vectors @ vector).argmax())) if len(spans) else None
+    spans, vectors = _passage_vectors(view, profile)
+    return _span_at(spans, int((vectors @ vector).argmax())) if len(spans) else None
 
 
 def closest_passages(
     collection: Collection, view: View, seeds: Sequence[Profile], pasted: Document, hits: Sequence[Profile]
 ) -> dict[int, Passages]:
     """The result is keyed by hit. A seed that is not stored is the pasted document."""
-    pairs, ours = {}, [(seed.key, *_passages(view, seed)) for seed in seeds]
+    pairs, ours = {}, [(seed.key, *_passage_vectors(view, seed)) for seed in seeds]
     for hit in hits:
-        spans, vectors = _passages(view, hit)
+        spans, vectors = _passage_vectors(view, hit)
         tables = [(key, own, theirs @ vectors.T) for key, own, theirs in ours if len(own) and len(spans)]
         if tables:
             key, own, table = max(tables, key=lambda found: float(found[2].max()))
             row, column = divmod(int(table.argmax()), len(spans))
-            pairs[hit.key] = key, _span(own, row), _span(spans, column)
+            pairs[hit.key] = key, _span_at(own, row), _span_at(spans, column)
     if not pairs:
         return {}
     stored = collection.index.documents([*pairs, *{key for key, _, _ in pairs.values()}])
     return {
-        hit: Passages(_text(stored.get(seed, pasted), own), _text(stored[hit], theirs))
+        hit: Passages(_cut_text(stored.get(seed, pasted), own), _cut_text(stored[hit], theirs))
         for hit, (seed, own, theirs) in pairs.items()
         if hit in stored
     }
 
 
-def _passages(view: View, profile: Profile) -> tuple[Longs, Floats]:
+def _passage_vectors(view: View, profile: Profile) -> tuple[Longs, Floats]:
     embedding, alignment = profile.embedding_by(view.model.encoder), view.model.space.alignment
     if not (embedding and alignment and len(embedding.spans)):
         return np.empty((0, 2), np.int64), np.empty((0, 0), np.float32)
     return embedding.spans.astype(np.int64), alignment.align(embedding.passages, profile.language)
 
 
-def _span(spans: Longs, row: int) -> Span:
+def _span_at(spans: Longs, row: int) -> Span:
     return int(spans[row, 0]), int(spans[row, 1])
 
 
-def _text(document: Document, span: Span) -> str:
+def _cut_text(document: Document, span: Span) -> str:
     return " ".join(document.full_text[slice(*span)].split())
 
 
-def _by_rank(count: int) -> Floats:
+def _reciprocal_ranks(count: int) -> Floats:
     return np.asarray(_RANK_DAMPING / (_RANK_DAMPING + np.arange(count)), np.float32)

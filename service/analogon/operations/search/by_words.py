@@ -11,8 +11,8 @@ from analogon.collection.query_queue import in_turn
 from analogon.errors import InvalidInputError
 from analogon.grouping import mark_run_starts
 from analogon.model.view import View
-from analogon.operations.search.by_meaning import Meant, closest_passage, fused, meant_by
-from analogon.operations.search.filters import selected_keys, selection_of, viewed_keys
+from analogon.operations.search.by_meaning import SemanticMatches, closest_passage, fuse_rankings, search_by_meaning
+from analogon.operations.search.filters import select_from_view, select_keys, selection_of
 from analogon.operations.search.requests import SearchRequest
 from analogon.searching.snippets import snippet
 from analogon.store.protocol import MAX_MATCHES, Matches, Order, Selection
@@ -72,8 +72,8 @@ class Ranking:
     all_keys: Keys | None
     """The keys of all matches, or None if ranking did not need to fetch them all."""
     best: Matches
-    meant: Meant | None
-    unworded: Keys
+    semantic: SemanticMatches | None
+    semantic_only: Keys
     """The matches that only the sentence model found."""
     fold_versions: bool
 
@@ -82,13 +82,13 @@ class Ranking:
 def search(collection: Collection, request: SearchRequest) -> SearchResults:
     view = collection.view()
     ranking = rank(collection, view, request)
-    counted = Selection(keys=ranking.all_keys) if len(ranking.unworded) else ranking.selection
-    all_keys, facets = surveyed(collection, view, counted, ranking.all_keys)
-    total, hits = folded_hits(collection, view, ranking, all_keys, request.offset)
+    counted = Selection(keys=ranking.all_keys) if len(ranking.semantic_only) else ranking.selection
+    all_keys, facets = _count_facets(collection, view, counted, ranking.all_keys)
+    total, hits = build_hits(collection, view, ranking, all_keys, request.offset)
     return SearchResults(total, len(all_keys), ranking.selection.query.partial, hits, facets)
 
 
-def folded_hits(
+def build_hits(
     collection: Collection, view: View, ranking: Ranking, all_keys: Keys, offset: int
 ) -> tuple[int, list[SearchHit]]:
     """How many hits the matches fold into, and the best ones from the offset on."""
@@ -97,22 +97,23 @@ def folded_hits(
     firsts = view.representatives(keys, versions=ranking.fold_versions)
     sizes = np.searchsorted(every, firsts, side="right") - np.searchsorted(every, firsts)
     entries, hits = collection.index.get(keys.tolist()), []
-    marks = version_marks(collection, view, keys)
+    marks = describe_versions(collection, view, keys)
     for key, score, size, cluster, mark in zip(
         keys.tolist(), scores.tolist(), sizes.tolist(), clusters_of(view, keys), marks, strict=True
     ):
         if entry := entries.get(key):
             document = entry.document
-            span = ranking.meant and closest_passage(view, entry.profile, ranking.meant.vector)
+            span = ranking.semantic and closest_passage(view, entry.profile, ranking.semantic.vector)
             place = max(span[0] - document.text_start, 0) if span else 0
             excerpt = snippet(document, entry.postings, ranking.selection.query, place)
-            facts = entry.profile.language, *cluster, max(size - 1, 0), *mark, excerpt.page, key in ranking.unworded
+            by_meaning = key in ranking.semantic_only
+            facts = entry.profile.language, *cluster, max(size - 1, 0), *mark, excerpt.page, by_meaning
             hits.append(SearchHit(document.id, document.title, score, excerpt.html, *facts))
     return int(np.count_nonzero(mark_run_starts(every))), hits
 
 
-def matched_keys(collection: Collection, view: View, ranking: Ranking) -> Keys:
-    return selected_keys(collection, view, ranking.selection) if ranking.all_keys is None else ranking.all_keys
+def fetch_all_keys(collection: Collection, view: View, ranking: Ranking) -> Keys:
+    return select_keys(collection, view, ranking.selection) if ranking.all_keys is None else ranking.all_keys
 
 
 def rank(collection: Collection, view: View, request: SearchRequest) -> Ranking:
@@ -130,21 +131,21 @@ def rank(collection: Collection, view: View, request: SearchRequest) -> Ranking:
         partial = replace(selection, query=replace(selection.query, partial=True))
         matches = collection.index.search(partial, window, order)
         selection = partial if len(matches.keys) else selection
-    if len(matches.keys) == window < MAX_MATCHES and len(_firsts(view, matches, fold_versions)) < count:
+    if len(matches.keys) == window < MAX_MATCHES and len(_find_first_copies(view, matches, fold_versions)) < count:
         window, matches = MAX_MATCHES, collection.index.search(selection, MAX_MATCHES, order)
     all_keys = np.sort(matches.keys) if len(matches.keys) < window else None
-    unworded = matches.keys[:0]
-    if meant := meant_by(collection, view, query, selection):
-        worded = selected_keys(collection, view, selection) if all_keys is None else all_keys
-        unworded = np.setdiff1d(meant.keys, worded)
-        all_keys = np.sort(np.append(worded, unworded))
+    semantic_only = matches.keys[:0]
+    if semantic := search_by_meaning(collection, view, query, selection):
+        lexical = select_keys(collection, view, selection) if all_keys is None else all_keys
+        semantic_only = np.setdiff1d(semantic.keys, lexical)
+        all_keys = np.sort(np.append(lexical, semantic_only))
         if order:
-            matches = collection.index.search(Selection(keys=all_keys), len(matches.keys) + len(unworded), order)
+            matches = collection.index.search(Selection(keys=all_keys), len(matches.keys) + len(semantic_only), order)
         else:
-            matches = fused(matches, meant.keys, partial=selection.query.partial)
-    firsts = _firsts(view, matches, fold_versions)[:count]
+            matches = fuse_rankings(matches, semantic.keys, partial=selection.query.partial)
+    firsts = _find_first_copies(view, matches, fold_versions)[:count]
     best = Matches(matches.keys[firsts], matches.scores[firsts])
-    return Ranking(selection, all_keys, best, meant, unworded, fold_versions)
+    return Ranking(selection, all_keys, best, semantic, semantic_only, fold_versions)
 
 
 def clusters_of(view: View, keys: Keys) -> list[tuple[int | None, str | None]]:
@@ -154,7 +155,7 @@ def clusters_of(view: View, keys: Keys) -> list[tuple[int | None, str | None]]:
     return [(cluster, labels[cluster]) if cluster in labels else (None, None) for cluster in ids]
 
 
-def version_marks(collection: Collection, view: View, keys: Keys) -> list[tuple[int, str | None]]:
+def describe_versions(collection: Collection, view: View, keys: Keys) -> list[tuple[int, str | None]]:
     """Each document's `versions` and `duplicate_of`."""
     originals = view.originals(keys)
     others = np.unique(originals[originals != keys]).tolist()
@@ -164,14 +165,14 @@ def version_marks(collection: Collection, view: View, keys: Keys) -> list[tuple[
     return list(zip(view.versions(keys).tolist(), duplicate_of, strict=True))
 
 
-def surveyed(
+def _count_facets(
     collection: Collection, view: View, selection: Selection, keys: Keys | None
 ) -> tuple[Keys, dict[str, list[FacetValue]]]:
     """Return the keys of all matches, fetched unless given, and their facets with the largest counts first.
 
     A facet has the name of the filter that it leads to; metadata is `metadata.<name>`.
     """
-    keys = viewed_keys(view, selection) if keys is None else keys
+    keys = select_from_view(view, selection) if keys is None else keys
     if keys is None:
         keys, stored = collection.index.survey(selection, FACET_SIZE)
     else:
@@ -187,5 +188,5 @@ def surveyed(
     return keys, facets
 
 
-def _firsts(view: View, matches: Matches, fold_versions: bool) -> Keys:
+def _find_first_copies(view: View, matches: Matches, fold_versions: bool) -> Keys:
     return np.sort(np.unique(view.representatives(matches.keys, versions=fold_versions), return_index=True)[1])

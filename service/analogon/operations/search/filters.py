@@ -92,21 +92,21 @@ def selection_of(collection: Collection, view: View, query: str, filters: Filter
     keywords += [Keyword(name, (value,)) for name, values in phrases.items() for value in values]
     if sum(len(keyword.values) for keyword in keywords) + len(filters.ranges) > MAX_FILTER_VALUES:
         raise InvalidInputError("Filters can hold at most %(limit)s values.", limit=MAX_FILTER_VALUES)
-    ranges = tuple(_range(name, bounds) for name, bounds in filters.ranges.items())
-    return Selection(parse_query(query), tuple(keywords), ranges, _members(collection, view, filters))
+    ranges = tuple(_parse_range(name, bounds) for name, bounds in filters.ranges.items())
+    return Selection(parse_query(query), tuple(keywords), ranges, _find_members(collection, view, filters))
 
 
 def matching_keys(collection: Collection, view: View, query: str, filters: Filters) -> Keys:
     """Return the sorted keys of the documents that have all of the query's words and meet the filters."""
-    return selected_keys(collection, view, selection_of(collection, view, query, filters))
+    return select_keys(collection, view, selection_of(collection, view, query, filters))
 
 
-def selected_keys(collection: Collection, view: View, selection: Selection) -> Keys:
-    keys = viewed_keys(view, selection)
+def select_keys(collection: Collection, view: View, selection: Selection) -> Keys:
+    keys = select_from_view(view, selection)
     return collection.index.select(selection) if keys is None else keys
 
 
-def viewed_keys(view: View, selection: Selection) -> Keys | None:
+def select_from_view(view: View, selection: Selection) -> Keys | None:
     """Answer from the view if the selection has no query or stored filter. Otherwise return None."""
     if replace(selection, keys=None) != Selection():
         return None
@@ -117,7 +117,7 @@ def is_everything(selection: Selection) -> bool:
     return selection.keys is None and selection == Selection()
 
 
-def _members(collection: Collection, view: View, filters: Filters) -> Keys | None:
+def _find_members(collection: Collection, view: View, filters: Filters) -> Keys | None:
     """The store knows neither clusters nor categories, so they become a list of keys."""
     groups = [
         [view.members(cluster) for cluster in set(filters.cluster)],
@@ -127,14 +127,14 @@ def _members(collection: Collection, view: View, filters: Filters) -> Keys | Non
     return reduce(np.intersect1d, unions) if unions else None
 
 
-def _range(name: str, bounds: Bounds) -> Range:
-    low, high = (None if bound in (None, "") else _number(name, bound) for bound in (bounds.min, bounds.max))
+def _parse_range(name: str, bounds: Bounds) -> Range:
+    low, high = (None if bound in (None, "") else _parse_bound(name, bound) for bound in (bounds.min, bounds.max))
     if high is not None and _DAY.fullmatch(str(bounds.max)):
         high += _REST_OF_DAY
     return Range(name, low, high)
 
 
-def _number(name: str, bound: object) -> float:
+def _parse_bound(name: str, bound: object) -> float:
     number = number_of(bound)
     if number is None:
         raise InvalidInputError(

@@ -21,7 +21,7 @@ from analogon.model.profile import Profile
 from analogon.model.view import View
 from analogon.operations.listing import describe_rejection, no_document
 from analogon.operations.search.by_meaning import Passages, closest_passages
-from analogon.operations.search.by_words import clusters_of, version_marks
+from analogon.operations.search.by_words import clusters_of, describe_versions
 from analogon.operations.search.filters import Filters, matching_keys
 from analogon.operations.search.requests import MAX_TEXT_CHARACTERS, SimilarRequest
 from analogon.pipeline.stages.embedding import embeddings_of
@@ -70,25 +70,25 @@ class SimilarResults:
 def similar(collection: Collection, request: SimilarRequest) -> SimilarResults:
     """Neither the seeds nor the `unlike` documents come back."""
     ids, text, unlike, query, filters = request.ids, request.text, request.unlike, request.q, request.filters
-    _check(ids, text, unlike, request.limit)
+    _check_request(ids, text, unlike, request.limit)
     view = collection.view()
     given = Document("", text)
     pasted = [analyse([given])] if text.strip() else []
-    of_text = [_profile_of(collection, given, corpus) for corpus in pasted]
+    of_text = [_build_profile(collection, given, corpus) for corpus in pasted]
     among = matching_keys(collection, view, query, filters) if query or filters != Filters() else None
     liked, unliked = ({key_of(name): name for name in side} for side in (ids, unlike))
-    sides = [*_seeds(collection, view, liked), *of_text], _seeds(collection, view, unliked)
+    sides = [*_load_seeds(collection, view, liked), *of_text], _load_seeds(collection, view, unliked)
     neighbours = view.similar(*sides, request.limit, among, fold_versions=request.fold_versions)
 
     keys = [neighbour.key for neighbour in neighbours]
     previews = collection.index.previews([*liked, *keys])
-    seeds = [*(profile for _, profile in _all_of(previews, liked)), *of_text]
+    seeds = [*(profile for _, profile in _require_all(previews, liked)), *of_text]
     others, languages = [previews[key][1] for key in keys if key in previews], {seed.language for seed in seeds}
-    reasons = _shared_terms(collection, view, seeds, others, pasted)
+    reasons = _explain_hits(collection, view, seeds, others, pasted)
     foreign = [other for other in others if other.language not in languages or not reasons[other.key]]
     passages = closest_passages(collection, view, seeds, given, foreign)
     found, hits = np.array(keys, np.int64), []
-    marks = version_marks(collection, view, found)
+    marks = describe_versions(collection, view, found)
     for neighbour, cluster, mark in zip(neighbours, clusters_of(view, found), marks, strict=True):
         if neighbour.key in previews:
             (head, profile), score, shared = previews[neighbour.key], round(neighbour.score, 4), reasons[neighbour.key]
@@ -113,22 +113,22 @@ def text_of_file(file: InputFile, settings: Settings) -> str:
     return "\n\n".join(texts)[:MAX_TEXT_CHARACTERS]
 
 
-def _seeds(collection: Collection, view: View, ids: Mapping[int, str]) -> list[Profile | int]:
+def _load_seeds(collection: Collection, view: View, ids: Mapping[int, str]) -> list[Profile | int]:
     """A seed that the model holds is given by its key, so that only the other profiles are read from the store."""
     fitted = {key: key for key in compress(ids, view.is_fitted(list(ids)))}
     unfitted = [key for key in ids if key not in fitted]
     found: dict[int, Profile | int] = {**fitted, **(collection.index.profiles(unfitted) if unfitted else {})}
-    return _all_of(found, ids)
+    return _require_all(found, ids)
 
 
-def _all_of(found: Mapping[int, T], ids: Mapping[int, str]) -> list[T]:
+def _require_all(found: Mapping[int, T], ids: Mapping[int, str]) -> list[T]:
     for key, document_id in ids.items():
         if key not in found:
             raise no_document(document_id)
     return [found[key] for key in ids]
 
 
-def _shared_terms(
+def _explain_hits(
     collection: Collection,
     view: View,
     seeds: Sequence[Profile],
@@ -140,8 +140,8 @@ def _shared_terms(
     words = {other.key: terms for other, terms in zip(others, shared_by_row, strict=True)}
     # Both sides hold every shared word, so the shorter one is read: a seed may be a whole book.
     stored = [seed for seed in seeds if seed.key != PASTED]
-    holders = [one.key for one in min(stored, others, key=lambda side: sum(len(one.bag.terms) for one in side))]
-    spellings = spell(collection, {word for shared in words.values() for word in shared}, holders, pasted)
+    source_keys = [one.key for one in min(stored, others, key=lambda side: sum(len(one.bag.terms) for one in side))]
+    spellings = spell(collection, {word for shared in words.values() for word in shared}, source_keys, pasted)
     of_seeds = {phrase.term for seed in seeds for phrase in seed.keyphrases} - spellings.keys()
     for corpus in pasted:
         # Looking for the hits' phrases in a text is far quicker than finding its own.
@@ -156,7 +156,7 @@ def _shared_terms(
     return reasons
 
 
-def _profile_of(collection: Collection, document: Document, corpus: Corpus) -> Profile:
+def _build_profile(collection: Collection, document: Document, corpus: Corpus) -> Profile:
     vocabulary, (language,) = collection.vocabulary(as_viewed=True), corpus.languages
     (bag,) = count_words(corpus, vocabulary)
     encoder = live_encoder(collection, collection.viewed_state())
@@ -164,7 +164,7 @@ def _profile_of(collection: Collection, document: Document, corpus: Corpus) -> P
     return Profile(PASTED, 0, language, bag, signatures(corpus)[0], (), None, embedding)
 
 
-def _check(ids: Sequence[str], text: str, unlike: Sequence[str], limit: int) -> None:
+def _check_request(ids: Sequence[str], text: str, unlike: Sequence[str], limit: int) -> None:
     if not ids and not text.strip():
         raise InvalidInputError("Give the id of a document, or a text, to find others like it.")
     if len(ids) + len(unlike) > MAX_SEEDS:

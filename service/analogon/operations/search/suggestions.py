@@ -51,12 +51,12 @@ def did_you_mean(collection: Collection, query: str) -> str | None:
     def is_found(word: str) -> bool:
         return collection.index.count(Selection(parse_query(word))) > 0
 
-    def corrected(found: re.Match[str]) -> str:
+    def correct_word(found: re.Match[str]) -> str:
         if is_found(found[0]):
             return found[0]
         version = collection.state().vocabulary
         corrector = _correctors.get(collection, version, lambda: Corrector.of(collection.vocabulary()))
         return next(filter(is_found, corrector.candidates(found[0])), found[0])
 
-    meant = _WORD.sub(corrected, query)
-    return meant if meant != query else None
+    corrected = _WORD.sub(correct_word, query)
+    return corrected if corrected != query else None

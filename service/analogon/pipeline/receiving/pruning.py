@@ -6,9 +6,9 @@ from pathlib import Path, PurePath
 
 from analogon.documents import Rejection, hash_of_source
 from analogon.messages import Message, message
-from analogon.pipeline.manifest import FileRecord, own_heads
+from analogon.pipeline.manifest import FileRecord, read_own_heads
 from analogon.pipeline.receiving.files import FileImport
-from analogon.pipeline.receiving.receiver import Receiver, Sender
+from analogon.pipeline.receiving.receiver import Feed, Receiver
 from analogon.readers.items import InputFile
 from analogon.readers.listing import Listed
 from analogon.store.protocol import Head
@@ -26,34 +26,34 @@ class Pruning:
         # A file that was skipped may have been imported by name, or with other options: it is not gone.
         passed_over = {PurePath(item.source) for item in listed if not isinstance(item, InputFile)}
         here = set(map(hash_of_source, self._present))
-        self._absent = [record for record in files.ledger.all() if record.source not in here]
-        heads = own_heads(receiver.collection, self._absent).values()
-        places = {source: _lineage(source) for source in {head.source for head in heads if not head.deleted}}
-        gone = {source for source, lineage in places.items() if lineage & self._roots and not lineage & passed_over}
+        self._absent = [record for record in files.manifest.list_records() if record.source not in here]
+        heads = read_own_heads(receiver.collection, self._absent).values()
+        places = {source: _list_ancestors(source) for source in {head.source for head in heads if not head.deleted}}
+        gone = {source for source, above in places.items() if above & self._roots and not above & passed_over}
         self._orphans = [head for head in heads if not head.deleted and head.source in gone]
         filled = {folder for source in self._present for folder in PurePath(source).parents}
-        self._emptied = {source: folder for source in gone if (folder := _nearest_folder(source)) not in filled}
+        self._emptied = {source: folder for source in gone if (folder := _find_existing_folder(source)) not in filled}
         self.sources = frozenset(map(hash_of_source, gone if force else gone - self._emptied.keys()))
         """Hashes of the files that are gone."""
 
-    def carry_out(self) -> None:
-        receiver, ledger = self._receiver, self._files.ledger
+    def run(self) -> None:
+        receiver, manifest = self._receiver, self._files.manifest
         # A file that could not be read whole says nothing about which of its rows are gone.
         whole = [record for record in self._files.records.values() if record.options]
-        stale = own_heads(receiver.collection, (replace(record, records={}) for record in whole))
-        given = {key for source in self._present for record in ledger.of(source) for key in record.records}
+        stale = read_own_heads(receiver.collection, (replace(record, records={}) for record in whole))
+        given = {key for source in self._present for record in manifest.records_of(source) for key in record.records}
         spared = given | receiver.moving
         going = [head for head in (*self._orphans, *stale.values()) if not head.deleted and head.key not in spared]
         refused = set()
         for root in sorted(self._roots):
-            under = [head for head in going if root in _lineage(head.source)]
-            if reason := self._objection(root, under):
-                receiver.take(reject_prune(str(root), reason), Sender())
+            under = [head for head in going if root in _list_ancestors(head.source)]
+            if reason := self._check_root(root, under):
+                receiver.take(reject_prune(str(root), reason), Feed())
                 refused |= {head.key for head in under}
         receiver.remove([head.key for head in going if head.key not in refused])
         self._forget_removed([*whole, *self._absent])
 
-    def _objection(self, root: PurePath, going: Sequence[Head]) -> Message | None:
+    def _check_root(self, root: PurePath, going: Sequence[Head]) -> Message | None:
         if self._force or not going:
             return None
         if folder := next((self._emptied[head.source] for head in going if head.source in self._emptied), None):
@@ -63,33 +63,30 @@ class Pruning:
         keys = {
             key
             for source in self._present
-            if root in _lineage(source)
-            for record in self._files.ledger.of(source)
+            if root in _list_ancestors(source)
+            for record in self._files.manifest.records_of(source)
             for key in record.keys
         }
         staying = sum(self._receiver.staged.get(key) != "added" for key in keys - {head.key for head in going})
-        return too_many(len(going), staying)
+        return check_pruned_share(len(going), staying)
 
     def _forget_removed(self, records: Sequence[FileRecord]) -> None:
         absent = set(map(id, self._absent))
-        heads = own_heads(
+        heads = read_own_heads(
             self._receiver.collection,
             (record if id(record) in absent else replace(record, records={}) for record in records),
         )
         for record in records:
             left = [key for key in record.left if key in heads]
+            is_gone = id(record) in absent and heads.keys().isdisjoint(record.keys)
             # If it has no head at all, its import may not have been written yet, so the record must stay.
-            if (
-                id(record) in absent
-                and heads.keys().isdisjoint(record.keys)
-                and self._receiver.collection.heads(record.keys[:1])
-            ):
-                self._files.ledger.remove(record)
+            if is_gone and self._receiver.collection.heads(record.keys[:1]):
+                self._files.manifest.remove(record)
             elif left != record.left:
-                self._files.ledger.put(replace(record, left=left))
+                self._files.manifest.put(replace(record, left=left))
 
 
-def too_many(going: int, staying: int) -> Message | None:
+def check_pruned_share(going: int, staying: int) -> Message | None:
     if going <= staying:
         return None
     return message(
@@ -104,10 +101,10 @@ def reject_prune(place: str, reason: Message) -> Rejection:
     return Rejection.of(place, refusal)
 
 
-def _lineage(source: str) -> set[PurePath]:
+def _list_ancestors(source: str) -> set[PurePath]:
     path = PurePath(source)
     return {path, *path.parents}
 
 
-def _nearest_folder(source: str) -> PurePath:
+def _find_existing_folder(source: str) -> PurePath:
     return next(folder for folder in Path(source).parents if folder.is_dir())

@@ -10,7 +10,7 @@ from analogon.errors import InvalidInputError
 from analogon.jobs.registry import Job, Report
 from analogon.jobs.steps import MOST_CRASHES, Outcome
 from analogon.messages import Message, message
-from analogon.pipeline.stages.indexing import clash, write_batch
+from analogon.pipeline.stages.indexing import reject_clash, write_batch
 from analogon.pipeline.staging import Batches, Remarks, keep_remarks
 
 RunPart = Callable[[Collection, Job, str], Outcome]
@@ -52,7 +52,7 @@ def index(collection: Collection, job: Job, part: str) -> Outcome:
     batch = batches.get(part)
     outcomes = write_batch(collection, batch, batches.corpus(part), job)
     received = [(staged, outcome) for staged, outcome in zip(batch, outcomes, strict=True) if staged.outcome]
-    rejections = [clash(one.document, one.place, one.line) for one, outcome in received if outcome == "rejected"]
+    rejections = [reject_clash(one.document, one.place, one.line) for one, outcome in received if outcome == "rejected"]
     replaced = [one.document.id for one, outcome in received if outcome == "replaced"]
     keep_remarks(collection.store, job, part, Remarks(rejections, replaced=replaced))
     return Outcome(Report(**Counter(outcome for _, outcome in received)))

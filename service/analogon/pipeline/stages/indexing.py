@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
+from analogon.chunks import chunks
 from analogon.collection.library import READ_CHUNK, Collection
 from analogon.documents import UNKNOWN_RECORD, Document, Rejection, hash_of_source, key_of
 from analogon.embeddings.embedding import digest_of
@@ -14,8 +15,8 @@ from analogon.languages.analysis import analyse
 from analogon.languages.corpus import Corpus
 from analogon.messages import Message, Remedy, message
 from analogon.model.profile import Profile
-from analogon.pipeline.departures import expect_departures, forget_deleted, note_departures, pass_on
-from analogon.pipeline.manifest import source_in
+from analogon.pipeline.departures import expect_departures, forget_deleted, note_departures, transfer_labels
+from analogon.pipeline.manifest import source_hash_of
 from analogon.pipeline.staging import Staged
 from analogon.readers.aligning import are_alike
 from analogon.searching.indexing import postings_of
@@ -36,12 +37,8 @@ def next_revision(head: Head | None) -> int:
 
 
 def entries_of(batch: Sequence[Staged], corpus: Corpus, vocabulary: Vocabulary, method: str) -> list[Entry]:
-    derived = (
-        describe(corpus, vocabulary, method),
-        postings_of(corpus),
-        count_words(corpus, vocabulary),
-        signatures(corpus),
-    )
+    descriptions, bags = describe(corpus, vocabulary, method), count_words(corpus, vocabulary)
+    derived = descriptions, postings_of(corpus), bags, signatures(corpus)
     entries = []
     for staged, language, description, postings, bag, signature in zip(batch, corpus.languages, *derived, strict=True):
         document = staged.document
@@ -53,19 +50,19 @@ def entries_of(batch: Sequence[Staged], corpus: Corpus, vocabulary: Vocabulary, 
 
 def write_batch(collection: Collection, batch: Sequence[Staged], corpus: Corpus, job: Job | None = None) -> list[str]:
     """Write the documents that no later write or deletion has overtaken, and return each one's outcome."""
-    entries = _described(collection, batch, corpus)
+    entries = _build_entries(collection, batch, corpus)
     if job and not goes_on(collection.store, job):
         raise ConflictError("The job was cancelled.")
     latest = {entry.profile.key: (staged, entry) for staged, entry in zip(batch, entries, strict=True)}
     heads = collection.index.heads([*latest, *(staged.former[0] for staged in batch if staged.former)])
     is_rebuild = bool(job and job.plan.goal == Goal.REBUILD)
-    barred: dict[int, str] = {}
+    refused: dict[int, str] = {}
     displaced: dict[int, Head] = {}
 
     def decide(key: int, head: Head | None) -> Entry | None:
         staged, entry = latest[key]
-        if outcome := _barred(staged, entry, head, heads):
-            barred[key] = outcome
+        if outcome := _check_write(staged, entry, head, heads):
+            refused[key] = outcome
             displaced.pop(key, None)
             return None
         if head and head.revision != staged.revision:
@@ -73,22 +70,22 @@ def write_batch(collection: Collection, batch: Sequence[Staged], corpus: Corpus,
         return entry
 
     # Clean up after the displaced documents first, as a repeat after a crash could no longer read them.
-    successors = [
+    replaced = [
         (latest[key][0], head) for key in latest if (head := heads.get(key)) and decide(key, head) and key in displaced
     ]
-    _see_off(collection, successors, from_vocabulary=not is_rebuild)
-    put_checked(collection.index, list(latest), decide, heads)
-    _finish_moves(collection, [staged for key, (staged, _) in latest.items() if key not in barred])
+    _clean_up_replaced(collection, replaced, from_vocabulary=not is_rebuild)
+    compare_and_put(collection.index, list(latest), decide, heads)
+    _finish_moves(collection, [staged for key, (staged, _) in latest.items() if key not in refused])
     collection.originals.remove({head.original for head in displaced.values()} - {_original_of(one) for one in batch})
-    if is_rebuild and barred:
+    if is_rebuild and refused:
         # The new vocabulary counts these staged texts, although they have been replaced or deleted since.
         _note_changed_texts(
-            collection, [latest[key][0].document for key in barred], collection.index.documents(list(barred))
+            collection, [latest[key][0].document for key in refused], collection.index.documents(list(refused))
         )
-    return [barred.get(key := one.document.key) or _outcome(one, displaced.get(key)) for one in batch]
+    return [refused.get(key := one.document.key) or _decide_outcome(one, displaced.get(key)) for one in batch]
 
 
-def rewrite(collection: Collection, document_id: str, change: Callable[[Document], Document]) -> bool:
+def rewrite_document(collection: Collection, document_id: str, change: Callable[[Document], Document]) -> bool:
     """Apply a person's change to the document as it is at the moment of writing. Says whether it changed anything."""
     key = key_of(document_id)
     while stored := collection.index.get([key]).get(key):
@@ -96,7 +93,7 @@ def rewrite(collection: Collection, document_id: str, change: Callable[[Document
         if (new := change(old)) == old and new.digest == old.digest:  # Python takes 1 for True.
             return False
         new = replace(new, corrected_from=head.record)
-        entries = _described(collection, [Staged(new, next_revision(head))], analyse([new]))
+        entries = _build_entries(collection, [Staged(new, next_revision(head))], analyse([new]))
         collection.note_leftovers()
         _note_changed_texts(collection, [old], {key: new})
         if not collection.index.put(entries, {key: head.revision}):
@@ -105,14 +102,14 @@ def rewrite(collection: Collection, document_id: str, change: Callable[[Document
     raise NotFoundError("The document %(document_id)s has just been deleted.", document_id=repr(document_id))
 
 
-def amend(collection: Collection, documents: Mapping[int, tuple[int, Document]]) -> None:
+def amend_entries(collection: Collection, documents: Mapping[int, tuple[int, Document]]) -> None:
     """Change facts other than content, such as the original file. Each document comes with its expected revision."""
     entries = collection.index.get(list(documents))
     amended = [replace(entry, document=documents[key][1]) for key, entry in entries.items()]
     collection.index.put(amended, {key: revision for key, (revision, _) in documents.items()})
 
 
-def put_checked(index: Index, keys: Sequence[int], decide: Decide, heads: Mapping[int, Head] | None = None) -> None:
+def compare_and_put(index: Index, keys: Sequence[int], decide: Decide, heads: Mapping[int, Head] | None = None) -> None:
     """Write what `decide` makes of each key's head, and ask again wherever another writer got in first."""
     while keys:
         heads = index.heads(keys) if heads is None else heads
@@ -120,7 +117,7 @@ def put_checked(index: Index, keys: Sequence[int], decide: Decide, heads: Mappin
         keys, heads = index.put(items, {key: head.revision for key, head in heads.items()}) if items else [], None
 
 
-def clash(document: Document, place: str, line: int | None, owner: str | Message | None = None) -> Rejection:
+def reject_clash(document: Document, place: str, line: int | None, owner: str | Message | None = None) -> Rejection:
     reason = message(
         "the id %(id)s belongs to a different document from %(owner)s.",
         Remedy.REPLACE_OR_PREFIX,
@@ -134,7 +131,7 @@ def is_clash(rejection: Rejection) -> bool:
     return rejection.message is not None and rejection.message.remedy == Remedy.REPLACE_OR_PREFIX
 
 
-def erase(collection: Collection, keys: Sequence[int], *, by_hand: bool) -> set[int]:
+def erase_keys(collection: Collection, keys: Sequence[int], *, by_hand: bool) -> set[int]:
     """Return the keys that existed. A document deleted by hand stays out of later imports of the same record."""
     erased: dict[int, Head] = {}
 
@@ -148,10 +145,9 @@ def erase(collection: Collection, keys: Sequence[int], *, by_hand: bool) -> set[
         return set()
     present = [key for key, head in collection.heads(keys).items() if not head.deleted]
     expect_departures(collection, len(present))
-    for start in range(0, len(present), READ_CHUNK):
-        some = present[start : start + READ_CHUNK]
-        note_departures(collection, list(collection.index.documents(some).values()))
-        put_checked(collection.index, some, decide)
+    for chunk in chunks(present, READ_CHUNK):
+        note_departures(collection, list(collection.index.documents(chunk).values()))
+        compare_and_put(collection.index, chunk, decide)
     # Announce even with nothing to delete: an earlier try may have been killed before it announced its work.
     collection.change_state(lambda state: replace(state, announcement=new_id(), leftovers=new_id()))
     collection.originals.remove(head.original for head in erased.values())
@@ -159,13 +155,13 @@ def erase(collection: Collection, keys: Sequence[int], *, by_hand: bool) -> set[
     return set(erased)
 
 
-def _described(collection: Collection, batch: Sequence[Staged], corpus: Corpus) -> list[Entry]:
+def _build_entries(collection: Collection, batch: Sequence[Staged], corpus: Corpus) -> list[Entry]:
     state = collection.state()
     entries = entries_of(batch, corpus, collection.vocabulary(), state.keyphrase_method)
-    return _with_embeddings(collection.index, entries) if state.encoder else entries
+    return _reuse_embeddings(collection.index, entries) if state.encoder else entries
 
 
-def _barred(staged: Staged, entry: Entry, head: Head | None, heads: Mapping[int, Head]) -> str:
+def _check_write(staged: Staged, entry: Entry, head: Head | None, heads: Mapping[int, Head]) -> str:
     """Return the outcome to report if the document must not be written, or else an empty string."""
     if head and head.revision == staged.revision:
         # This is a repeat or a rebuild, unless the document was amended since it was staged.
@@ -181,26 +177,28 @@ def _barred(staged: Staged, entry: Entry, head: Head | None, heads: Mapping[int,
     return "unchanged" if head.revision > staged.revision else ""
 
 
-def _outcome(staged: Staged, displaced: Head | None) -> str:
+def _decide_outcome(staged: Staged, displaced: Head | None) -> str:
     """Another import may have brought the same document meanwhile."""
     if staged.outcome == "added" and displaced and not displaced.deleted:
         return "unchanged" if displaced.digest == staged.document.digest else "replaced"
     return staged.outcome
 
 
-def _see_off(collection: Collection, successors: Sequence[tuple[Staged, Head]], *, from_vocabulary: bool) -> None:
+def _clean_up_replaced(
+    collection: Collection, replaced: Sequence[tuple[Staged, Head]], *, from_vocabulary: bool
+) -> None:
     """A different document that takes an id inherits neither the categories nor the cluster that people gave."""
-    old = collection.index.documents([head.key for _, head in successors if not head.deleted]) if successors else {}
+    old = collection.index.documents([head.key for _, head in replaced if not head.deleted]) if replaced else {}
     if from_vocabulary:
-        _note_changed_texts(collection, list(old.values()), {head.key: one.document for one, head in successors})
+        _note_changed_texts(collection, list(old.values()), {head.key: one.document for one, head in replaced})
 
     def is_different(staged: Staged, head: Head) -> bool:
-        is_foreign = staged.is_one_off or source_in(head) != hash_of_source(staged.document.source)
+        is_foreign = staged.is_one_off or source_hash_of(head) != hash_of_source(staged.document.source)
         if head.key not in old:
             return is_foreign and head.record not in (staged.document.digest, UNKNOWN_RECORD, "")
         return is_foreign and not are_alike(old[head.key], staged.document)
 
-    pass_on(collection, {head.key: None for staged, head in successors if is_different(staged, head)})
+    transfer_labels(collection, {head.key: None for staged, head in replaced if is_different(staged, head)})
 
 
 def _note_changed_texts(collection: Collection, old: Sequence[Document], new: Mapping[int, Document]) -> None:
@@ -210,7 +208,7 @@ def _note_changed_texts(collection: Collection, old: Sequence[Document], new: Ma
 
 def _finish_moves(collection: Collection, written: Sequence[Staged]) -> None:
     moves = {staged.former[0]: staged for staged in written if staged.former}
-    pass_on(collection, {key: staged.document.id for key, staged in moves.items()})
+    transfer_labels(collection, {key: staged.document.id for key, staged in moves.items()})
     left = []
 
     def decide(key: int, head: Head | None) -> Tombstone | None:
@@ -219,7 +217,7 @@ def _finish_moves(collection: Collection, written: Sequence[Staged]) -> None:
         left.append(head.original)
         return Tombstone(key, next_revision(head), head.record)
 
-    put_checked(collection.index, list(moves), decide)
+    compare_and_put(collection.index, list(moves), decide)
     collection.originals.remove(left)
 
 
@@ -227,7 +225,7 @@ def _original_of(staged: Staged) -> str:
     return staged.document.original.blob if staged.document.original else ""
 
 
-def _with_embeddings(index: Index, entries: Sequence[Entry]) -> list[Entry]:
+def _reuse_embeddings(index: Index, entries: Sequence[Entry]) -> list[Entry]:
     """Keep the stored embedding wherever the text has not changed, as encoding is slow."""
     stored, kept = index.profiles([entry.profile.key for entry in entries]), []
     for entry in entries:

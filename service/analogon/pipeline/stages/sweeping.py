@@ -14,8 +14,8 @@ from analogon.collection.originals import job_in, key_in
 from analogon.documents import key_of
 from analogon.jobs.plan import Stage
 from analogon.jobs.registry import Job, Report, change_job, list_jobs
-from analogon.pipeline.departures import forget_deleted, forget_departed, pass_on_moves
-from analogon.pipeline.manifest import Ledger
+from analogon.pipeline.departures import forget_deleted, forget_departed_terms, transfer_move_edits
+from analogon.pipeline.manifest import Manifest
 from analogon.pipeline.staging import Batches, Remarks
 
 
@@ -24,19 +24,21 @@ def sweep(collection: Collection, job: Job, _part: str) -> None:
     store, begun = collection.store, collection.state().leftovers
     others = [other for other in list_jobs(store, collection.name) if other.id != job.id]
     spared = [other for other in others if other.state == "cancelled" and (other.finished or 0) > job.created]
-    others = [_discarded(collection, one) if one.state == "cancelled" and one not in spared else one for one in others]
+    others = [
+        _discard_job(collection, one) if one.state == "cancelled" and one not in spared else one for one in others
+    ]
     open_jobs = [other for other in others if other.state != "done" and not other.discarded]
     for stopped in (other for other in open_jobs if other.state != "running"):
         _drop_deleted(collection, Batches(store.blobs, stopped))
     sweep_originals(collection, {other.id for other in open_jobs}, before=job.id)
 
-    forget_departed(collection)
+    forget_departed_terms(collection)
     forget_deleted(collection)
     drafting = [one.id for one in open_jobs if one.state == "running" or one.stage in (Stage.PLACING, Stage.PUBLISHING)]
     collection.artifacts.sweep(collection.state().artifacts, before=min([job.id, *drafting]))
     moved = collection.heads(key_of(edit.document) for edit in collection.edits().entries if edit.document)
-    pass_on_moves(collection, {key: None for key, head in moved.items() if head.deleted})
-    _unname_deleted(collection, [other for other in others if other.has_kept])
+    transfer_move_edits(collection, {key: None for key, head in moved.items() if head.deleted})
+    _redact_reports(collection, [other for other in others if other.has_kept])
     store.scrub(collection.name)
     if not spared:
         collection.change_state(lambda state: replace(state, leftovers="") if state.leftovers == begun else state)
@@ -59,7 +61,7 @@ def _remove_unused(collection: Collection, names: list[str]) -> None:
     collection.originals.remove(name for name in names if name not in used)
 
 
-def _discarded(collection: Collection, job: Job) -> Job:
+def _discard_job(collection: Collection, job: Job) -> Job:
     """Remove a cancelled job's input, first counting any batch that its process wrote but did not report."""
     batches, written = Batches(collection.store.blobs, job), Counter[str]()
     for part in job.parts if job.stage == Stage.INDEXING and not job.discarded else ():
@@ -89,15 +91,15 @@ def _drop_deleted(collection: Collection, batches: Batches) -> None:
             _remove_unused(collection, [one.document.original.blob for one in late if one.document.original])
 
 
-def _unname_deleted(collection: Collection, jobs: Iterable[Job]) -> None:
+def _redact_reports(collection: Collection, jobs: Iterable[Job]) -> None:
     """Remove from the jobs' reports the ids of deleted documents, and the names of files with none left."""
     blobs = collection.store.blobs
     reports = {
         name: unpack(data, Remarks) for job in jobs for name in blobs.names(job.kept) if (data := blobs.get(name))
     }
-    mentions = {text for remarks in reports.values() for text in _mentions(remarks)}
-    gone = _deleted_among(collection, {name for text in mentions for name in _names_in(text)})
-    lost = {text for text in mentions if not gone.isdisjoint(_names_in(text))}
+    mentions = {text for remarks in reports.values() for text in _list_mentions(remarks)}
+    gone = _find_deleted(collection, {name for text in mentions for name in _list_prefixes(text)})
+    lost = {text for text in mentions if not gone.isdisjoint(_list_prefixes(text))}
     for name, remarks in reports.items():
         kept = Remarks(
             [one for one in remarks.rejections if one.source not in lost and one.id not in lost],
@@ -109,24 +111,25 @@ def _unname_deleted(collection: Collection, jobs: Iterable[Job]) -> None:
             blobs.put(name, pack(kept))
 
 
-def _mentions(remarks: Remarks) -> list[str]:
+def _list_mentions(remarks: Remarks) -> list[str]:
     sources = [one.source for one in remarks.rejections] + [one.source for one in remarks.skipped]
     return [*sources, *(one.id for one in remarks.rejections if one.id), *map(str, remarks.notes), *remarks.replaced]
 
 
-def _names_in(text: str) -> list[str]:
+def _list_prefixes(text: str) -> list[str]:
     """List the prefixes that may name a file, since a note, a sheet or an archive's member begins with that name."""
     return [text, *(text[: cut.start()] for cut in re.finditer("[/#]|: ", text) if cut.start())]
 
 
-def _deleted_among(collection: Collection, names: set[str]) -> set[str]:
+def _find_deleted(collection: Collection, names: set[str]) -> set[str]:
     if not names:
         return set()
-    heads, ledgers = collection.heads(map(key_of, names)), (Ledger(collection, "paths"), Ledger(collection, "uploads"))
+    heads = collection.heads(map(key_of, names))
+    manifests = Manifest(collection, "paths"), Manifest(collection, "uploads")
     gone = {name for name in names if (head := heads.get(key_of(name))) and head.deleted}
     rows = collection.view(exact=True).rows
     for name in names:
-        keys = [key for ledger in ledgers for record in ledger.of(name) for key in record.keys]
+        keys = [key for manifest in manifests for record in manifest.records_of(name) for key in record.keys]
         # If it has no head at all, its documents have not been written yet.
         if keys and (rows.find(keys) < 0).all() and collection.heads(keys[:READ_CHUNK]):
             gone.add(name)

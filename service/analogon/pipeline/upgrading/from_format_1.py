@@ -26,8 +26,8 @@ from analogon.languages.analysis import analyse
 from analogon.languages.plain import is_stemmed
 from analogon.model.model import Model, Placed
 from analogon.model.options import ClusterOptions
-from analogon.pipeline.departures import REBUILD_SHARE, held_terms, unspell
-from analogon.pipeline.manifest import FileRecord, Ledger, short
+from analogon.pipeline.departures import REBUILD_SHARE, drop_spellings, find_document_terms
+from analogon.pipeline.manifest import FileRecord, Manifest, short_digest
 from analogon.pipeline.stages.indexing import entries_of
 from analogon.pipeline.staging import Batches, Staged
 from analogon.readers.items import Found, InputFile, ReadOptions
@@ -142,13 +142,14 @@ class Conversion:
             if self._editor(key, entry.profile.revision) == document.source:
                 document = replace(document, corrected_from=UNKNOWN_RECORD)
             self._text_hashes[key] = text_hash = document.text_hash
-            self._by_source[document.source][key] = document.id, short(document.corrected_from or document.digest)
+            digest = short_digest(document.corrected_from or document.digest)
+            self._by_source[document.source][key] = document.id, digest
             converted.append(replace(entry, document=document, profile=replace(entry.profile, text_hash=text_hash)))
         converted = self._add_stems(converted)
         self._collection.index.put(converted, {key: entry.profile.revision for key, entry in entries.items()})
         if self._held is not None:
             vocabulary = self._collection.vocabulary()
-            terms = {term for _, term in held_terms(vocabulary, [entry.document for entry in converted])}
+            terms = {term for _, term in find_document_terms(vocabulary, [entry.document for entry in converted])}
             self._held[vocabulary.rows(np.fromiter(terms, np.uint64))] = True
 
     def convert_tombstones(self, keys: Keys) -> None:
@@ -167,15 +168,15 @@ class Conversion:
             for version in info.rest:
                 self._add_text_hashes(version, Placed)
         if state.vocabulary and self._held is not None:
-            unspell(self._collection, state.vocabulary, ~self._held)
+            drop_spellings(self._collection, state.vocabulary, ~self._held)
 
     def write_ledgers(self) -> None:
         """Each file will be parsed once more, which also stores the originals that format 1 did not keep."""
-        paths, uploads = Ledger(self._collection, "paths"), Ledger(self._collection, "uploads")
+        paths, uploads = Manifest(self._collection, "paths"), Manifest(self._collection, "uploads")
         for source in self._readings.keys() | self._by_source.keys():
             ledger = uploads if source.startswith("upload/") else paths
             is_file = ledger is uploads or source in self._readings or Path(source).is_absolute()
-            if is_file and not ledger.of(source):
+            if is_file and not ledger.records_of(source):
                 ledger.put(self._record_of(source))
         paths.save()
         uploads.save()
@@ -233,7 +234,7 @@ class Conversion:
         if document.key in self._with_file and document.is_whole_file and not document.original:
             document = replace(document, original=self._stored_original(document, job.id))
         self._unwritten.add(document.key)
-        self._by_source[document.source][document.key] = document.id, short(document.digest)
+        self._by_source[document.source][document.key] = document.id, short_digest(document.digest)
         outcome = "added" if staged.replaces is None else "replaced"
         return replace(staged, document=document, outcome=outcome, overwrites=overwrites or staged.overwrites)
 
