@@ -14,7 +14,7 @@ from pathlib import Path
 
 import numpy as np
 import paper_costs
-from data_sets import name_of, records_of
+from running import name_of, records_of
 from vectors import DRAWS, draw_examples, f1_of_the_rest
 
 import analogon

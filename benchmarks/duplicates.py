@@ -16,7 +16,7 @@ from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
-from data_sets import analysed, documents_of, name_of, records_of
+from running import analysed, documents_of, name_of, records_of
 
 from analogon.languages.analysis import analyse
 from analogon.terms.signatures import duplicate_groups, signatures

@@ -10,9 +10,8 @@ from pathlib import Path
 from statistics import mean
 
 import numpy as np
-from data_sets import name_of, records_of
 from quality import DRAWS, SEEDS, category_score, filled, guesses, scores
-from running import timed
+from running import name_of, records_of, timed
 
 from analogon.documents import key_of
 from analogon.evaluation.measures import ami, precision_at

@@ -15,7 +15,7 @@ from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
-from data_sets import documents_of, name_of, records_of
+from running import documents_of, name_of, records_of
 from scipy.sparse import csr_array
 from scipy.special import expit
 

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from data_sets import analysed, documents_of, name_of, records_of
+from running import analysed, documents_of, name_of, records_of
 
 from analogon.clustering.partitions import find_communities
 from analogon.clustering.top_level import top_level

@@ -18,9 +18,8 @@ from datetime import date, timedelta
 from pathlib import Path
 
 import requests
-from data_sets import records_of
 from features import INTERFACES, changing, finding, surveying, text, title
-from running import EMBEDDED, Scratch, Site, milliseconds, scratch, spread, timed
+from running import EMBEDDED, Scratch, Site, milliseconds, records_of, scratch, spread, timed
 
 import analogon
 

@@ -16,8 +16,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
-from data_sets import records_of
-from running import Scratch, milliseconds, scratch, timed
+from running import Scratch, milliseconds, records_of, scratch, timed
 
 CALLS = 200
 SENTENCE_END = re.compile(r"(?<=[.!?\"])\s+(?=[A-Z\"])")

@@ -14,8 +14,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import requests
-from data_sets import name_of, records_of
-from running import scratch, spread, timed
+from running import name_of, records_of, scratch, spread, timed
 
 from analogon.evaluation.measures import precision_at
 

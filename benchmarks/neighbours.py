@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 import numpy as np
-from data_sets import analysed, documents_of, name_of, records_of
+from running import analysed, documents_of, name_of, records_of
 
 from analogon.arrays import pack, unpack
 from analogon.terms.signatures import duplicate_groups, signatures

@@ -15,9 +15,9 @@ from itertools import product
 from pathlib import Path
 
 import numpy as np
-from data_sets import name_of, records_of
 from matplotlib.figure import Figure
 from paper_costs import costs
+from running import name_of, records_of
 
 from analogon.categories.methods import METHODS as CATEGORY_METHODS
 from analogon.clustering.methods import METHODS as CLUSTERING_METHODS
@@ -26,7 +26,7 @@ from analogon.evaluation.results import Comparison
 from analogon.model.options import ClusterOptions
 from analogon.model.partitioning import build_chosen_terms
 from analogon.operations.evaluate import scoring
-from analogon.operations.evaluate.scratch import Trial
+from analogon.operations.evaluate.scratch import ScratchCollection
 from analogon.vectors.representation import ChosenTerms
 
 PAGE = Path(__file__).parents[1] / "docs" / "papers.md"
@@ -40,14 +40,16 @@ NEAR = 0.02
 """Scores are near when they differ by no more than this."""
 
 
-def trial_of(path: Path, answer: str = "label", only: Sequence[str] = ()) -> tuple[Trial, list]:
+def scratch_of(path: Path, answer: str = "label", only: Sequence[str] = ()) -> tuple[ScratchCollection, list]:
     records = [record for record in records_of(path) if not only or record[answer] in only]
     records.sort(key=lambda record: key_of(record["id"]))
-    return Trial([Document(one["id"], one["text"], one["title"]) for one in records]), [one[answer] for one in records]
+    return ScratchCollection([Document(one["id"], one["text"], one["title"]) for one in records]), [
+        one[answer] for one in records
+    ]
 
 
-def topics(data: Path, name: str, only: Sequence[str] = ()) -> tuple[Trial, list[str]]:
-    return trial_of(data / "topics" / f"{name}.jsonl.xz", only=only)
+def topics(data: Path, name: str, only: Sequence[str] = ()) -> tuple[ScratchCollection, list[str]]:
+    return scratch_of(data / "topics" / f"{name}.jsonl.xz", only=only)
 
 
 def figures(comparison: Comparison) -> list[dict[str, float]]:
@@ -57,13 +59,13 @@ def figures(comparison: Comparison) -> list[dict[str, float]]:
     return [result.scores | result.counts for result in comparison.results]
 
 
-def clustered(trial: Trial, labels: list[str], **options) -> dict[str, float]:
-    return figures(scoring.compare_clusters(trial, labels, [ClusterOptions(**options)]))[0]
+def clustered(scratch: ScratchCollection, labels: list[str], **options) -> dict[str, float]:
+    return figures(scoring.compare_clusters(scratch, labels, [ClusterOptions(**options)]))[0]
 
 
-def terms_of(trial: Trial, **options) -> ChosenTerms:
+def terms_of(scratch: ScratchCollection, **options) -> ChosenTerms:
     chosen = ClusterOptions(**options)
-    return build_chosen_terms(trial.space, trial.features(chosen), chosen)
+    return build_chosen_terms(scratch.space, scratch.features(chosen), chosen)
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
@@ -91,11 +93,11 @@ def war_and_peace(data: Path) -> Iterator[str]:
 
 
 def greedy(data: Path) -> Iterator[str]:
-    trial, labels = topics(data, "ru-science")
+    scratch, labels = topics(data, "ru-science")
     mixtures = {"words": "words", "phrases": "composite-terms", "both": "words,composite-terms"}
     thresholds, common = (0.1, 0.2, 0.4, None), {"method": "greedy", "similarity": "scales"}
     found = {
-        (name, threshold): clustered(trial, labels, features=mixtures[name], threshold=threshold, **common)
+        (name, threshold): clustered(scratch, labels, features=mixtures[name], threshold=threshold, **common)
         for threshold, name in product(thresholds, mixtures)
     }
     columns = "pair_precision", "pair_recall", "pair_f1", "pair_error", "clusters", "unsorted"
@@ -114,7 +116,7 @@ def greedy(data: Path) -> Iterator[str]:
             "It raises recall (the paper's text; its tables show a fall)": gains("pair_recall"),
         }
     )
-    plot_sizes({name: trial.clusters(ClusterOptions(features=kinds, **common)) for name, kinds in mixtures.items()})
+    plot_sizes({name: scratch.clusters(ClusterOptions(features=kinds, **common)) for name, kinds in mixtures.items()})
 
 
 def plot_sizes(partitions: dict[str, np.ndarray]) -> None:
@@ -152,7 +154,7 @@ def graph(data: Path) -> Iterator[str]:
     methods, found = ("tfidf", "textrank", "graph", "auto"), {}
     for name in ("en-inspec", "en-kpcrowd"):
         comparison = scoring.compare_keyphrases(
-            *trial_of(data / "keyphrases" / f"{name}.jsonl.xz", "keywords"), methods, 10
+            *scratch_of(data / "keyphrases" / f"{name}.jsonl.xz", "keywords"), methods, 10
         )
         found |= {(name, method): list(one.values()) for method, one in zip(methods, figures(comparison), strict=True)}
     rows = [(name, f"`{method}`", *scores) for (name, method), scores in found.items() if method != "auto"]
@@ -176,13 +178,13 @@ def graph(data: Path) -> Iterator[str]:
 def k_mixture(data: Path) -> Iterator[str]:
     baselines, methods, found, sizes = ("df", "mean-tfidf", "variance"), ("kmeans", "max-margin"), {}, []
     for name, classes in FOUR_CLASSES.items():
-        trial, labels = topics(data, name, classes)
-        selected = terms_of(trial, weighting="k-mixture").terms
-        share = selected / terms_of(trial, weighting="tfidf").terms
+        scratch, labels = topics(data, name, classes)
+        selected = terms_of(scratch, weighting="k-mixture").terms
+        share = selected / terms_of(scratch, weighting="tfidf").terms
         sizes.append(f"{name}: {len(labels):,} documents, {selected:,} terms selected.")
         for method, weighting in product(methods, ("k-mixture", *baselines, "tfidf", "auto")):
             keep = share if weighting in baselines else None
-            scores = clustered(trial, labels, method=method, weighting=weighting, keep=keep, clusters=len(classes))
+            scores = clustered(scratch, labels, method=method, weighting=weighting, keep=keep, clusters=len(classes))
             found.setdefault(weighting, []).append(scores["best_match_f"])
     names = {"tfidf": "`tfidf`, every word", "auto": "the default vectors"}
     header = ["Best-match F", *(f"{name}, `{method}`" for name, method in product(FOUR_CLASSES, methods))]
@@ -192,18 +194,18 @@ def k_mixture(data: Path) -> Iterator[str]:
 
 
 def semantic_strings(data: Path) -> Iterator[str]:
-    trial, labels = topics(data, "ug-news")
+    scratch, labels = topics(data, "ug-news")
     shares, factors = (0.2, 0.5, 1.0), ("entropy", "tfidf", "length")
     rows = [("words", "tfidf"), *(("semantic-strings", weighting) for weighting in ("fusion", *factors))]
     terms, scores = {}, {}
     for (kind, weighting), share in product(rows, shares):
         options = {"features": kind, "weighting": weighting, "keep": share}
-        terms.setdefault((kind, weighting), []).append(terms_of(trial, **options).terms)
-        found = clustered(trial, labels, method="kmeans", clusters=len(set(labels)), **options)
+        terms.setdefault((kind, weighting), []).append(terms_of(scratch, **options).terms)
+        found = clustered(scratch, labels, method="kmeans", clusters=len(set(labels)), **options)
         scores.setdefault((kind, weighting), []).append(found["best_match_f"])
     header = ["Terms", "Weight", *(f"{what}, {share:.0%} kept" for what in ("Features", "F") for share in shares)]
     yield table(header, [(*row, *(f"{count:,}" for count in terms[row]), *scores[row]) for row in rows])
-    without = len(terms_of(trial, features="words").rows) - len(terms_of(trial, features="semantic-strings").rows)
+    without = len(terms_of(scratch, features="words").rows) - len(terms_of(scratch, features="semantic-strings").rows)
     yield f"{without} of the {len(labels):,} documents share no string with another, and go by their default vectors."
     words, fusion, entropy, *others = (np.array(scores[row]) for row in rows)
     yield verdicts(
@@ -224,7 +226,7 @@ def default(data: Path) -> Iterator[str]:
     ]
     paths = sorted((data / "topics").glob("*.xz"))
     scores = np.array(
-        [[one["ami"] for one in figures(scoring.compare_clusters(*trial_of(path), tried))] for path in paths]
+        [[one["ami"] for one in figures(scoring.compare_clusters(*scratch_of(path), tried))] for path in paths]
     )
     gains = (scores - scores[:, :1]).T[1:]
     rows = [

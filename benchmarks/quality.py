@@ -13,7 +13,7 @@ from dataclasses import replace
 from pathlib import Path
 from statistics import mean
 
-from data_sets import name_of, records_of
+from running import name_of, records_of
 
 from analogon.collection.library import delete_collection
 from analogon.evaluation.measures import ami, macro_f1, precision_at

@@ -18,8 +18,8 @@ import time
 from pathlib import Path
 
 import psutil
-from data_sets import records_of
 from reader_samples import COLLECTIONS, DOCUMENTS, write_csv
+from running import records_of
 
 from analogon.documents import Rejection
 from analogon.readers.items import ReadOptions

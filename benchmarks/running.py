@@ -1,6 +1,7 @@
-"""Running `analogon` from outside, on a collection that is removed afterwards."""
+"""What the benchmarks share: the data sets, and running and timing the product."""
 
 import json
+import lzma
 import os
 import re
 import statistics
@@ -9,7 +10,7 @@ import sys
 import tempfile
 import time
 import uuid
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -18,9 +19,40 @@ from pathlib import Path
 import psutil
 import requests
 
+from analogon.documents import Document
+from analogon.languages.analysis import analyse
+from analogon.languages.corpus import Corpus
+
+BATCH_CHARACTERS = 1_500_000
 PROGRAM = [sys.executable, "-m", "analogon"]
 LABELS = "label", "keywords"
 EMBEDDED = {"ANALOGON_ELASTICSEARCH_URL": "", "ANALOGON_REDIS_URL": ""}
+
+
+def records_of(path: Path) -> list[dict]:
+    with lzma.open(path, "rt", encoding="utf-8") as file:
+        return [json.loads(line) for line in file]
+
+
+def documents_of(records: Sequence[dict]) -> list[Document]:
+    return [Document(record["id"], record["text"], record["title"]) for record in records]
+
+
+def analysed(documents: Sequence[Document]) -> Iterator[Corpus]:
+    """In batches of the size that an import uses."""
+    batch, size = [], 0
+    for document in documents:
+        batch.append(document)
+        size += len(document.text)
+        if size >= BATCH_CHARACTERS:
+            yield analyse(batch)
+            batch, size = [], 0
+    if batch:
+        yield analyse(batch)
+
+
+def name_of(path: Path) -> str:
+    return path.name.partition(".")[0]
 
 
 @dataclass(frozen=True)

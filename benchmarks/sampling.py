@@ -8,8 +8,8 @@ The labelled sets are far smaller than the default sample, so the sample is shru
 import sys
 from pathlib import Path
 
-from data_sets import name_of, records_of
 from quality import filled, scores
+from running import name_of, records_of
 
 from analogon.pipeline.sampling import words_of
 

@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
-from data_sets import analysed, documents_of, records_of
+from running import analysed, documents_of, records_of
 
 from analogon.pipeline.stages.indexing import entries_of
 from analogon.pipeline.staging import Staged

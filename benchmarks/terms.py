@@ -9,7 +9,7 @@ import time
 import tracemalloc
 from pathlib import Path
 
-from data_sets import analysed, documents_of, name_of, records_of
+from running import analysed, documents_of, name_of, records_of
 
 from analogon.arrays import pack, unpack
 from analogon.languages.analysis import analyse

@@ -13,7 +13,7 @@ from collections import Counter
 from pathlib import Path
 from statistics import mean
 
-from data_sets import name_of, records_of
+from running import name_of, records_of
 
 import analogon
 from analogon.documents import key_of

@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
-from data_sets import documents_of, name_of, records_of
+from running import documents_of, name_of, records_of
 
 from analogon.categories.labels import Labels
 from analogon.categories.mixture import learn_mixture

@@ -12,8 +12,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from data_sets import name_of, records_of
-from running import EMBEDDED, Scratch, scratch, timed
+from running import EMBEDDED, Scratch, name_of, records_of, scratch, timed
 
 BASELINE = r"""
 import json, sys

@@ -146,7 +146,7 @@ def test_two_imports_at_once_cannot_overwrite_each_other(pile, monkeypatch):
 FILLING_DISK = """
 import os
 from analogon.cli import main
-from analogon.store.sqlite import database, writing
+from analogon.store.sqlite import database, index
 
 def write_rows(*_):
     open(os.environ["FULL"], "w").close()
@@ -158,7 +158,7 @@ def writing_until_full(self, begin=database.Database.writing):
             write_rows()
     return begin(self)
 
-writing._write_rows, database.Database.writing = write_rows, writing_until_full
+index.write, database.Database.writing = write_rows, writing_until_full
 main()
 """
 

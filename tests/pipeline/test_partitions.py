@@ -18,7 +18,7 @@ from analogon.errors import InvalidInputError
 from analogon.evaluation.measures import pair_measures
 from analogon.model.options import MOST_COMPARED, ClusterOptions
 from analogon.operations.admin.jobs import list_jobs
-from analogon.operations.evaluate.scratch import Trial
+from analogon.operations.evaluate.scratch import ScratchCollection
 from analogon.vectors.features import KINDS
 from analogon.vectors.representation import SIMILARITIES
 from analogon.vectors.weightings import WEIGHTINGS
@@ -51,7 +51,7 @@ def by_subject(records):
 @pytest.fixture(scope="module")
 def four_languages():
     lines = (line for file in sorted(EXAMPLES.glob("*.jsonl")) for line in file.read_text("utf-8").splitlines())
-    return Trial([Document(one["id"], one["text"], one["title"]) for one in map(json.loads, lines)])
+    return ScratchCollection([Document(one["id"], one["text"], one["title"]) for one in map(json.loads, lines)])
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -98,11 +98,11 @@ def test_with_no_count_each_option_finds_subjects_in_each_language(four_language
     ),
 )
 def test_a_tiny_collection_gets_clusters_or_a_message(texts, options):
-    trial = Trial([Document(str(number), text) for number, text in enumerate(texts)])
+    scratch = ScratchCollection([Document(str(number), text) for number, text in enumerate(texts)])
     with suppress(InvalidInputError):
-        parts = trial.clusters(options)
+        parts = scratch.clusters(options)
         assert set(parts.tolist()) - {-1} == set(range(options.clusters or parts.max() + 1))
-        assert len(set(zip(texts, parts, strict=True))) == len(set(texts))
+        assert len(set(zip([one.text for one in scratch.documents], parts, strict=True))) == len(set(texts))
 
 
 def test_each_method_publishes_the_subjects_on_either_store(any_pile):
@@ -114,16 +114,18 @@ def test_each_method_publishes_the_subjects_on_either_store(any_pile):
         assert any_pile.collection.state().model.options.method == method
 
 
-def test_the_order_of_import_changes_nothing_and_a_trial_agrees(pile, tmp_path):
+def test_the_order_of_import_changes_nothing_and_evaluation_agrees(pile, tmp_path):
     records, other = notes(8), analogon.open(data=tmp_path / "other")
     pile.add(records)
     other.add(records[:11:-1])
     other.add(records[:12])
-    trial = Trial(sorted((Document(one["id"], one["text"], one["title"]) for one in records), key=lambda one: one.key))
+    scratch = ScratchCollection(
+        sorted((Document(one["id"], one["text"], one["title"]) for one in records), key=lambda one: one.key)
+    )
     for options in ({}, *({"method": method, "features": MIXTURE, "clusters": 9} for method in METHODS)):
         for each in (pile, other):
             each.recluster(fresh=True, **options)
-        parts, ids = trial.clusters(ClusterOptions(**options)), np.array([one.id for one in trial.documents])
+        parts, ids = scratch.clusters(ClusterOptions(**options)), np.array([one.id for one in scratch.documents])
         assert groups(pile) == groups(other) == sorted(sorted(ids[parts == part].tolist()) for part in set(parts))
 
 

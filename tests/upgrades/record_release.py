@@ -46,6 +46,7 @@ def write_files():
     write_lines(FILES / "notes.jsonl", [*notes(15), *secrets, note("baking", 0) | {"id": "copy"}])
     write_csv(FILES / "survey.csv", [["text"], *([answer] for answer in ANSWERS)])
     write(FILES / "memo.txt", note("railway", 70)["text"])
+    write(FILES / "german.txt", "Die alten Häuser der Stadt brauchen nicht viel Strom, wenn es im Winter kalt ist.")
     write(FILES / "page.html", "<p>The first page.</p>")
     write(FILES / "redacted.html", "<p>The informant is Mister Green.</p>")
     write(FILES / "bundle.zip", zipped({"inner.md": "# Frost\n\nIn the orchard."}))
@@ -84,6 +85,13 @@ def use(settings):
         api.post("deletions", json={"ids": ["secret-0", "secret-1", f"{FILES}/survey.csv#1"]}, status=200)
         api.settle()
     run("watch", "add", FILES)
+    run(
+        "categories",
+        "learn",
+        write_csv(FOLDER / "examples.csv", [["id", "category"], ["orchard-1", "fruit"]]),
+        "--method",
+        "lz78-tree",
+    )
     unstarted = {"program": (sys.executable, "-c", UNSTARTED_IMPORT)}
     run(write(FILES / "page.html", "<p>The second page.</p>"), "cancel", **unstarted)
     run(write(FOLDER / "late.html", "<p>Acknowledged, and then the process was killed.</p>"), "leave", **unstarted)

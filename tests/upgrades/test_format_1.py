@@ -69,6 +69,8 @@ def assert_is_whole(pile, release):
     assert list(command.exported().values()) == release.export
     assert command.json("clusters") == release.clusters
     assert "My own name" in json.dumps(release.clusters)
+    assert [hit.id for hit in pile.search("Haus").hits] == [f"{FILES}/german.txt"]
+    assert pile.collection.state().category_method == "lz78-tree"
     assert schedules.get_schedule(pile.collection).timezone == "Asia/Urumqi"
     for name in (f"{FILES}/report.docx", "upload/report.docx"):
         assert original_file(pile.collection, name) == ("report.docx", (FILES / "report.docx").read_bytes())

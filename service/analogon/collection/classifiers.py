@@ -1,7 +1,7 @@
 """The category methods applied to a collection.
 
-Only the examples are the truth. `auto` is quick, so each process learns it from them and the model. The LZ78 methods
-read every text, so their predictions are kept in the store too.
+Predictions can always be made again from the examples. `auto` is quick, so each process fits it for itself. The LZ78
+methods read every text, so their predictions are also cached in the store.
 """
 
 from collections.abc import Iterator
@@ -14,7 +14,8 @@ import numpy as np
 from analogon.arrays import Keys, Longs, pack, unpack
 from analogon.categories.labels import CONFIDENCE_THRESHOLD, Labels, Predictions
 from analogon.categories.mixture import deciding_terms, learn_mixture
-from analogon.collection.library import Collection
+from analogon.chunks import chunks
+from analogon.collection.library import DOCUMENTS_PER_READ, Collection
 from analogon.collection.spelling import spell
 from analogon.errors import UnavailableError
 from analogon.grouping import lookup_rows
@@ -26,7 +27,6 @@ if TYPE_CHECKING:
     from analogon.categories.lz78 import SubstringClassifier
 
 PREDICTIONS = "predictions"
-_TEXTS_PER_READ = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,13 +42,13 @@ class TrainingSet:
 
 class Classifier(Protocol):
     def predictions(self, collection: Collection, view: View) -> Predictions:
-        """For the view's keys."""
+        """One row for each of the view's keys."""
 
     def reasons(self, collection: Collection, view: View, entry: Entry, category: int, limit: int) -> list[str]: ...
 
 
 class MixtureCategories:
-    """Serves the views of one model, whose later rows only ever grow."""
+    """The method `auto`. A model's views only ever gain rows, so only the new rows are predicted."""
 
     def __init__(self, view: View, training: TrainingSet) -> None:
         blocks = view.rows.blocks
@@ -79,6 +79,8 @@ class _SavedPredictions:
 
 
 class SubstringCategories:
+    """The LZ78 methods. A document is predicted again only when its revision has changed."""
+
     def __init__(self, collection: Collection, training: TrainingSet) -> None:
         self._training = training
         self._classifier: SubstringClassifier | None = None
@@ -97,7 +99,7 @@ class SubstringCategories:
         fresh = (self._fit(collection).predict(texts) for texts in _texts(collection, view.keys[stale]))
         predictions = Predictions.concatenate([known.predictions, *fresh]).take(rows)
         self._saved = _SavedPredictions(known.fingerprint, view.keys, view.revisions, predictions)
-        if np.count_nonzero(stale) >= min(_TEXTS_PER_READ, len(view.keys) / 100):
+        if np.count_nonzero(stale) >= min(DOCUMENTS_PER_READ, len(view.keys) / 100):
             # The stored copy only saves time, so a full or read-only store must not stop the answer.
             with suppress(UnavailableError):
                 collection.store.blobs.put(collection.prefix + PREDICTIONS, pack(self._saved))
@@ -117,8 +119,7 @@ class SubstringCategories:
 
 
 def _texts(collection: Collection, keys: Keys) -> Iterator[list[str]]:
-    """A chunk at a time. A document that was deleted just now reads as empty."""
-    for start in range(0, len(keys), _TEXTS_PER_READ):
-        wanted = keys[start : start + _TEXTS_PER_READ].tolist()
+    """Yield the texts a chunk at a time. A document that has just been deleted reads as empty."""
+    for wanted in chunks(keys.tolist(), DOCUMENTS_PER_READ):
         found = collection.index.documents(wanted)
         yield [found[key].full_text if key in found else "" for key in wanted]

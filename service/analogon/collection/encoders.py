@@ -11,13 +11,13 @@ from analogon.store.values import new_id
 
 
 def chosen_encoder(collection: Collection, state: CollectionState) -> EncoderInfo | None:
-    """The collection's, if it is the one that the settings name."""
+    """The collection's encoder, if it is the one that the settings name."""
     name = collection.library.settings.embedding_model
     return state.encoder if state.encoder and state.encoder.name == name else None
 
 
 def live_encoder(collection: Collection, state: CollectionState) -> EncoderInfo | None:
-    """The chosen one, if the live model was built on its vectors."""
+    """The chosen encoder, if the live model was built on its vectors."""
     info = chosen_encoder(collection, state)
     return info if info and state.model and state.model.encoder == info.id else None
 

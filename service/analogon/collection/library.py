@@ -37,6 +37,7 @@ DOCUMENTS_PER_READ = 200
 NAME_PATTERN = r"[a-z0-9][a-z0-9_-]{0,63}"
 _DELETED = "deleted-collections"
 _LONGEST_PART_SECONDS = 3600
+"""How long a job may go on writing after its collection was deleted."""
 
 
 class Collection:
@@ -46,7 +47,7 @@ class Collection:
         self.store = library.store
         self.index = library.store.index(name)
         self.prefix = f"contents/{name}/"
-        """Of its records and blobs, other than its state and its jobs."""
+        """The names of its records and blobs start with this, except for its state and its jobs."""
         self.originals = Originals(self.store.originals, f"originals/{name}/")
         self.artifacts = Artifacts(self.store.blobs, self.prefix + ARTIFACTS, library.cache_folder(name))
         self._viewer = Viewer(name, self.prefix, self.store.records, self.index, self.artifacts, self.profiles)
@@ -64,7 +65,7 @@ class Collection:
         return values.read(self.store.records, STATES + self.name, CollectionState) or CollectionState.new(self.name)
 
     def viewed_state(self) -> CollectionState:
-        """As of the last view, which saves a reader that has just taken one a trip to the store."""
+        """The state as the last view read it, which saves a trip to the store."""
         return last.state if (last := self._viewer.last) else self.state()
 
     def change_state(self, change: Callable[[CollectionState], CollectionState]) -> CollectionState:
@@ -97,7 +98,7 @@ class Collection:
         return self.index.count(Selection())
 
     def heads(self, keys: Iterable[int]) -> dict[int, Head]:
-        """Of any number of keys."""
+        """Read in chunks, so there may be any number of keys."""
         return {head.key: head for head in read_in_chunks(self.index.heads, np.fromiter(keys, np.int64))}
 
     def documents(self, keys: Iterable[int]) -> Iterator[Document]:
@@ -134,7 +135,7 @@ class Collection:
 
 
 def read_in_chunks(read: Callable[[Sequence[int]], dict[int, T]], keys: Keys, chunk: int = READ_CHUNK) -> Iterator[T]:
-    """What one of an index's readers has for these keys, in their order, a chunk at a time."""
+    """Yield what `read` finds for the keys, in their order."""
     for block in chunks(keys, chunk):
         wanted = block.tolist()
         found = read(wanted)
@@ -203,7 +204,7 @@ class Library:
             return self._collections.setdefault(name, collection)
 
     def prepare(self, collection: Collection) -> bool:
-        """Make it fit for use, and say whether it exists."""
+        """Repair the collection if it needs it, and return whether it exists."""
         name = collection.name
         records = self.store.records.get_many([STATES + name, RESTORES + name])
         state = values.decoded(records.get(STATES + name), CollectionState)

@@ -85,7 +85,7 @@ class Summary:
     changes: list[Change]
     clusters: int
     terms: Hashes
-    """Those of all the names."""
+    """The terms that the names use, so that a deletion can find the names to rewrite."""
 
     @classmethod
     def of(cls, names: dict[int, Name], changes: list[Change], clusters: int) -> Self:
@@ -93,7 +93,7 @@ class Summary:
 
 
 def save_model(artifacts: Artifacts, model: Model, cursor: str) -> ModelInfo:
-    """Without its `rest`, whose parts were saved by those who placed them."""
+    """The blocks in `rest` are left out, as the workers that placed them have saved them already."""
     summary = Summary.of(model.names, model.changes, int((model.tree.parents[UNSORTED + 1 :] < 0).sum()))
     versions = artifacts.save(replace(model, names={}, changes=[], rest=())), artifacts.save(summary)
     return ModelInfo(*versions, time.time(), len(model.keys), model.options, cursor, model.next_id, (), model.encoder)
@@ -106,13 +106,13 @@ def load_model(artifacts: Artifacts, info: ModelInfo) -> Model:
 
 
 def load_summary(artifacts: Artifacts, info: ModelInfo) -> Summary:
-    """Empty for a model that has just stopped being kept."""
+    """The summary is empty if the model has just dropped out of the history."""
     data = artifacts.blobs.get(artifacts.prefix + info.summary)
     return unpack(data, Summary) if data else Summary.of({}, [], 0)
 
 
 def _cached_name(version: str) -> str:
-    """An upgrade rewrites a model under its own version."""
+    """An upgrade rewrites a model without changing its version, so the format is part of the name."""
     return f"{version}-{FORMAT_VERSION}"
 
 

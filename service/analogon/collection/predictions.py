@@ -1,4 +1,4 @@
-"""Every present document's categories, worked out from the examples and kept up to date."""
+"""Every document's categories, predicted from the examples and kept up to date."""
 
 import threading
 from collections.abc import Iterator, Sequence
@@ -25,24 +25,24 @@ EXAMPLES = "examples"
 
 @dataclass(frozen=True, slots=True)
 class Examples:
-    """The record of what users have said. It holds keys, so it outlasts a reimport and keeps no deleted text."""
+    """The categories that users gave. Only keys are stored, so they outlast a reimport and hold no deleted text."""
 
     categories: dict[int, tuple[str, ...]] = field(default_factory=dict)
-    """By document key. None at all means that the document belongs nowhere."""
+    """By document key. An empty tuple means that the document belongs to no category."""
 
 
 @dataclass(frozen=True)
 class Categorisation:
     names: tuple[str, ...]
     keys: Keys
-    """Of the present documents, rising. Each has a row below."""
+    """The documents' keys, ascending. The other arrays have one row for each."""
     predictions: Predictions
     given: Mask
-    """It is an example, or has the same text as one."""
+    """Whether the document is an example, or has the same text as one."""
 
     @cached_property
     def members(self) -> Mask:
-        """Documents by categories."""
+        """A matrix of documents by categories."""
         return self.predictions.confidences > CONFIDENCE_THRESHOLD
 
     def rows(self, keys: Keys | Sequence[int]) -> Longs:
@@ -140,7 +140,7 @@ def _build_training_set(view: View, examples: Examples, method: str) -> Training
 
 
 def _override_with_examples(view: View, training: TrainingSet, predictions: Predictions) -> Categorisation:
-    """What a user has said of a document stands, and holds for its copies unless they were told otherwise."""
+    """An example keeps the categories it was given, and so do its copies unless they are examples too."""
     rows, label_matrix = view.rows.find(training.keys), training.labels.label_matrix
     by_group = np.full(len(view.rows.live), -1)
     groups, firsts = np.unique(view.rows.same_text[rows], return_index=True)

@@ -1,4 +1,4 @@
-"""Queries take turns, in order of arrival. Many at once waste a third of the interpreter on switching between them."""
+"""A first-come queue for queries. Running many at once loses a third of the interpreter's time to thread switches."""
 
 import threading
 from collections.abc import Iterator

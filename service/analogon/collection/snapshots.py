@@ -26,14 +26,14 @@ from analogon.store import values
 from analogon.store.protocol import FORMAT_VERSION, Index, Record, Records
 
 FRESH_SECONDS = 1
-"""After so long, an answer also sets off a look for writes that have not been announced."""
+"""A view older than this is refreshed in the background, to pick up writes that have not been announced."""
 STALE_SECONDS = 10
-"""After so long, it waits for that look."""
+"""A view older than this is refreshed before it is used."""
 
 
 @dataclass(frozen=True, slots=True)
 class LaterRows:
-    """What a view's rows have beside the model."""
+    """The documents written since the model was built, and which rows are still live."""
 
     later: LaterDocuments
     live: Mask
@@ -79,7 +79,7 @@ class Viewer:
         return last.view
 
     def snapshot(self, since: float) -> Snapshot:
-        """Any look that began after that moment serves, so those that wait share one."""
+        """Any refresh that began after `since` will do, so threads that wait share one."""
         with self._refreshing:
             return self.last if self.last and self.last.begun > since else self._refresh()
 
@@ -115,7 +115,7 @@ class Viewer:
             return "", View.of(None)
         model = load_model(artifacts, state.model)
         if state.later:
-            # Newer ones may have taken their place just now.
+            # Another process may just have replaced these rows with newer ones.
             with suppress(UnavailableError):
                 stored = artifacts.load(state.later.version, LaterRows)
                 return state.later.cursor, View.over(Rows(model, stored.later, stored.live))

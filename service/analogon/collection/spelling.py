@@ -13,7 +13,7 @@ from analogon.terms.spelling import find_spellings
 def spell(
     collection: Collection, terms: set[int], keys: Sequence[int], corpora: Sequence[Corpus] = ()
 ) -> dict[int, str]:
-    """The vocabulary's spellings. Terms that are newer or rarer than it knows are sought in the holders' own texts."""
+    """Spell terms by the vocabulary. Those that it lacks are sought in the texts of the documents with these keys."""
     ordered = sorted(terms)
     known = collection.vocabulary(as_viewed=True).spell_all(np.array(ordered, np.uint64))
     spellings = {term: text for term, text in zip(ordered, known, strict=True) if text}

@@ -30,7 +30,7 @@ class VocabularyInfo:
     applied: bool = False
     """Every document has been described with it."""
     changed: int = 0
-    """Documents that changed between its making and the present model's."""
+    """How many documents changed between learning it and building the live model."""
     outdated: bool = False
     """The next run must learn it again, whatever else has changed."""
 
@@ -51,7 +51,7 @@ class ModelInfo:
     """Where the index's changes stood when its documents were read."""
     next_cluster_id: int
     rest: tuple[str, ...] = ()
-    """The versions of the parts that hold the documents beyond its sample."""
+    """The versions of the blocks that hold the documents beyond its sample."""
     encoder: str | None = None
 
 
@@ -77,14 +77,14 @@ class CollectionState:
     """The kept models, the live one among them, oldest first."""
     next_cluster_id: int = 1
     encoder: EncoderInfo | None = None
-    """The sentence model that its documents were last given to."""
+    """The sentence model that last embedded its documents."""
     later: LaterInfo | None = None
     announcement: str = ""
-    """Changes before a write to its documents returns."""
+    """Changes before any write of documents returns, which tells readers to refresh their views."""
     leftovers: str = ""
     """Changes whenever deleted or cancelled content may have left traces. Empty once they are swept up."""
     format: int = 1
-    """That of all that the collection stores. Format 1 did not state it."""
+    """The format of everything that the collection stores. Format 1 did not record it."""
 
     @classmethod
     def new(cls, name: str, created: float = 0) -> "CollectionState":

@@ -45,7 +45,7 @@ class Lock:
     lease: Lease | None
     """None once its holder has given up."""
     note: str
-    """For whoever waits for it, or takes it over."""
+    """What the holder is doing, for whoever waits for the lock or takes it over."""
 
     @property
     def is_held(self) -> bool:
@@ -54,7 +54,7 @@ class Lock:
 
 @contextmanager
 def hold_lock(store: Store, name: str, note: str) -> Iterator[Lock | None]:
-    """None while another holds it. A lock that was abandoned keeps its note, and so does one whose block raises."""
+    """Yield the lock, or None if another process holds it. If the holder dies or raises, the note is kept."""
     lease = Lease.mine()
 
     def take(now: Lock | None) -> Lock:

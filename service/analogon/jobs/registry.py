@@ -27,7 +27,7 @@ class Report:
     added: int = 0
     replaced: int = 0
     moved: int = 0
-    """To a new id or source, with their corrections and categories, as when their file was renamed."""
+    """Moved to a new id or source with their corrections and categories, as when their file was renamed."""
     unchanged: int = 0
     removed: int = 0
     skipped: int = 0
@@ -65,13 +65,13 @@ class Job:
     """Spent in each stage that is over."""
     report: Report = field(default_factory=Report)
     lease: Lease | None = None
-    """None while the job is the workers' to finish."""
+    """None once the job has been handed to the workers."""
     finished: float | None = None
     error: str | None = None
     failure: Message | None = None
     """The error as data."""
     has_kept: bool = False
-    """There may be blobs under `kept`."""
+    """Whether it may have blobs under `kept`."""
     discarded: bool = False
     """It was cancelled and its input has been removed, so it cannot be retried."""
 
@@ -107,7 +107,7 @@ class Job:
         return replace(self, crashes=crashes, claims=_without(self.claims, part))
 
     def with_stage_time(self) -> "Job":
-        """With the time since the last stage ended put down to the present one."""
+        """Add the time since the last stage ended to the present stage."""
         spent = time.time() - self.created - sum(self.seconds.values())
         return replace(
             self, seconds=self.seconds | {self.stage.value: round(self.seconds.get(self.stage, 0) + spent, 3)}
@@ -136,7 +136,7 @@ def change_job(store: Store, job: Job, change: Callable[[Job], Job]) -> Job:
 
 
 def change_step(store: Store, job: Job, change: Callable[[Job], Job]) -> Job:
-    """The same, unless the job has ended or moved on since `job` was read."""
+    """As `change_job`, but do nothing if the job has ended or moved on since `job` was read."""
     return change_job(store, job, lambda now: change(now) if (now.state, now.step) == ("running", job.step) else now)
 
 
@@ -172,7 +172,7 @@ def delete_job(store: Store, job: Job) -> None:
 
 
 def take_lock(store: Store, job: Job) -> bool:
-    """Try for the collection's one right to rebuild, which the job then holds for as long as it is under way."""
+    """Try to take the collection's rebuild lock. The job holds it until it ends or is abandoned."""
 
     def claim(holder_id: str | None) -> str:
         if holder_id is None or holder_id == job.id:

@@ -64,7 +64,7 @@ class Workflow(Protocol):
         """Remove what jobs have written since their collections were deleted."""
 
     def is_urgent(self, job: Job) -> bool:
-        """Somebody waits for new documents, so its parts go before a rebuild's."""
+        """Whether somebody is waiting for the job's documents, so that its parts go before a rebuild's."""
 
 
 class Runner(Protocol):
@@ -78,7 +78,7 @@ class Runner(Protocol):
 
     @property
     def checks(self) -> dict[str, Callable[[], str]]:
-        """The same for each part that it relies on, by name."""
+        """A check for each service that the runner relies on, by name."""
 
 
 def advance(workflow: Workflow, job: Job) -> Job:

@@ -16,7 +16,7 @@ def work(workflow: Workflow, runner: WorkerRunner, worker: str, collection: str,
         job = get_job(workflow.store, collection, job_id)
         if not job.parts:
             job = _advance_to_work(workflow, job)
-            # Somebody waits for a new import, and a call for its only part would just come back.
+            # A small import's only part is done here at once, which saves its user a trip through the broker.
             if len(job.parts) != 1 or not workflow.is_urgent(job):
                 _ring_for(runner, job)
                 return
@@ -27,7 +27,7 @@ def work(workflow: Workflow, runner: WorkerRunner, worker: str, collection: str,
 
 
 def _advance_to_work(workflow: Workflow, job: Job) -> Job:
-    """To the next stage that has parts, to the end, or to where it must wait."""
+    """Advance the job until it has parts to do, has ended, or must wait."""
     while job.state == "running" and not job.parts:
         step, job = job.step, advance(workflow, job)
         if job.step == step:

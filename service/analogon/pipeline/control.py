@@ -123,7 +123,7 @@ def _poll(collection: Collection, job: Job, *, thoroughly: bool) -> Job:
 
 
 def _wait_out_outage(library: Library, seconds: float, attempt: Callable[[], T]) -> T:
-    """A command says what it is waiting for; a server answers at once."""
+    """Retry while a service is down. A command says what it is waiting for; a server fails at once."""
     said = ""
     for _ in pauses(seconds, first=0.5, longest=0.5):
         try:

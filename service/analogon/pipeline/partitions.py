@@ -4,6 +4,7 @@ from collections.abc import Collection as Names
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
+from analogon.chunks import chunks
 from analogon.collection.library import DOCUMENTS_PER_READ, Collection
 from analogon.documents import Document
 from analogon.errors import InvalidInputError
@@ -32,7 +33,7 @@ def check_options(collection: Collection, options: ClusterOptions) -> None:
 
 
 def require_fields(documents: Iterable[Document], wanted: Names[str]) -> None:
-    """Reads only as far as it must."""
+    """Raise unless each wanted field is in some document. It stops reading once all are found."""
     seen: set[str] = set()
     for document in documents:
         seen.update(field.name for field in fields_of(document.metadata))
@@ -47,7 +48,7 @@ def require_fields(documents: Iterable[Document], wanted: Names[str]) -> None:
 
 
 def partition_for(collection: Collection, profiles: Sequence[Profile], options: ClusterOptions) -> Partition | None:
-    """For the Space of these profiles, which are in order of key. None for the usual options."""
+    """The method that divides these profiles, which are in order of key. None means the default one."""
     if options.is_usual:
         return None
     options.check()
@@ -72,8 +73,7 @@ def values_of(document: Document, name: str) -> tuple[str, ...]:
 
 
 def _documents(collection: Collection, profiles: Sequence[Profile]) -> Iterator[Document]:
-    """One that was deleted just now reads as empty."""
-    for start in range(0, len(profiles), DOCUMENTS_PER_READ):
-        keys = [profile.key for profile in profiles[start : start + DOCUMENTS_PER_READ]]
+    """A document that has just been deleted reads as empty."""
+    for keys in chunks([profile.key for profile in profiles], DOCUMENTS_PER_READ):
         found = collection.index.documents(keys)
         yield from (found.get(key, Document("", "")) for key in keys)

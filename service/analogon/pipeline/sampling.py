@@ -15,19 +15,19 @@ from analogon.pipeline.staging import Batches
 T = TypeVar("T")
 
 LEAST_WORDS = 200
-"""What a shorter document counts for: its vectors and signature take as much memory as so many words."""
+"""A shorter document counts as this many words, since its vectors and signature take as much memory."""
 _WORDS_PER_TERM = 2
 
 
 def sampled_corpora(batches: Batches, origins: Iterable[Origin], words: int) -> list[Corpus]:
-    """Whole batches, from all over the input."""
+    """Take whole batches, from all over the input."""
     names = sorted(batches.sizes(*origins), key=lambda name: xxhash.xxh3_64_intdigest(name.encode()))
     corpora = map(batches.corpus, names)
     return list(_within(((one, max(len(one.words), LEAST_WORDS * len(one))) for one in corpora), words))
 
 
 def sampled_profiles(collection: Collection, keys: Keys, words: int) -> list[Profile]:
-    """Those of the least keys. A key is a hash, so they are a random sample, and much the same one every time."""
+    """Take the lowest keys. A key is a hash, so the sample is random and yet much the same every time."""
     profiles = read_in_chunks(collection.index.profiles, keys)
     return list(_within(((profile, words_of(profile)) for profile in profiles), words))
 

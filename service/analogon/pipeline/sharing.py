@@ -40,7 +40,7 @@ def _share(collection: Collection, seen: Snapshot) -> None:
 
 
 def _compact(collection: Collection, rows: Rows) -> Rows:
-    """Placed afresh when most later rows are dead, or replacing the same documents would grow them without end."""
+    """Place the later rows afresh when most are dead. Otherwise repeated replacing would grow them without end."""
     size = len(rows.model.keys)
     present = rows.later.keys[rows.live[size:]]
     if 2 * len(present) >= len(rows.later.keys):

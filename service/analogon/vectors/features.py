@@ -54,12 +54,12 @@ def count_occurrences(documents: int, owners: Ints, terms: Hashes, counts: Float
 class Batch:
     """Documents that are analysed on demand, as not every kind of terms needs that."""
 
-    def __init__(self, documents: Sequence[Document], vocabulary: Vocabulary, corpus: Corpus | None = None) -> None:
-        self.documents, self.vocabulary, self._corpus = documents, vocabulary, corpus
+    def __init__(self, documents: Sequence[Document], vocabulary: Vocabulary) -> None:
+        self.documents, self.vocabulary = documents, vocabulary
 
     @cached_property
     def corpus(self) -> Corpus:
-        return self._corpus or analyse(self.documents)
+        return analyse(self.documents)
 
     @cached_property
     def phrases(self) -> list[TermCounts]:

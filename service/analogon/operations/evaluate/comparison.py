@@ -15,7 +15,7 @@ from analogon.evaluation.results import Comparison, Evaluation
 from analogon.model.options import ClusterOptions
 from analogon.operations.evaluate import scoring
 from analogon.operations.evaluate.scoring import CATEGORIES, CLUSTERS, KEYPHRASES, SIMILAR
-from analogon.operations.evaluate.scratch import Trial
+from analogon.operations.evaluate.scratch import ScratchCollection
 from analogon.pipeline.partitions import values_of
 from analogon.store.metadata import fields_of
 from analogon.terms import methods as keyphrase_methods
@@ -112,12 +112,12 @@ def evaluate(documents: Iterable[Document], plan: Experiment, report: Callable[[
     labels = ["; ".join(sorted(filter(None, map(str.strip, values_of(one, label or ""))))) for one in ordered]
     keywords = [_keywords(values_of(one, keyword or "")) for one in ordered]
     report(f"Analysing {len(ordered):,} documents")
-    trial = Trial([_without(document, label) for document in ordered])
+    scratch = ScratchCollection([_without(document, label) for document in ordered])
     comparisons: dict[str, Callable[[], Comparison]] = {
-        CLUSTERS: lambda: scoring.compare_clusters(trial, labels, plan.clusterings()),
-        SIMILAR: lambda: scoring.compare_similar(trial, labels, plan.vectors(), plan.at),
-        CATEGORIES: lambda: scoring.compare_categories(trial, labels, plan.methods_of(CATEGORIES), plan.examples),
-        KEYPHRASES: lambda: scoring.compare_keyphrases(trial, keywords, plan.methods_of(KEYPHRASES), plan.at),
+        CLUSTERS: lambda: scoring.compare_clusters(scratch, labels, plan.clusterings()),
+        SIMILAR: lambda: scoring.compare_similar(scratch, labels, plan.vectors(), plan.at),
+        CATEGORIES: lambda: scoring.compare_categories(scratch, labels, plan.methods_of(CATEGORIES), plan.examples),
+        KEYPHRASES: lambda: scoring.compare_keyphrases(scratch, keywords, plan.methods_of(KEYPHRASES), plan.at),
     }
     results = []
     for task in tasks:

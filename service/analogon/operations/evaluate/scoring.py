@@ -1,4 +1,4 @@
-"""Each task's methods, run on a Trial and scored against answers that the Trial has never seen."""
+"""Each task's methods, run on a scratch collection and scored against answers that it has never seen."""
 
 import random
 import time
@@ -14,7 +14,7 @@ from analogon.evaluation import measures
 from analogon.evaluation.measures import matching_form
 from analogon.evaluation.results import Comparison, Result
 from analogon.model.options import ClusterOptions
-from analogon.operations.evaluate.scratch import Trial
+from analogon.operations.evaluate.scratch import ScratchCollection
 
 T = TypeVar("T")
 Figures = tuple[dict[str, float], dict[str, int]]
@@ -29,34 +29,38 @@ _SPARE_PHRASES = 5
 """For when some of the first phrases turn out to match one another."""
 
 
-def compare_clusters(trial: Trial, labels: Answers, methods: Iterable[ClusterOptions]) -> Comparison:
+def compare_clusters(scratch: ScratchCollection, labels: Answers, methods: Iterable[ClusterOptions]) -> Comparison:
     rows = _rows_with_answers(labels)
     truth = [labels[row] for row in rows]
 
     def score(options: ClusterOptions) -> Figures:
-        every = trial.clusters(options)
+        every = scratch.clusters(options)
         clusters = every[rows]
         pairs, error = measures.pair_measures(truth, clusters)
         scores = {"ami": measures.ami(truth, clusters), "best_match_f": measures.best_match_f(truth, clusters)}
         scores |= {f"pair_{name}": value for name, value in (asdict(pairs) | {"error": error}).items()}
         return scores, {"clusters": int(every.max()) + 1, "unsorted": int(np.sum(every < 0))}
 
-    return _score_methods(CLUSTERS, len(rows), methods, score, trial.features)
+    return _score_methods(CLUSTERS, len(rows), methods, score, scratch.features)
 
 
-def compare_similar(trial: Trial, labels: Answers, methods: Iterable[ClusterOptions], k: int) -> Comparison:
+def compare_similar(
+    scratch: ScratchCollection, labels: Answers, methods: Iterable[ClusterOptions], k: int
+) -> Comparison:
     """Neighbours with no label are passed over."""
     rows = _rows_with_answers(labels)
     seeds, depth = np.array(_sample(rows)), min(round(k * (len(labels) / len(rows)) ** 2), len(labels))
 
     def score(options: ClusterOptions) -> Figures:
-        found = [[labels[row] for row in line if labels[row]] for line in trial.neighbours(options, seeds, depth)]
+        found = [[labels[row] for row in line if labels[row]] for line in scratch.neighbours(options, seeds, depth)]
         return {f"precision_at_{k}": measures.precision_at(k, [labels[row] for row in seeds], found)}, {}
 
-    return _score_methods(SIMILAR, len(seeds), methods, score, trial.features)
+    return _score_methods(SIMILAR, len(seeds), methods, score, scratch.features)
 
 
-def compare_categories(trial: Trial, labels: Answers, methods: Iterable[str], examples: int) -> Comparison:
+def compare_categories(
+    scratch: ScratchCollection, labels: Answers, methods: Iterable[str], examples: int
+) -> Comparison:
     """The mean over seeded draws of examples, which are the same for every method and are never scored."""
     draws = [draw_examples(labels, draw, examples) for draw in range(DRAWS)]
     scored = [_sample([row for row in _rows_with_answers(labels) if row not in shown]) for shown in draws]
@@ -66,7 +70,7 @@ def compare_categories(trial: Trial, labels: Answers, methods: Iterable[str], ex
             raise InvalidInputError("Categories need two labels that have two documents each. Label more documents.")
         each = []
         for shown, rows in zip(draws, scored, strict=True):
-            truth, guesses = [labels[row] for row in rows], trial.categories(method, shown, np.array(rows))
+            truth, guesses = [labels[row] for row in rows], scratch.categories(method, shown, np.array(rows))
             each.append((measures.accuracy(truth, guesses), measures.macro_f1(truth, guesses)))
         accuracy, macro_f1 = np.mean(each, axis=0).tolist()
         return {"accuracy": accuracy, "macro_f1": macro_f1}, {"examples": len(draws[0])}
@@ -74,17 +78,19 @@ def compare_categories(trial: Trial, labels: Answers, methods: Iterable[str], ex
     return _score_methods(CATEGORIES, len(scored[0]), methods, score)
 
 
-def compare_keyphrases(trial: Trial, keywords: Sequence[Sequence[str]], methods: Iterable[str], k: int) -> Comparison:
+def compare_keyphrases(
+    scratch: ScratchCollection, keywords: Sequence[Sequence[str]], methods: Iterable[str], k: int
+) -> Comparison:
     rows = _rows_with_answers(keywords)
 
     def forms(lists: Sequence[Sequence[str]]) -> list[list[str]]:
-        each = ((matching_form(phrase, trial.languages[row]) for phrase in lists[row]) for row in rows)
+        each = ((matching_form(phrase, scratch.languages[row]) for phrase in lists[row]) for row in rows)
         return [list(filter(None, line)) for line in each]
 
     wanted = forms(keywords)
 
     def score(method: str) -> Figures:
-        agreement = measures.agreement_at(k, wanted, forms(trial.keyphrases(method, k + _SPARE_PHRASES)))
+        agreement = measures.agreement_at(k, wanted, forms(scratch.keyphrases(method, k + _SPARE_PHRASES)))
         return {f"{name}_at_{k}": value for name, value in asdict(agreement).items()}, {}
 
     return _score_methods(KEYPHRASES, len(rows), methods, score)

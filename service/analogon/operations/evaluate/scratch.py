@@ -1,6 +1,8 @@
-"""Documents that are not stored, on which any method can be run as it would be on a collection of them."""
+"""A temporary collection, built by the ordinary import, on which methods are tried side by side."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import sys
+import tempfile
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
@@ -9,38 +11,43 @@ from analogon.categories import methods as category_methods
 from analogon.categories.labels import Labels
 from analogon.categories.lz78 import learn_lz78
 from analogon.categories.mixture import learn_mixture
+from analogon.chunks import chunks
 from analogon.documents import Document
-from analogon.languages.analysis import analyse
+from analogon.errors import InvalidInputError
 from analogon.model.options import ClusterOptions
 from analogon.model.partitioning import Features, build_chosen_terms, partition
+from analogon.operations.admin.jobs import job_remarks
+from analogon.operations.ingest.importing import import_items
+from analogon.operations.opening import open_library
+from analogon.pipeline.control import wait
 from analogon.pipeline.partitions import require_fields, terms_of
 from analogon.pipeline.staging import in_batches
+from analogon.readers.items import Found
+from analogon.settings import Settings
 from analogon.terms.composite_terms import TermCounts
 from analogon.terms.describing import describe
-from analogon.terms.signatures import duplicate_groups, signatures
-from analogon.terms.vocabulary import build_vocabulary
-from analogon.vectors.features import METADATA, Batch, count_words
+from analogon.vectors.features import METADATA, Batch
 from analogon.vectors.pairwise import find_nearest
 from analogon.vectors.projection import reproducible_blas
-from analogon.vectors.similarity import rank_similar
-from analogon.vectors.space import build_space
 
 TEXTS_AT_ONCE = 200
 
 
-class Trial:
-    """Rows are the documents as given. In order of key, they get the results of a first import."""
+class ScratchCollection:
+    """A row is a place in `documents`, which are in order of key. Its files are removed once it is built."""
 
-    def __init__(self, documents: Sequence[Document]) -> None:
-        self.documents = documents
-        groups = list(in_batches(documents))
-        corpora = [analyse(group) for group in groups]
-        vocabulary = build_vocabulary(corpora)
-        self._batches = [Batch(group, vocabulary, corpus) for group, corpus in zip(groups, corpora, strict=True)]
-        self.languages = [language for corpus in corpora for language in corpus.languages]
-        every = [bag for corpus in corpora for bag in count_words(corpus, vocabulary)]
-        copies = duplicate_groups([signature for corpus in corpora for signature in signatures(corpus)])
-        self.space = build_space(every, copies, self.languages)
+    def __init__(self, documents: Iterable[Document]) -> None:
+        self.documents = sorted(documents, key=lambda document: document.key)
+        with tempfile.TemporaryDirectory(prefix="analogon-", ignore_cleanup_errors=True) as folder:
+            # The methods compare every document, so the model must not be fitted on a sample.
+            collection = open_library(Settings(data=folder, sample_words=sys.maxsize)).collection()
+            job = wait(collection, import_items(collection, (Found(one, one.source) for one in self.documents)))
+            if job.failure or job.report.rejected:
+                raise InvalidInputError(job.failure or str(job_remarks(collection, job.id).rejections[0]))
+            self._view, vocabulary = collection.view(), collection.vocabulary()
+            self.languages = [profile.language for profile in collection.profiles(self._view.keys)]
+        self.space = self._view.model.space
+        self._batches = [Batch(group, vocabulary) for group in in_batches(self.documents)]
         self._kinds: dict[str, list[TermCounts]] = {}
 
     def clusters(self, options: ClusterOptions) -> Ints:
@@ -48,11 +55,10 @@ class Trial:
 
     def neighbours(self, options: ClusterOptions, rows: Longs, limit: int) -> list[list[int]]:
         """By find-similar itself, or by the similarity of the options' features. Copies of a row are left out."""
-        space, groups = self.space, self.space.originals
+        view, space, groups = self._view, self.space, self.space.originals
         if not options.mixture:
-            blocks = (space,)
-            hits = (rank_similar(blocks, [int(row)], [], groups != groups[row], groups, limit) for row in rows)
-            return [[hit.row for hit in line] for line in hits]
+            hits = (view.similar([key], [], limit, fold_versions=True) for key in view.keys[rows].tolist())
+            return [view.rows.find([hit.key for hit in line]).tolist() for line in hits]
         terms = build_chosen_terms(space, self.features(options), options)
         places = np.flatnonzero(np.isin(terms.rows, groups[rows]))
         with reproducible_blas():
@@ -67,9 +73,9 @@ class Trial:
         if method == category_methods.AUTO:
             guesses = learn_mixture(self.space, self.space.take(shown), labels).predict(self.space).guesses[rows]
         else:
-            categoriser = learn_lz78(self._texts(shown), labels, method)
-            some = (rows[start : start + TEXTS_AT_ONCE] for start in range(0, len(rows), TEXTS_AT_ONCE))
-            guesses = np.concatenate([categoriser.predict(self._texts(block)).guesses for block in some])
+            classifier = learn_lz78(self._texts(shown), labels, method)
+            blocks = map(self._texts, chunks(rows, TEXTS_AT_ONCE))
+            guesses = np.concatenate([classifier.predict(texts).guesses for texts in blocks])
         return [labels.names[guess] for guess in guesses]
 
     def keyphrases(self, method: str, limit: int) -> list[list[str]]:

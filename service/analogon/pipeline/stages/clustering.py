@@ -1,4 +1,4 @@
-"""Building and publishing a model. That of a large collection is fitted on a sample, and workers place the rest."""
+"""Building and publishing a model. A large collection's model is fitted on a sample, and workers place the rest."""
 
 from dataclasses import dataclass, replace
 from functools import partial
@@ -36,11 +36,11 @@ _PLACED = "placed/"
 
 @dataclass(frozen=True, slots=True)
 class _Draft:
-    """A model of the sample alone."""
+    """A model fitted on the sample, waiting for the other documents to be placed."""
 
     model: ModelInfo
     history: tuple[ModelInfo, ...]
-    """The collection's, when it was begun."""
+    """The collection's history when the fitting began."""
     rest: list[Keys]
 
 
@@ -97,7 +97,7 @@ def publish_placed(collection: Collection, job: Job, _part: str) -> None:
 
 
 def _draft(collection: Collection, job: Job) -> _Draft | None:
-    """None too when another job has published a model while this one stood still."""
+    """None if there is no draft, or if another job has published a model since it was fitted."""
     data = collection.store.blobs.get(job.scratch + _DRAFT)
     draft = unpack(data, _Draft) if data else None
     return draft if draft and draft.history == collection.state().history else None

@@ -21,7 +21,7 @@ _WAITING = "to embed"
 
 
 def parts_to_embed(collection: Collection, job: Job) -> dict[str, int]:
-    """The documents that may lack a vector; while another job has the right to rebuild, only this one's own."""
+    """Share out the documents that may lack a vector. While another job holds the lock, only this job's own."""
     if (encoder := _encoder_for(collection, job)) is None:
         return {}
     view, blobs = collection.view(), collection.store.blobs
@@ -46,7 +46,7 @@ def embed_part(collection: Collection, job: Job, part: str) -> None:
 
 
 def embeddings_of(texts: Sequence[tuple[str, str]], encoder: EncoderInfo) -> list[Embedding]:
-    """Of full texts, each with its language."""
+    """Embed pairs of a full text and its language."""
     readable = [text if encoder.knows(language) else "" for text, language in texts]
     read = (
         load_checked_encoder(encoder).read(readable)

@@ -17,7 +17,7 @@ from analogon.terms.vocabulary import build_vocabulary
 
 
 def is_due(collection: Collection) -> bool:
-    """There is no model, too much of the collection has changed since it was built, or a rebuild stopped short."""
+    """A rebuild is due if there is no model, if too much has changed since, or if the last one stopped short."""
     state = collection.state()
     if state.vocabulary and not state.vocabulary.is_sound:
         return True
@@ -28,7 +28,7 @@ def is_due(collection: Collection) -> bool:
 
 
 def terms_are_stale(collection: Collection, *, exact: bool) -> bool:
-    """Whether a reclustering must learn the terms again. An exact one bears no change at all."""
+    """Whether a reclustering must learn the terms again. With `exact`, any change counts."""
     state = collection.state()
     if (
         state.vocabulary is None

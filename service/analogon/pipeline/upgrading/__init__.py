@@ -16,8 +16,10 @@ from analogon.collection.library import Collection
 from analogon.collection.state import CollectionState
 from analogon.errors import UpgradingError
 from analogon.jobs.leases import Lock, hold_lock
+from analogon.messages import Message, message
 from analogon.pipeline import control
 from analogon.pipeline.upgrading import from_format_1
+from analogon.retrying import pauses
 from analogon.store import values
 from analogon.store.protocol import FORMAT_VERSION, refuse_newer
 
@@ -52,22 +54,24 @@ def upgrade(collection: Collection) -> None:
 
         threading.Thread(target=run, name="upgrade", daemon=True).start()
     if not wait([future], REQUEST_SECONDS).done:
-        raise UpgradingError("%(collection)s Try again shortly.", collection=_progress(collection))
+        raise UpgradingError("%(progress)s Try again shortly.", progress=_progress(collection))
     future.result()
 
 
 def _upgrade(collection: Collection) -> None:
-    store, name, said = collection.store, _LOCKS + collection.name, ""
-    while collection.state().format < FORMAT_VERSION:
+    store, name, said = collection.store, _LOCKS + collection.name, None
+    for _ in pauses(first=0.5, longest=0.5):
+        if collection.state().format >= FORMAT_VERSION:
+            return
         with hold_lock(store, name, "starting") as lock:
             if lock:
                 _run_steps(collection)
         if lock and (vocabulary := collection.state().vocabulary) and vocabulary.outdated:
             _analyse_again(collection)
-        if not lock:
-            if (progress := _progress(collection)) != said:
-                logger.warning(said := progress)
-            time.sleep(0.5)
+        if lock:
+            return
+        if (progress := _progress(collection)) != said:
+            logger.warning(said := progress)
 
 
 def _run_steps(collection: Collection) -> None:
@@ -89,7 +93,7 @@ def _raise_format(state: CollectionState, number: int) -> CollectionState:
 
 
 def _analyse_again(collection: Collection) -> None:
-    """As a job like any other, which starts from the present clusters. If it is lost, the next run does it."""
+    """Start an ordinary reclustering from the present clusters. If that job is lost, the next one does the work."""
     logger.warning("Analysing the documents of %r again.", collection.name)
     job = control.recluster(collection)
     if not collection.library.serving:
@@ -102,6 +106,10 @@ def _report(collection: Collection, note: str) -> None:
     logger.warning(_progress(collection))
 
 
-def _progress(collection: Collection) -> str:
+def _progress(collection: Collection) -> Message:
     lock = values.read(collection.store.records, _LOCKS + collection.name, Lock)
-    return f"Upgrading the collection {collection.name!r}: {lock.note if lock else 'finishing'}."
+    return message(
+        "Upgrading the collection %(name)s: %(progress)s.",
+        name=repr(collection.name),
+        progress=lock.note if lock else "finishing",
+    )
