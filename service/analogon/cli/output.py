@@ -1,5 +1,6 @@
 """Results go to standard output, and messages to standard error."""
 
+import html
 import re
 import sys
 from collections.abc import Iterable, Sequence
@@ -58,6 +59,11 @@ def say_some(lines: Sequence[str], way_to_all: str, most: int = SHOWN_LINES) -> 
 
 def format_count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def format_snippet(snippet: str) -> str:
+    pieces = [printable(html.unescape(piece)) for piece in re.split("</?mark>", snippet)]
+    return "".join(click.style(piece, bold=True) if place % 2 else piece for place, piece in enumerate(pieces))
 
 
 def format_heading(document: "DocumentRef | SearchHit | SimilarHit") -> str:

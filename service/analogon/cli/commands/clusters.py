@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from analogon.cli.commands.searching import emphasise_matches
 from analogon.cli.options import json_option, with_collection, with_filters
-from analogon.cli.output import OUTPUT_PATH, format_count, format_heading, say, show, show_json, write
+from analogon.cli.output import OUTPUT_PATH, format_count, format_heading, format_snippet, say, show, show_json, write
 
 if TYPE_CHECKING:
     from analogon.collection.library import Collection
@@ -169,7 +168,7 @@ def phrase(collection: "Collection", words: tuple[str, ...], limit: int, offset:
         return
     for hit in report.contexts:
         show(f"{hit.id}  {hit.title}")
-        click.echo(f"    {emphasise_matches(hit.snippet)}")
+        click.echo(f"    {format_snippet(hit.snippet)}")
     if report.clusters:
         show(f"Clusters: {'; '.join(f'{cluster.label} ({cluster.size:,})' for cluster in report.clusters)}")
     if report.related:

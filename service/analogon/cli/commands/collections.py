@@ -1,9 +1,15 @@
-"""`collections`: listing and deleting them."""
+"""`collections`, `backup`, `restore` and `remap`: whole collections."""
+
+from pathlib import Path
+from typing import IO, TYPE_CHECKING
 
 import click
 
-from analogon.cli.options import current_library, json_option
-from analogon.cli.output import format_count, say, show, show_json
+from analogon.cli.options import current_library, json_option, with_collection
+from analogon.cli.output import OUTPUT_PATH, STANDARD_STREAM, format_count, say, show, show_json, write
+
+if TYPE_CHECKING:
+    from analogon.collection.library import Collection
 
 
 @click.group(invoke_without_command=True)
@@ -45,4 +51,41 @@ def delete(name: str, yes: bool) -> None:
     say(f"Deleted the collection {collection.name!r}.")
 
 
-COMMANDS = [collections]
+@click.command()
+@click.argument("file", type=OUTPUT_PATH)
+@click.option("--replace", is_flag=True, help="Overwrite the file even if it is another collection's backup.")
+@with_collection
+def backup(collection: "Collection", file: Path, replace: bool) -> None:
+    """Save a collection with its models and edits; '-' writes to standard output."""
+    from analogon.operations.admin import backup as backups
+
+    if file == STANDARD_STREAM:
+        write(file, backups.backup(collection))
+    else:
+        backups.backup_to(collection, file, overwrite=replace)
+        say(f"Saved the collection {collection.name!r} to {file}.")
+
+
+@click.command()
+@click.argument("file", type=click.File("rb"))
+@click.option("--replace", is_flag=True, help="Overwrite the collection if it exists.")
+@with_collection
+def restore(collection: "Collection", file: IO[bytes], replace: bool) -> None:
+    """Make a collection from a backup, in either store; '-' reads standard input."""
+    from analogon.operations.admin import restoring
+
+    documents = restoring.restore(collection, file, overwrite=replace)
+    say(f"Restored {format_count(documents, 'document')} as the collection {collection.name!r}.")
+
+
+@click.command()
+def remap() -> None:
+    """Move collections on the search engine to this release's mapping, while they stay in use."""
+    from analogon.operations.admin.engine import remap_collections
+
+    for name in remap_collections(current_library(None)):
+        say(f"Moved the collection {name!r}.")
+    say("Every collection has the current mapping.")
+
+
+COMMANDS = [collections, backup, restore, remap]

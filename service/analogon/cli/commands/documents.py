@@ -1,17 +1,19 @@
-"""`show`, `export` and `delete`: stored documents."""
+"""`show`, `export`, `delete` and `keyphrases`: single documents, and exports of many."""
 
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from analogon.cli import output
-from analogon.cli.options import json_option, with_collection, with_filters
+from analogon.cli.options import current_library, json_option, with_collection, with_filters, with_reading
 
 if TYPE_CHECKING:
     from analogon.collection.library import Collection
     from analogon.operations.search.filters import Filters
+    from analogon.readers.items import ReadOptions
 
 
 @click.command()
@@ -117,4 +119,45 @@ def _confirm_deletion(ids: list[str]) -> list[str]:
     return ids
 
 
-COMMANDS = [show, export, delete]
+@click.command()
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path))
+@click.option(
+    "--method",
+    default="auto",
+    show_default=True,
+    help="auto, composite-terms, words, semantic-strings, graph, textrank or tfidf.",
+)
+@click.option("--limit", type=click.IntRange(1), default=15, show_default=True, help="How many phrases.")
+@click.option("--collection", metavar="NAME", help="Weigh the phrases by how common they are in this collection.")
+@with_reading
+@json_option
+def keyphrases(
+    file: Path, method: str, limit: int, collection: str | None, reading: "ReadOptions", as_json: bool
+) -> None:
+    """Show the key phrases of a file, without storing it."""
+    from analogon.documents import Rejection
+    from analogon.operations.documents.keyphrases import keyphrases as find_keyphrases
+    from analogon.readers.items import Found
+    from analogon.readers.listing import list_files, standard_input
+    from analogon.readers.reading import read_files
+    from analogon.settings import load_settings
+
+    collection = collection or click.get_current_context().meta.get("collection")
+    vocabulary = current_library(collection).collection().require().vocabulary() if collection else None
+    with ExitStack() as stack:
+        piped = [stack.enter_context(standard_input(sys.stdin.buffer))] if file == output.STANDARD_STREAM else None
+        items = list(read_files(piped or list_files([file], reading), reading, load_settings()))
+    rejections = [item for item in items if isinstance(item, Rejection)]
+    for rejection in rejections:
+        output.say(str(rejection))
+    result = find_keyphrases([item.document for item in items if isinstance(item, Found)], vocabulary, method, limit)
+    if as_json:
+        output.show_json(result)
+    else:
+        for phrase in result.keyphrases:
+            output.show(f"{phrase.score:9.3f} {phrase.count:6}  {phrase.text}")
+    if rejections:
+        click.get_current_context().exit(1)
+
+
+COMMANDS = [show, export, delete, keyphrases]

@@ -1,13 +1,12 @@
 """`search` and `similar`."""
 
-import html
 import re
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from analogon.cli.options import json_option, with_collection, with_filters
-from analogon.cli.output import format_count, format_heading, printable, say, show, show_json
+from analogon.cli.output import format_count, format_heading, format_snippet, say, show, show_json
 
 if TYPE_CHECKING:
     from analogon.collection.library import Collection
@@ -44,7 +43,7 @@ def search(collection: "Collection", query: tuple[str, ...], as_json: bool, **re
         return
     for hit in results.hits:
         show(format_heading(hit))
-        click.echo(f"    {f'p. {hit.page}: ' if hit.page else ''}{emphasise_matches(hit.snippet)}")
+        click.echo(f"    {f'p. {hit.page}: ' if hit.page else ''}{format_snippet(hit.snippet)}")
     if results.partial and not any(hit.by_meaning for hit in results.hits):
         say("No document has all of the words; these have some of them.")
     say(f"{format_count(results.total, 'hit')}." if results.total or collection.size() else _describe_empty(collection))
@@ -79,11 +78,6 @@ def similar(collection: "Collection", ids: tuple[str, ...], text: str, as_json: 
             show(f"    the seed says: {hit.passages.seed}")
     if not results.hits:
         say("No document has a term in common with that." if collection.size() else _describe_empty(collection))
-
-
-def emphasise_matches(snippet: str) -> str:
-    pieces = [printable(html.unescape(piece)) for piece in re.split("</?mark>", snippet)]
-    return "".join(click.style(piece, bold=True) if place % 2 else piece for place, piece in enumerate(pieces))
 
 
 def _describe_empty(collection: "Collection") -> str:
