@@ -49,7 +49,7 @@ class JobDetails(JobStatus):
     """The ids of the documents that it overwrote."""
 
 
-def status_of(job: Job) -> JobStatus:
+def describe_job(job: Job) -> JobStatus:
     return JobStatus(
         id=job.id,
         collection=job.collection,
@@ -71,12 +71,12 @@ def status_of(job: Job) -> JobStatus:
 
 
 def list_jobs(collection: Collection) -> list[JobStatus]:
-    return [status_of(job) for job in registry.list_jobs(collection.store, collection.name)]
+    return [describe_job(job) for job in registry.list_jobs(collection.store, collection.name)]
 
 
 def job_details(collection: Collection, job_id: str) -> JobDetails:
     job = registry.get_job(collection.store, collection.name, job_id)
-    status, remarks = status_of(job), remarks_of(collection.store.blobs, job)
+    status, remarks = describe_job(job), remarks_of(collection.store.blobs, job)
     shared = {name: getattr(status, name) for name in JobStatus.__slots__}
     notes = [str(note) for note in remarks.notes]
     return JobDetails(
@@ -100,7 +100,7 @@ def cancel_job(collection: Collection, job_id: str) -> JobStatus:
     job = registry.get_job(collection.store, collection.name, job_id)
     job = registry.change_job(collection.store, job, cancel)
     collection.note_leftovers()
-    return status_of(job)
+    return describe_job(job)
 
 
 def retry_job(collection: Collection, job_id: str) -> Job:

@@ -43,10 +43,10 @@ def keyphrases(
         vocabulary = build_vocabulary([])
     (description,) = describe(corpus, vocabulary, method, limit)
     phrases = [ScoredPhrase(phrase.text, phrase.score, phrase.count) for phrase in description.keyphrases]
-    return KeyPhrases(corpus.languages[0], phrases, summary_of(whole, description))
+    return KeyPhrases(corpus.languages[0], phrases, build_summary(whole, description))
 
 
-def summary_of(document: Document, description: Description) -> str:
+def build_summary(document: Document, description: Description) -> str:
     full_text = document.full_text
     return " ".join(word for start, end in description.summary for word in _cut_sentence(full_text, start, end).split())
 

@@ -14,11 +14,11 @@ from analogon.documents import Document, key_of
 from analogon.errors import InvalidInputError, NotFoundError
 from analogon.jobs.registry import Job
 from analogon.model.view import View
-from analogon.operations.documents.keyphrases import summary_of
+from analogon.operations.documents.keyphrases import build_summary
 from analogon.operations.ingest.importing import open_import
 from analogon.operations.listing import no_document
-from analogon.operations.search.by_words import clusters_of, describe_versions
-from analogon.operations.search.filters import Filters, is_everything, select_keys, selection_of
+from analogon.operations.search.by_words import describe_versions, find_top_clusters
+from analogon.operations.search.filters import Filters, build_selection, is_everything, select_keys
 from analogon.pipeline.stages.indexing import erase_keys, rewrite_document
 from analogon.readers.building import checked_metadata
 from analogon.readers.language_names import language_code
@@ -131,7 +131,7 @@ def delete_matching(collection: Collection, query: str, filters: Filters, *, dry
             "The filter on %(name)s has no value. Give one, or leave the filter out.", name=repr(blank)
         )
     view = collection.view(exact=True)
-    selection = replace(selection_of(collection, view, "", filters), query=parse_strictly(query))
+    selection = replace(build_selection(collection, view, "", filters), query=parse_strictly(query))
     if is_everything(selection):
         raise InvalidInputError("Give a query or a filter. To remove every document, delete the collection.")
     keys = select_keys(collection, view, selection).tolist()
@@ -143,7 +143,7 @@ def delete_matching(collection: Collection, query: str, filters: Filters, *, dry
 def records_of(collection: Collection, view: View, entries: Sequence[Entry]) -> list[DocumentRecord]:
     keys = np.array([entry.profile.key for entry in entries], np.int64)
     categorised, records = categorise(collection, view).categories_of(keys), []
-    places = zip(describe_versions(collection, view, keys), clusters_of(view, keys), categorised, strict=True)
+    places = zip(describe_versions(collection, view, keys), find_top_clusters(view, keys), categorised, strict=True)
     for entry, ((_, duplicate_of), (cluster, label), (categories, guess)) in zip(entries, places, strict=True):
         document, description = entry.document, entry.description
         records.append(
@@ -157,7 +157,7 @@ def records_of(collection: Collection, view: View, entries: Sequence[Entry]) -> 
                 keyphrases=tuple(phrase.text for phrase in description.keyphrases),
                 composite_terms=description.composite_terms,
                 semantic_strings=description.semantic_strings,
-                summary=summary_of(document, description),
+                summary=build_summary(document, description),
                 cluster=cluster,
                 cluster_label=label,
                 duplicate_of=duplicate_of,

@@ -74,12 +74,12 @@ def fuse_rankings(lexical: Matches, semantic: Keys, *, partial: bool) -> Matches
     return Matches(keys[order], scores[order].astype(np.float32))
 
 
-def closest_passage(view: View, profile: Profile, vector: Floats) -> Span | None:
+def find_closest_passage(view: View, profile: Profile, vector: Floats) -> Span | None:
     spans, vectors = _passage_vectors(view, profile)
     return _span_at(spans, int((vectors @ vector).argmax())) if len(spans) else None
 
 
-def closest_passages(
+def pair_passages(
     collection: Collection, view: View, seeds: Sequence[Profile], pasted: Document, hits: Sequence[Profile]
 ) -> dict[int, Passages]:
     """The result is keyed by hit. A seed that is not stored is the pasted document."""

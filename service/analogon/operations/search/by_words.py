@@ -11,8 +11,13 @@ from analogon.collection.query_queue import in_turn
 from analogon.errors import InvalidInputError
 from analogon.grouping import mark_run_starts
 from analogon.model.view import View
-from analogon.operations.search.by_meaning import SemanticMatches, closest_passage, fuse_rankings, search_by_meaning
-from analogon.operations.search.filters import select_from_view, select_keys, selection_of
+from analogon.operations.search.by_meaning import (
+    SemanticMatches,
+    find_closest_passage,
+    fuse_rankings,
+    search_by_meaning,
+)
+from analogon.operations.search.filters import build_selection, select_from_view, select_keys
 from analogon.operations.search.requests import SearchRequest
 from analogon.searching.snippets import snippet
 from analogon.store.protocol import MAX_MATCHES, Matches, Order, Selection
@@ -99,11 +104,11 @@ def build_hits(
     entries, hits = collection.index.get(keys.tolist()), []
     marks = describe_versions(collection, view, keys)
     for key, score, size, cluster, mark in zip(
-        keys.tolist(), scores.tolist(), sizes.tolist(), clusters_of(view, keys), marks, strict=True
+        keys.tolist(), scores.tolist(), sizes.tolist(), find_top_clusters(view, keys), marks, strict=True
     ):
         if entry := entries.get(key):
             document = entry.document
-            span = ranking.semantic and closest_passage(view, entry.profile, ranking.semantic.vector)
+            span = ranking.semantic and find_closest_passage(view, entry.profile, ranking.semantic.vector)
             place = max(span[0] - document.text_start, 0) if span else 0
             excerpt = snippet(document, entry.postings, ranking.selection.query, place)
             by_meaning = key in ranking.semantic_only
@@ -123,7 +128,7 @@ def rank(collection: Collection, view: View, request: SearchRequest) -> Ranking:
         raise InvalidInputError(
             "Paging reaches the first %(limit)s hits. Narrow the search, or export it.", limit=format(MAX_MATCHES, ",")
         )
-    selection = selection_of(collection, view, query, request.filters)
+    selection = build_selection(collection, view, query, request.filters)
     order = Order(sort.removeprefix("-"), descending=sort.startswith("-")) if sort else None
     window = min(max(FIRST_WINDOW, 2 * count), MAX_MATCHES)
     matches = collection.index.search(selection, window, order)
@@ -148,7 +153,7 @@ def rank(collection: Collection, view: View, request: SearchRequest) -> Ranking:
     return Ranking(selection, all_keys, best, semantic, semantic_only, fold_versions)
 
 
-def clusters_of(view: View, keys: Keys) -> list[tuple[int | None, str | None]]:
+def find_top_clusters(view: View, keys: Keys) -> list[tuple[int | None, str | None]]:
     """The id and label of each document's top-level cluster."""
     ids = view.top_clusters(keys).tolist()
     labels = {cluster: view.label(cluster) for cluster in set(ids) - {-1}}

@@ -80,7 +80,7 @@ def parse_filters(pairs: Iterable[tuple[str, object]]) -> Filters:
         raise InvalidInputError("A filter is not valid: %(error)s", error=error) from error
 
 
-def selection_of(collection: Collection, view: View, query: str, filters: Filters) -> Selection:
+def build_selection(collection: Collection, view: View, query: str, filters: Filters) -> Selection:
     alternatives = {"language": tuple(code.lower() for code in filters.language), "source": filters.source}
     alternatives |= {f"metadata.{name}": values for name, values in filters.metadata.items()}
     phrases = {
@@ -98,7 +98,7 @@ def selection_of(collection: Collection, view: View, query: str, filters: Filter
 
 def matching_keys(collection: Collection, view: View, query: str, filters: Filters) -> Keys:
     """Return the sorted keys of the documents that have all of the query's words and meet the filters."""
-    return select_keys(collection, view, selection_of(collection, view, query, filters))
+    return select_keys(collection, view, build_selection(collection, view, query, filters))
 
 
 def select_keys(collection: Collection, view: View, selection: Selection) -> Keys:

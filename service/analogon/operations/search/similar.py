@@ -20,8 +20,8 @@ from analogon.messages import message
 from analogon.model.profile import Profile
 from analogon.model.view import View
 from analogon.operations.listing import describe_rejection, no_document
-from analogon.operations.search.by_meaning import Passages, closest_passages
-from analogon.operations.search.by_words import clusters_of, describe_versions
+from analogon.operations.search.by_meaning import Passages, pair_passages
+from analogon.operations.search.by_words import describe_versions, find_top_clusters
 from analogon.operations.search.filters import Filters, matching_keys
 from analogon.operations.search.requests import MAX_TEXT_CHARACTERS, SimilarRequest
 from analogon.pipeline.stages.embedding import embeddings_of
@@ -86,10 +86,10 @@ def similar(collection: Collection, request: SimilarRequest) -> SimilarResults:
     others, languages = [previews[key][1] for key in keys if key in previews], {seed.language for seed in seeds}
     reasons = _explain_hits(collection, view, seeds, others, pasted)
     foreign = [other for other in others if other.language not in languages or not reasons[other.key]]
-    passages = closest_passages(collection, view, seeds, given, foreign)
+    passages = pair_passages(collection, view, seeds, given, foreign)
     found, hits = np.array(keys, np.int64), []
     marks = describe_versions(collection, view, found)
-    for neighbour, cluster, mark in zip(neighbours, clusters_of(view, found), marks, strict=True):
+    for neighbour, cluster, mark in zip(neighbours, find_top_clusters(view, found), marks, strict=True):
         if neighbour.key in previews:
             (head, profile), score, shared = previews[neighbour.key], round(neighbour.score, 4), reasons[neighbour.key]
             facts = profile.language, *cluster, neighbour.copies, *mark, passages.get(neighbour.key)
