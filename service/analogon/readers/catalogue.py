@@ -29,7 +29,7 @@ class Format:
 FORMATS = {
     "txt": Format(message("text"), "document", "text.extract", "txt text rst"),
     "md": Format("Markdown", "document", "markdown.extract", "md markdown", isolated=True),
-    "html": Format("HTML", "document", "html.extract", "html htm xhtml", isolated=True),
+    "html": Format("HTML", "document", "markup.extract_page", "html htm xhtml", isolated=True),
     "pdf": Format("PDF", "document", "pdf.extract", "pdf", isolated=True),
     "docx": Format("DOCX", "document", "word.extract_docx", "docx docm", isolated=True),
     "doc": Format("DOC", "document", "word.extract_doc", "doc", isolated=True),
@@ -81,7 +81,7 @@ def suffix_of(name: str) -> str:
     return suffix.lower() if stem and suffix.isascii() and suffix.isalnum() and not suffix.isdigit() else ""
 
 
-def detect_format(name: str, first_bytes: bytes, options: ReadOptions) -> Format:
+def choose_format(name: str, first_bytes: bytes, options: ReadOptions) -> Format:
     """A signature wins, since files are often misnamed; then the stated format; then the name."""
     named = _BY_SUFFIX.get(suffix := suffix_of(name))
     if named and named.kind == "container":

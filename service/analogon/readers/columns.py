@@ -121,7 +121,10 @@ def choose_columns(names: Sequence[str], options: ReadOptions, sample: Sequence[
         )
     if not options.text_columns:
         free = [name for name in free if name not in (id_column, title)]
-        column = _choose_by_name(free, _TEXT, "text") or _choose_prose_column(free, sample)
+        column = _choose_by_name(free, _TEXT, "text")
+        if not column:
+            prose = find_prose_columns(free, sample) or find_prose_columns(free, sample, length=1)
+            column = _require_at_most_one(prose, "text")
         if column is None and sample and not options.title_column:
             column, title = title, None  # A list of headlines.
         text = (column,) if column else ()
@@ -147,12 +150,6 @@ def _choose_by_name(names: Sequence[str], ranks: Mapping[str, int], role: str) -
     if len(best) > 1 and role != "text" and ranked[best[0]] == _LOOSE:
         return None
     return _require_at_most_one(best, role)
-
-
-def _choose_prose_column(names: Sequence[str], sample: Sequence[Row]) -> str | None:
-    return _require_at_most_one(
-        find_prose_columns(names, sample) or find_prose_columns(names, sample, length=1), "text"
-    )
 
 
 def _require_at_most_one(candidates: Sequence[str], role: str) -> str | None:

@@ -103,8 +103,8 @@ class Pool:
                 )
             if worker.megabytes() > megabytes:
                 return message(
-                    "Reading it took more than %(megabytes)s MB of memory. Split it, "
-                    "or raise ANALOGON_MAX_PARSE_MEMORY_MB.",
+                    "Reading it took more than %(megabytes)s MB of memory. "
+                    "Split it, or raise ANALOGON_MAX_PARSE_MEMORY_MB.",
                     megabytes=f"{megabytes:,}",
                 )
         if isinstance(future.exception(), BrokenExecutor):

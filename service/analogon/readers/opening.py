@@ -3,6 +3,7 @@
 import itertools
 import pickle
 import tempfile
+import zipfile
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
@@ -14,14 +15,8 @@ from typing import TYPE_CHECKING, Any
 from analogon.documents import Rejection
 from analogon.errors import InvalidInputError
 from analogon.messages import Message, Remedy, message
-from analogon.readers.catalogue import (
-    FORMATS,
-    SNIFFED_BYTES,
-    Format,
-    detect_format,
-    reason_to_skip,
-    reason_to_skip_folder,
-)
+from analogon.readers import catalogue
+from analogon.readers.catalogue import FORMATS, Format
 from analogon.readers.items import InputFile, ReadOptions, Skipped
 from analogon.readers.listing import Listed
 from analogon.readers.tables import Record, Table
@@ -34,6 +29,9 @@ if TYPE_CHECKING:
 _BLOCK_BYTES = 1 << 20
 _LEAST_BYTES = 4096
 """What even an empty member counts for, which bounds the number of members too."""
+
+LOCKED = message("The file is locked with a password. Save a copy without one.")
+_ENCRYPTED_STREAM = "EncryptedPackage".encode("utf-16-le")
 
 
 class Opener(ExitStack):
@@ -63,10 +61,10 @@ class Opener(ExitStack):
 
     def detect_format(self, file: InputFile) -> Format:
         with explain_failures(message("a file")), file.path.open("rb") as stream:
-            first_bytes = stream.read(SNIFFED_BYTES)
+            first_bytes = stream.read(catalogue.SNIFFED_BYTES)
         if not first_bytes:
             raise InvalidInputError("The file is empty.")
-        format_ = detect_format(file.name, first_bytes, self.options)
+        format_ = catalogue.choose_format(file.name, first_bytes, self.options)
         if format_ is FORMATS["txt"] and not self.options.format:
             from analogon.readers.formats.delimited import is_table
 
@@ -153,7 +151,7 @@ def unpack(file: InputFile, format_: Format, opener: Opener, allowance: Allowanc
         )
     seen: Counter[str] = Counter()
     with explain_failures(format_.label):
-        for member in format_.load()(file.path, opener.options):
+        for member in format_.load()(file.path):
             allowance.spend(_LEAST_BYTES)
             name = _name_member(member, file.name, seen)
             if reason := _reason_to_skip_member(member.name, opener.options):
@@ -183,8 +181,8 @@ def _name_member(member: Member, container: str, seen: Counter[str]) -> str:
 
 def _reason_to_skip_member(name: str, options: ReadOptions) -> Message | None:
     *folders, file_name = name.split("/")
-    reasons = (reason_to_skip_folder(folder) for folder in folders if folder not in (".", ".."))
-    return next(filter(None, reasons), None) or reason_to_skip(file_name, options)
+    reasons = (catalogue.reason_to_skip_folder(folder) for folder in folders if folder not in (".", ".."))
+    return next(filter(None, reasons), None) or catalogue.reason_to_skip(file_name, options)
 
 
 def _copy_member(member: Member, path: Path, allowance: Allowance) -> int:
@@ -226,3 +224,23 @@ def _describe_failure(error: BaseException, label: str | Message) -> Message:
         format=label,
         detail=" ".join(detail.split())[:200].rstrip(".") or type(error).__name__,
     )
+
+
+def is_compound_file(path: Path) -> bool:
+    """The container of Office 97 files, and of later ones when they are encrypted."""
+    with path.open("rb") as stream:
+        return stream.read(len(catalogue.OLE_SIGNATURE)) == catalogue.OLE_SIGNATURE
+
+
+def check_package(path: Path, settings: Settings) -> None:
+    """Office files and e-books are ZIP archives. Refuse one that is locked, or says it unpacks beyond the limit."""
+    if is_compound_file(path):
+        if _ENCRYPTED_STREAM in path.read_bytes():
+            raise InvalidInputError(LOCKED)
+        return
+    with zipfile.ZipFile(path) as package:
+        if sum(member.file_size for member in package.infolist()) > settings.max_unpacked_mb * 1e6:
+            raise InvalidInputError(describe_too_large(settings))
+        manifest = "META-INF/manifest.xml"
+        if manifest in package.namelist() and b"encryption-data" in package.read(manifest):
+            raise InvalidInputError(LOCKED)

@@ -101,6 +101,5 @@ def _open_tables(file: InputFile, opener: Opener, allowance: Allowance, depth: i
 def _build_preview(rows: list[dict[str, Any]], columns: Columns, problem: Message | None) -> Preview:
     names = column_names(rows)
     shown = [[as_text(row.get(name))[:_SHOWN_CHARACTERS] for name in names] for row in rows[:_SHOWN_ROWS]]
-    return Preview(
-        names, shown, columns.id, columns.title, columns.text, problem.worded("program") if problem else None, problem
-    )
+    wording = problem.worded("program") if problem else None
+    return Preview(names, shown, columns.id, columns.title, columns.text, wording, problem)

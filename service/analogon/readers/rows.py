@@ -53,20 +53,15 @@ def choose_table_columns(table: Table, rows: list[dict[str, Any]], options: Read
     """Choose the id, title and text columns from the first rows."""
     names = column_names(rows)
     if options.text_columns and not has_text_name(names, options):
-        raise NoTextError(
-            message(
-                "There is no column %(wanted)s. The columns are %(columns)s.",
-                wanted=quoted(options.text_columns),
-                columns=quoted(names),
-            )
-        )
+        wanted, present = quoted(options.text_columns), quoted(names)
+        cause = message("There is no column %(wanted)s. The columns are %(columns)s.", wanted=wanted, columns=present)
+        raise NoTextError(cause)
     require_columns((options.id_column, options.title_column, *options.text_columns), names)
     # If JSON records have a key such as "text", their values are not examined, and other keys stay metadata.
     columns = choose_columns(names, options, rows if table.is_grid or not has_text_name(names, options) else ())
     if not columns.text:
-        raise NoTextError(
-            message("None of the columns %(columns)s holds text.", Remedy.NAME_TEXT_COLUMN, columns=quoted(names))
-        )
+        cause = message("None of the columns %(columns)s holds text.", Remedy.NAME_TEXT_COLUMN, columns=quoted(names))
+        raise NoTextError(cause)
     return columns
 
 

@@ -63,8 +63,7 @@ def write_xlsx(records: Records) -> Iterator[bytes]:
     header = next(rows)
     if len(header) > SHEET_COLUMNS:
         raise InvalidInputError(
-            "The export needs %(count)s columns, more than Excel has. Export JSON Lines.",
-            count=f"{len(header):,}",
+            "The export needs %(count)s columns, more than Excel has. Export JSON Lines.", count=f"{len(header):,}"
         )
     with tempfile.TemporaryDirectory(prefix="analogon-") as scratch, tempfile.TemporaryFile() as file:
         with xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}) as workbook:

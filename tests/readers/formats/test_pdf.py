@@ -5,7 +5,7 @@ from docx.oxml import OxmlElement
 
 from analogon.errors import InvalidInputError
 from analogon.readers.formats import pdf
-from analogon.readers.formats.unwrapping import unwrap
+from analogon.readers.formats.pdf_lines import unwrap
 from analogon.readers.items import ReadOptions
 from analogon.settings import Settings
 from tests.readers.making import convert, font_with_arabic, needs_libreoffice, needs_tesseract, scan, write_pdf

@@ -14,7 +14,6 @@ from typing import IO
 import xxhash
 
 from analogon.errors import InvalidInputError
-from analogon.readers.items import ReadOptions
 from analogon.readers.opening import Member
 
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
@@ -24,15 +23,15 @@ _FLAG_HEADERS = (b"status:", b"x-status:", b"x-mozilla-", b"x-keywords:", b"x-gm
 _NAME_ENCODINGS = ("utf-8", "cp437", "cp866", "cp1251", "gb18030", "big5")
 
 
-def list_gzip(path: Path, options: ReadOptions) -> Iterator[Member]:
+def list_gzip(path: Path) -> Iterator[Member]:
     yield Member("", partial(gzip.GzipFile, path))
 
 
-def list_xz(path: Path, options: ReadOptions) -> Iterator[Member]:
+def list_xz(path: Path) -> Iterator[Member]:
     yield Member("", partial(lzma.LZMAFile, path))
 
 
-def list_tar(path: Path, options: ReadOptions) -> Iterator[Member]:
+def list_tar(path: Path) -> Iterator[Member]:
     """Regular files only: a link could point outside the archive."""
     with tarfile.open(path) as archive:
         for entry in archive:
@@ -40,7 +39,7 @@ def list_tar(path: Path, options: ReadOptions) -> Iterator[Member]:
                 yield Member(entry.name.removeprefix("./"), partial(closing, content), entry.size)
 
 
-def list_zip(path: Path, options: ReadOptions) -> Iterator[Member]:
+def list_zip(path: Path) -> Iterator[Member]:
     with zipfile.ZipFile(path) as archive:
         entries = archive.infolist()
         encoding = _detect_name_encoding(entries)
@@ -51,7 +50,7 @@ def list_zip(path: Path, options: ReadOptions) -> Iterator[Member]:
                 yield Member(name, partial(_open_entry, archive, entry), entry.file_size)
 
 
-def list_mbox(path: Path, options: ReadOptions) -> Iterator[Member]:
+def list_mbox(path: Path) -> Iterator[Member]:
     """A message is named after its content, so it keeps its id when earlier ones are deleted."""
     with closing(mailbox.mbox(path, create=False)) as box:
         for key in box.iterkeys():

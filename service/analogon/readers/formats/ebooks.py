@@ -8,11 +8,19 @@ from urllib.parse import unquote
 
 from analogon.errors import InvalidInputError
 from analogon.readers.building import Extract
-from analogon.readers.formats.html import parse_html, render_html
-from analogon.readers.formats.markup import Element, Layout, find_first_text, find_texts, parse_xml, render_text
-from analogon.readers.formats.package import check_package
+from analogon.readers.formats.markup import (
+    Element,
+    Layout,
+    find_first_text,
+    find_texts,
+    parse_html,
+    parse_xml,
+    render_html,
+    render_text,
+)
 from analogon.readers.formats.text import decode
 from analogon.readers.items import ReadOptions
+from analogon.readers.opening import check_package
 from analogon.settings import Settings
 
 # XHTML may close these in one tag. An HTML parser would take the rest of the chapter for their content.

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from analogon.errors import InvalidInputError
 from analogon.readers.building import Extract
-from analogon.readers.formats.html import parse_html, render_html
+from analogon.readers.formats.markup import parse_html, render_html
 from analogon.readers.formats.text import decode
 from analogon.readers.items import ReadOptions
 from analogon.settings import Settings
@@ -22,17 +22,17 @@ def extract(path: Path, options: ReadOptions, settings: Settings) -> Extract:
         raise InvalidInputError("This is not an e-mail message: it has no headers.")
     subject = str(mail["subject"] or "")
     date = mail["date"] and mail["date"].datetime
-    attachments = [name for part in mail.walk() if (name := part.get_filename())]
+    attachments = [name for mime in mail.walk() if (name := mime.get_filename())]
     metadata = {"author": str(mail["from"] or ""), "to": str(mail["to"] or ""), "date": date}
     return Extract(_read_body(mail, options) or subject, subject, metadata | {"attachments": attachments})
 
 
 def _read_body(mail: EmailMessage, options: ReadOptions) -> str:
-    parts = (mail.get_body((kind,)) for kind in ("plain", "html"))
-    return next(filter(None, (_decode_body(part, options) for part in parts if part is not None)), "")
+    bodies = (mail.get_body((kind,)) for kind in ("plain", "html"))
+    return next(filter(None, (_decode_body(body, options) for body in bodies if body is not None)), "")
 
 
-def _decode_body(part: MIMEPart, options: ReadOptions) -> str:
-    data, charset = part.get_payload(decode=True), part.get_content_charset("us-ascii")
+def _decode_body(body: MIMEPart, options: ReadOptions) -> str:
+    data, charset = body.get_payload(decode=True), body.get_content_charset("us-ascii")
     text = decode(data, options.encoding or _ACTUAL_CHARSETS.get(charset, charset)) if isinstance(data, bytes) else ""
-    return render_html(parse_html(text)) if part.get_content_subtype() == "html" else text.strip()
+    return render_html(parse_html(text)) if body.get_content_subtype() == "html" else text.strip()

@@ -6,7 +6,7 @@ from pathlib import Path
 from markdown_it import MarkdownIt
 
 from analogon.readers.building import Extract
-from analogon.readers.formats.html import parse_html, render_html
+from analogon.readers.formats.markup import parse_html, render_html
 from analogon.readers.formats.text import read_text
 from analogon.readers.items import ReadOptions
 from analogon.readers.numbers_and_dates import parse_date

@@ -25,11 +25,9 @@ def _read_records(path: Path) -> Iterator[Record]:
         names = [name for name in batch.column_names if not name.startswith("__index_level_")]
         for row in zip(*(batch.column(name).to_pylist() for name in names), strict=True):
             number += 1
-            yield (
-                number,
-                {
-                    name: value if type(value) is str else storable(value)
-                    for name, value in zip(names, row, strict=True)
-                    if value is not None and type(value) is not bytes
-                },
-            )
+            fields = {
+                name: value if type(value) is str else storable(value)
+                for name, value in zip(names, row, strict=True)
+                if value is not None and type(value) is not bytes
+            }
+            yield number, fields

@@ -14,10 +14,10 @@ from analogon.errors import InvalidInputError
 from analogon.messages import Remedy
 from analogon.readers.building import Extract
 from analogon.readers.catalogue import ZIP_SIGNATURE
-from analogon.readers.formats import html, odt
+from analogon.readers.formats import markup, odt
 from analogon.readers.formats.markup import Element
-from analogon.readers.formats.package import check_package, is_compound_file
 from analogon.readers.items import ReadOptions
+from analogon.readers.opening import check_package, is_compound_file
 from analogon.settings import Settings
 
 # docx2python writes notes, pictures, links and bullets into the text as marks of its own.
@@ -108,5 +108,5 @@ def _extract_misnamed(path: Path, options: ReadOptions, settings: Settings) -> E
     if first_bytes.startswith(ZIP_SIGNATURE):
         return extract_docx(path, options, settings)
     if b"<html" in first_bytes.lower():
-        return html.extract(path, options, settings)
+        return markup.extract_page(path, options, settings)
     raise InvalidInputError("This is not a Word file.", Remedy.STATE_FORMAT)

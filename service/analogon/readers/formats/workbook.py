@@ -9,8 +9,8 @@ from typing import Any
 from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
 from analogon.errors import InvalidInputError
-from analogon.readers.formats.package import LOCKED, check_package
 from analogon.readers.items import ReadOptions
+from analogon.readers.opening import LOCKED, check_package
 from analogon.readers.tables import Line, Table, build_grid_table
 from analogon.readers.values import storable
 from analogon.settings import Settings

@@ -1,7 +1,6 @@
 """An index behind an alias: made by the first write, and empty to readers until then."""
 
 import json
-import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -10,19 +9,9 @@ from typing import Any, TypeVar
 
 from analogon.chunks import chunks
 from analogon.messages import message
-from analogon.retrying import pauses
-from analogon.store.elasticsearch.connection import (
-    BUSY_SECONDS,
-    INDEX_MISSING,
-    RETRY_SECONDS,
-    Connection,
-    RefusedError,
-    is_worth_retrying,
-    path,
-)
+from analogon.store.elasticsearch.connection import INDEX_MISSING, Connection, Json, RefusedError, path
 from analogon.store.protocol import FORMAT_VERSION, refuse_newer
 
-Json = dict[str, Any]
 T = TypeVar("T")
 
 _IDS_AT_ONCE = 500
@@ -115,7 +104,7 @@ class Alias:
 
     def refresh(self) -> None:
         with ignore_missing_index():
-            refresh(self.connection, self.name)
+            self.connection.refresh(self.name)
 
     def fetch(self, ids: Sequence[str], *fields: str) -> list[Json]:
         """The documents that exist, as last written even if no refresh has shown them to searches yet.
@@ -125,14 +114,13 @@ class Alias:
         self.check()
         found, chosen = [], {"_source_includes": ",".join(fields)} if fields else {}
         for chunk in chunks(ids, _IDS_AT_ONCE):
-            found += (
-                _read_if_present(partial(fetch_documents, self.connection, self.name, {"ids": chunk}, **chosen)) or []
-            )
+            request = partial(self.connection.fetch_documents, self.name, {"ids": chunk}, **chosen)
+            found += _read_if_present(request) or []
         return found
 
     def search(self, body: Json, **parameters: str) -> Json | None:
         self.check()
-        return _read_if_present(partial(search, self.connection, self.name, body, **parameters))
+        return _read_if_present(partial(self.connection.search, self.name, body, **parameters))
 
     def scan(self, query: Json, unique_field: str, **options: Any) -> Iterator[Json]:
         """Every hit, in order of a field that no two documents share."""
@@ -157,33 +145,3 @@ def _read_if_present(request: Callable[[], T]) -> T | None:
     with ignore_missing_index():
         return request()
     return None
-
-
-def search(connection: Connection, index: str, body: Json, **parameters: str) -> Json:
-    """Fails if a shard is missing. By default the engine would return partial results."""
-    reply: Json = connection.call(
-        "POST", path(index, "_search"), body, allow_partial_search_results="false", **parameters
-    )
-    return reply
-
-
-def fetch_documents(connection: Connection, index: str, body: Json, **parameters: str) -> list[Json]:
-    """A multi-get. It reports errors per document, such as while the index is being created, so it retries here."""
-    began = time.monotonic()
-    for _ in pauses(BUSY_SECONDS):
-        documents = connection.call("POST", path(index, "_mget"), body, **parameters)["docs"]
-        errors = [document["error"] for document in documents if "error" in document]
-        if not errors:
-            return [document for document in documents if document["found"]]
-        failure = connection.explain_refusal(503, errors[0])
-        if errors[0]["type"] == INDEX_MISSING or not is_worth_retrying(failure, began):
-            break
-    raise failure
-
-
-def refresh(connection: Connection, index: str) -> None:
-    for _ in pauses(RETRY_SECONDS):
-        shards = connection.call("POST", path(index, "_refresh"))["_shards"]
-        if shards["successful"] and not shards["failed"]:
-            return
-    raise connection.not_ready(index)

@@ -13,7 +13,8 @@ import zstandard
 
 from analogon.chunks import chunks
 from analogon.store.elasticsearch import bulk
-from analogon.store.elasticsearch.aliases import Alias, Json, starting_with
+from analogon.store.elasticsearch.aliases import Alias, starting_with
+from analogon.store.elasticsearch.connection import Json
 
 CHUNK_BYTES = 128 << 10
 """Java is slow to free arrays of half a megabyte. Chunks of 4 MB filled the engine's heap, and it refused requests."""

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 import msgspec
 
 from analogon.retrying import pauses
-from analogon.store.elasticsearch.aliases import Alias, Json, own_alias
-from analogon.store.elasticsearch.connection import INDEX_MISSING, is_busy
+from analogon.store.elasticsearch.aliases import Alias, own_alias
+from analogon.store.elasticsearch.connection import INDEX_MISSING, Json, is_busy
 
 # Hosted engines may take no more than 10 MB in a request.
 _REQUEST_BYTES = 9 << 20

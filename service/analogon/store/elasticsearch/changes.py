@@ -14,7 +14,7 @@ import numpy as np
 
 from analogon.arrays import Longs
 from analogon.retrying import pauses
-from analogon.store.elasticsearch.aliases import Alias, ignore_missing_index, refresh, search
+from analogon.store.elasticsearch.aliases import Alias, ignore_missing_index
 from analogon.store.elasticsearch.connection import RETRY_SECONDS, Connection, path
 from analogon.store.elasticsearch.queries import decode_integers, request_integers
 from analogon.store.protocol import Changes
@@ -87,7 +87,7 @@ def _read_changes(connection: Connection, progress: _Progress, cursor: str) -> C
     # A refresh may have to queue behind another index's, and is needless if every write shows already.
     found = _find_written(connection, progress.index, moved) if numbers <= _FEW_WRITES else None
     if found is None or len(found) < numbers:
-        refresh(connection, progress.index)
+        connection.refresh(progress.index)
         found = _find_written(connection, progress.index, {shard: (mark, None) for shard, (mark, _) in moved.items()})
     marks = [str(max(mark, progress.checkpoints[shard])) for shard, mark in enumerate(seen)]
     return _build_changes(":".join([progress.uuid, *marks]), found, complete=not own)
@@ -99,7 +99,7 @@ def _find_written(connection: Connection, index: str, spans: Mapping[int, tuple[
     for shard, (after, last) in spans.items():
         body = request_integers("doc['key'].value", "doc['revision'].value", _DELETED)
         body["query"] = {"range": {"_seq_no": {"gt": after} | ({} if last is None else {"lte": last})}}
-        found.append(decode_integers(search(connection, index, body, preference=f"_shards:{shard}")))
+        found.append(decode_integers(connection.search(index, body, preference=f"_shards:{shard}")))
     return np.concatenate(found).reshape(-1, 3)
 
 

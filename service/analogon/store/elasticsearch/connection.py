@@ -19,29 +19,22 @@ from analogon.errors import AnalogonError, InvalidInputError, StoreFullError, Un
 from analogon.messages import Message, message
 from analogon.retrying import pauses
 from analogon.settings import Settings
-from analogon.store.elasticsearch.clients import (
-    JSON,
-    NDJSON,
-    Client,
-    Reply,
-    Request,
-    configure_node,
-    official_client,
-    plain_client,
-)
+from analogon.store.elasticsearch import clients
+from analogon.store.elasticsearch.clients import JSON, NDJSON, Client, Reply, Request
 
 INDEX_MISSING = "index_not_found_exception"
 INDEX_BLOCKED = "cluster_block_exception"
+SILENCE_SECONDS = 1.0
+PROBE_SECONDS = 2.8
 RETRY_SECONDS = 1.5
 BUSY_SECONDS = 12
 """An engine whose heap is full of garbage refuses requests until it next collects, which may be five seconds away."""
 
 _HEAP_FULL = "circuit_breaking_exception"
 _PASSING_STATUSES = (429, 502, 503, 504)
-SILENCE_SECONDS = 1.0
-PROBE_SECONDS = 2.8
 _GREETING = Request("GET", "/")
 
+Json = dict[str, Any]
 T = TypeVar("T")
 _Inbox = SimpleQueue[tuple[Callable[[], Any], Future[Any]]]
 
@@ -63,7 +56,7 @@ def is_busy(status: int, kind: str) -> bool:
     return kind == _HEAP_FULL or (status == 429 and kind != INDEX_BLOCKED)
 
 
-def is_worth_retrying(failure: AnalogonError, since: float) -> bool:
+def _is_worth_retrying(failure: AnalogonError, since: float) -> bool:
     """Whether to try again after a temporary failure. A busy engine is waited for longer than one that is down."""
     was_busy = isinstance(failure, RefusedError) and is_busy(failure.status, failure.kind)
     return was_busy or time.monotonic() - since < RETRY_SECONDS
@@ -75,7 +68,7 @@ def path(*segments: str) -> str:
 
 class Connection:
     def __init__(self, settings: Settings) -> None:
-        self._node = configure_node(settings)
+        self._node = clients.configure_node(settings)
         self.timeout = settings.elasticsearch_timeout
         self.address = f"{self._node.scheme}://{self._node.host}:{self._node.port}{self._node.path_prefix}"
         # By process, because a forked child must not share its parent's sockets.
@@ -87,6 +80,33 @@ class Connection:
         encoded = body if body is None or isinstance(body, bytes) else msgspec.json.encode(body)
         request = Request(method, f"{target}?{urlencode(parameters)}" if parameters else target, encoded, media_type)
         return self._send_with_retries(self._get_client(), request, accept=()).body
+
+    def search(self, index: str, body: Json, **parameters: str) -> Json:
+        """Fails if a shard is missing. By default the engine would return partial results."""
+        reply: Json = self.call(
+            "POST", path(index, "_search"), body, allow_partial_search_results="false", **parameters
+        )
+        return reply
+
+    def fetch_documents(self, index: str, body: Json, **parameters: str) -> list[Json]:
+        """A multi-get. It reports errors per document, such as while the index is being created, so it retries here."""
+        began = time.monotonic()
+        for _ in pauses(BUSY_SECONDS):
+            documents = self.call("POST", path(index, "_mget"), body, **parameters)["docs"]
+            errors = [document["error"] for document in documents if "error" in document]
+            if not errors:
+                return [document for document in documents if document["found"]]
+            failure = self.explain_refusal(503, errors[0])
+            if errors[0]["type"] == INDEX_MISSING or not _is_worth_retrying(failure, began):
+                break
+        raise failure
+
+    def refresh(self, index: str) -> None:
+        for _ in pauses(RETRY_SECONDS):
+            shards = self.call("POST", path(index, "_refresh"))["_shards"]
+            if shards["successful"] and not shards["failed"]:
+                return
+        raise self.not_ready(index)
 
     def close(self) -> None:
         if client := self._clients.pop(os.getpid(), None):
@@ -112,9 +132,12 @@ class Connection:
             return RefusedError(cause, status)
         if "maxClauseCount" in str(reason) or kind.endswith("_clauses"):
             return InvalidInputError("The query has too many words for the search engine. Shorten it.")
-        answer = {"status": status, "kind": kind, "reason": reason}
         cause = message(
-            "The search engine at %(address)s answered %(status)s: %(kind)s %(reason)s", address=address, **answer
+            "The search engine at %(address)s answered %(status)s: %(kind)s %(reason)s",
+            address=address,
+            status=status,
+            kind=kind,
+            reason=reason,
         )
         return RefusedError(cause, status, kind)
 
@@ -128,7 +151,7 @@ class Connection:
     def _get_client(self) -> Client:
         if client := self._clients.get(os.getpid()):
             return client
-        client = plain_client(self._node)
+        client = clients.plain_client(self._node)
         try:
             # An account that may not see the cluster's details still learns from the headers what answered.
             greeting = self._send_with_retries(client, _GREETING, accept=(403,))
@@ -137,7 +160,7 @@ class Connection:
             raise
         if greeting.from_elasticsearch:
             client.close()
-            client = official_client(self._node)
+            client = clients.official_client(self._node)
         return self._clients.setdefault(os.getpid(), client)
 
     def _send_with_retries(self, client: Client, request: Request, accept: tuple[int, ...]) -> Reply:
@@ -153,11 +176,10 @@ class Connection:
             else:
                 if reply.status in accept or (200 <= reply.status < 300 and isinstance(reply.body, dict)):
                     return reply
-                failure = self.explain_refusal(
-                    reply.status, reply.body.get("error") if isinstance(reply.body, dict) else None
-                )
+                detail = reply.body.get("error") if isinstance(reply.body, dict) else None
+                failure = self.explain_refusal(reply.status, detail)
                 may_pass = reply.status in _PASSING_STATUSES
-            if not (may_pass and is_worth_retrying(failure, began)):
+            if not (may_pass and _is_worth_retrying(failure, began)):
                 break
         raise failure
 

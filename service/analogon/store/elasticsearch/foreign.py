@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from analogon.errors import AnalogonError, NotFoundError, UnavailableError
-from analogon.store.elasticsearch.aliases import Json, fetch_documents, ignore_missing_index, search
-from analogon.store.elasticsearch.connection import Connection, path
+from analogon.store.elasticsearch.aliases import ignore_missing_index
+from analogon.store.elasticsearch.connection import Connection, Json, path
 
 PAGE = 500
 _KEEP_OPEN = "10m"
@@ -38,7 +38,7 @@ class ForeignIndex:
     def pages(self) -> Iterator[list[Listed]]:
         """One snapshot of its documents, without their contents. Both engines spell a scroll alike."""
         body = {"size": PAGE, "sort": ["_doc"], "_source": False, "seq_no_primary_term": True}
-        reply = search(self._connection, self._name, body, scroll=_KEEP_OPEN)
+        reply = self._connection.search(self._name, body, scroll=_KEEP_OPEN)
         left = reply["hits"]["total"]["value"]
         try:
             while hits := reply["hits"]["hits"]:
@@ -63,7 +63,7 @@ class ForeignIndex:
             {"_index": each.index, "_id": each.id} | ({"routing": each.routing} if each.routing else {})
             for each in listed
         ]
-        found = fetch_documents(self._connection, self._name, {"docs": wanted}) if wanted else []
+        found = self._connection.fetch_documents(self._name, {"docs": wanted}) if wanted else []
         return {(stored["_index"], stored["_id"]): stored.get("_source", {}) for stored in found}
 
     def _parse_hit(self, hit: Json) -> Listed:

@@ -13,20 +13,10 @@ from analogon.documents import Document
 from analogon.errors import InvalidInputError
 from analogon.model.profile import Profile
 from analogon.retrying import pauses
-from analogon.store.elasticsearch import bulk, sources
-from analogon.store.elasticsearch.aliases import Alias, Json, own_alias, refresh
+from analogon.store.elasticsearch import bulk, queries, sources
+from analogon.store.elasticsearch.aliases import Alias, own_alias
 from analogon.store.elasticsearch.changes import changes_since
-from analogon.store.elasticsearch.connection import INDEX_BLOCKED, RefusedError, run_in_background
-from analogon.store.elasticsearch.queries import (
-    build_query,
-    build_sort,
-    decode_integers,
-    facet_aggregations,
-    parse_facets,
-    phrase_counts,
-    request_integers,
-    with_any_of,
-)
+from analogon.store.elasticsearch.connection import INDEX_BLOCKED, Json, RefusedError, run_in_background
 from analogon.store.elasticsearch.remapping import remap
 from analogon.store.protocol import MAX_MATCHES, Changes, Entry, Facets, Head, Matches, Order, Selection, Tombstone
 
@@ -88,8 +78,8 @@ class ElasticsearchIndex:
 
     def search(self, selection: Selection, limit: int, order: Order | None = None) -> Matches:
         body = {
-            "query": build_query(selection),
-            "sort": build_sort(order),
+            "query": queries.build_query(selection),
+            "sort": queries.build_sort(order),
             "size": min(limit, MAX_MATCHES),
             "track_total_hits": False,
             "track_scores": order is not None,
@@ -101,26 +91,24 @@ class ElasticsearchIndex:
         return Matches(keys, np.array([hit["_score"] if order else hit["sort"][0] for hit in hits], np.float32))
 
     def count(self, selection: Selection) -> int:
-        reply = self.alias.search({"query": build_query(selection), "size": 0, "track_total_hits": True})
+        reply = self.alias.search({"query": queries.build_query(selection), "size": 0, "track_total_hits": True})
         return int(reply["hits"]["total"]["value"]) if reply else 0
 
     def select(self, selection: Selection) -> Keys:
-        return np.sort(
-            decode_integers(
-                self.alias.search({"query": build_query(selection), **request_integers("doc['key'].value")})
-            )
-        )
+        body = {"query": queries.build_query(selection), **queries.request_integers("doc['key'].value")}
+        return np.sort(queries.decode_integers(self.alias.search(body)))
 
     def facets(self, selection: Selection, size: int) -> Facets:
-        query, keys = build_query(selection), selection.keys
+        query, keys = queries.build_query(selection), selection.keys
         matches = len(keys) if keys is not None and len(keys) <= FEW_MATCHES else self.count(selection)
         share = SAMPLED_MATCHES / matches if matches > MANY_MATCHES else None
-        counted = self._aggregate(query, facet_aggregations(size, share, few=matches <= FEW_MATCHES))
+        counted = self._aggregate(query, queries.facet_aggregations(size, share, few=matches <= FEW_MATCHES))
         if counted and share:
             likely = [bucket["key"] for bucket in counted["keyphrases"]["sample"]["buckets"]]
-            exact = self._aggregate(with_any_of(likely, query), phrase_counts(likely)) if likely else None
+            with_likely = queries.with_any_of(likely, query)
+            exact = self._aggregate(with_likely, queries.phrase_counts(likely)) if likely else None
             counted |= exact or {"keyphrases": {"buckets": []}}
-        return parse_facets(counted, size) if counted else {}
+        return queries.parse_facets(counted, size) if counted else {}
 
     def survey(self, selection: Selection, size: int) -> tuple[Keys, Facets]:
         facets = run_in_background(partial(self.facets, selection, size))
@@ -137,7 +125,7 @@ class ElasticsearchIndex:
                 self.alias, [bulk.Action("index", id, msgspec.json.encode(body), place) for id, body in bodies.items()]
             ):
                 raise self.alias.connection.not_ready(index)
-        refresh(self.alias.connection, index)
+        self.alias.connection.refresh(index)
         self.alias.point_to(index, *self.alias.versions())
 
     def has_mark(self, mark: str) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 
 from analogon.arrays import Longs
 from analogon.searching.query import Clause, Phrase
-from analogon.store.elasticsearch.aliases import Json
+from analogon.store.elasticsearch.connection import Json
 from analogon.store.elasticsearch.sources import fit_keywords
 from analogon.store.encoding import render_terms
 from analogon.store.keywords import (

@@ -8,9 +8,9 @@ import msgspec
 
 from analogon.chunks import chunks
 from analogon.store.elasticsearch import bulk
-from analogon.store.elasticsearch.aliases import Alias, Json, ignore_missing_index, own_alias, refresh
+from analogon.store.elasticsearch.aliases import Alias, ignore_missing_index, own_alias
 from analogon.store.elasticsearch.changes import changes_since
-from analogon.store.elasticsearch.connection import path
+from analogon.store.elasticsearch.connection import Json, path
 from analogon.store.elasticsearch.sources import decode_entry, decode_head, encode_source
 
 _BATCH = 200
@@ -48,7 +48,7 @@ def _copy_changes(alias: Alias, index: str, cursor: str) -> tuple[str, int]:
     ids = [str(key) for key in [*changes.keys.tolist(), *changes.deleted.tolist()]]
     for chunk in chunks(ids, _BATCH):
         bulk.write(alias, [_copy_action(document, alias.newest_index) for document in old.fetch(chunk)])
-    refresh(alias.connection, alias.newest_index)
+    alias.connection.refresh(alias.newest_index)
     return changes.cursor, len(ids)
 
 

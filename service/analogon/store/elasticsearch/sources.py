@@ -9,7 +9,7 @@ import xxhash
 from analogon.arrays import pack, unpack
 from analogon.documents import Document
 from analogon.model.profile import Profile
-from analogon.store.elasticsearch.aliases import Json
+from analogon.store.elasticsearch.connection import Json
 from analogon.store.encoding import decode_document, decode_postings, encode_document, encode_postings, searchable_text
 from analogon.store.keywords import METADATA, facet_values, keywords_of
 from analogon.store.metadata import fields_of

@@ -9,9 +9,9 @@ import msgspec
 from analogon.errors import InvalidInputError
 from analogon.settings import Settings
 from analogon.store.elasticsearch import bulk
-from analogon.store.elasticsearch.aliases import Alias, Json, load_definition, starting_with
+from analogon.store.elasticsearch.aliases import Alias, load_definition, starting_with
 from analogon.store.elasticsearch.blobs import ElasticsearchBlobs
-from analogon.store.elasticsearch.connection import Connection
+from analogon.store.elasticsearch.connection import Connection, Json
 from analogon.store.elasticsearch.index import ElasticsearchIndex
 from analogon.store.elasticsearch.remapping import find_outdated_index
 from analogon.store.protocol import Record
@@ -51,15 +51,12 @@ class ElasticsearchStore:
         product = "OpenSearch" if version.get("distribution") == "opensearch" else "Elasticsearch"
         # An engine answers before its shards do.
         self._records.fetch(["any"], "name")
-        advice = "; a collection has an older mapping, so run `analogon remap`" if self._any_outdated() else ""
+        every = Alias(self.connection, f"{self._prefix}.documents.*", self._documents)
+        advice = "; a collection has an older mapping, so run `analogon remap`" if find_outdated_index(every) else ""
         return f"{product} {version.get('number')} at {self.connection.address}{advice}"
 
     def close(self) -> None:
         self.connection.close()
-
-    def _any_outdated(self) -> bool:
-        every = Alias(self.connection, f"{self._prefix}.documents.*", self._documents)
-        return find_outdated_index(every) is not None
 
 
 class ElasticsearchRecords:

@@ -6,7 +6,7 @@ import shutil
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from analogon.errors import StoreFullError, UnavailableError
@@ -134,13 +134,9 @@ class Database:
 
     @contextmanager
     def _connect_to_empty(self) -> Iterator[sqlite3.Connection]:
-        with reporting_failures(self.path):
-            connection = sqlite3.connect(":memory:", isolation_level=None)
-            try:
-                self._create_tables(connection)
-                yield connection
-            finally:
-                connection.close()
+        with reporting_failures(self.path), closing(sqlite3.connect(":memory:", isolation_level=None)) as connection:
+            self._create_tables(connection)
+            yield connection
 
     def _connect(self) -> sqlite3.Connection:
         make_private(self.path.parent)

@@ -134,9 +134,8 @@ def count_facets(connection: sqlite3.Connection, columns: Sequence[bytes | None]
 
 def _top_values(occurrences: Hashes, size: int, resolver: "_HashResolver") -> list[tuple[str, int]]:
     codes, counts = np.unique(occurrences, return_counts=True)
-    return top_by_count(
-        ((resolver.resolve(int(codes[at]))[1], int(counts[at])) for at in facet_candidates(counts, size)), size
-    )
+    candidates = facet_candidates(counts, size)
+    return top_by_count(((resolver.resolve(int(codes[at]))[1], int(counts[at])) for at in candidates), size)
 
 
 class _HashResolver:
