@@ -4,10 +4,10 @@ import pytest
 
 from analogon.operations.opening import open_library
 from analogon.settings import Settings
-from analogon.web.app import create_app
+from analogon.web.server import create_app
 from tests.web.client import Client
 
-OPEN_TO_ALL = {"/healthz", "/readyz", "/sign-in", "/static/<path:filename>", "/packaged/<name>", "/appearance"}
+OPEN_TO_ALL = {"/healthz", "/readyz", "/sign-in", "/static/<path:filename>", "/packaged/arabic.ttf", "/appearance"}
 READS_BY_POST = re.compile(r".*/(similar|similar-to-file|keyphrases|map/documents|sign-out)")
 ADMINS_READ = re.compile(r".*/(users|tokens|backup)")
 

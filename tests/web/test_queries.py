@@ -6,7 +6,7 @@ from werkzeug.datastructures import MultiDict
 
 from analogon.operations.search.filters import Bounds, Filters
 from analogon.readers.items import ReadOptions
-from analogon.web.queries import filters_from, parsed, query_of
+from analogon.web.queries import filters_from, parse_form, query_of
 
 words = st.text(st.characters(codec="utf-8"), min_size=1, max_size=8)
 several = st.lists(words, min_size=1, max_size=3).map(tuple)
@@ -28,5 +28,5 @@ def test_filters_survive_an_address(filters):
 
 def test_the_blank_fields_of_a_form_leave_the_defaults():
     form = MultiDict([("id_column", ""), ("text_columns", "a"), ("text_columns", "b"), ("min.date", ""), ("q", "x")])
-    assert parsed(form, ReadOptions) == ReadOptions(text_columns=("a", "b"))
+    assert parse_form(form, ReadOptions) == ReadOptions(text_columns=("a", "b"))
     assert filters_from(form) == Filters()

@@ -1,4 +1,4 @@
-"""The checks that every request passes before its view, and the headers on every answer."""
+"""The checks and size limits that every request passes before its view, and the headers on every answer."""
 
 from urllib.parse import urlsplit
 
@@ -8,11 +8,9 @@ from flask_wtf.csrf import CSRFError, CSRFProtect
 from werkzeug.datastructures import WWWAuthenticate
 from werkzeug.exceptions import Unauthorized
 
-from analogon.web.context import is_api_call
-from analogon.web.limits import limit_body
+from analogon.web.access import Access, Visitor, access_of, current_visitor, load_cookie_key, sign_in_is_on
+from analogon.web.context import current_library, is_api_call
 from analogon.web.listening import is_loopback
-from analogon.web.rules import Access, access_of
-from analogon.web.visitors import Visitor, current_visitor, load_cookie_key, sign_in_is_on
 
 SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
 HEADERS = {
@@ -25,6 +23,11 @@ HEADERS = {
     "Cross-Origin-Opener-Policy": "same-origin",
     "Cross-Origin-Resource-Policy": "same-origin",
 }
+MEGABYTE = 1_000_000
+MAX_HEADER_BYTES = 256 * 1024
+"""The request line counts too, so this bounds a query string."""
+MAX_PUBLIC_BODY_BYTES = 64 * 1024
+MAX_FORM_PARTS = 1000
 
 
 def install(app: Flask) -> None:
@@ -32,7 +35,7 @@ def install(app: Flask) -> None:
     app.config.update(WTF_CSRF_CHECK_DEFAULT=False, WTF_CSRF_TIME_LIMIT=None, WTF_CSRF_SSL_STRICT=False)
     CSRFProtect(app)
     app.before_request(_admit)
-    app.after_request(_with_headers)
+    app.after_request(_add_headers)
 
 
 def _admit() -> ResponseReturnValue | None:
@@ -88,7 +91,7 @@ def _ask_to_sign_in() -> ResponseReturnValue:
         advice = "Sign in, or send an API token as 'Authorization: Bearer TOKEN'."
         raise Unauthorized(advice, www_authenticate=WWWAuthenticate("bearer", {"realm": "Analogon"}))
     here = urlsplit(request.url)._replace(scheme="", netloc="").geturl()
-    return redirect(url_for("session.sign_in", next=here))
+    return redirect(url_for("account_pages.sign_in", next=here))
 
 
 def _needs_form_token(access: Access, visitor: Visitor) -> bool:
@@ -105,7 +108,31 @@ def _check_form_token() -> None:
         abort(403, "The request lacks this session's CSRF token. Reload the page and try again.")
 
 
-def _with_headers(response: Response) -> Response:
+def _add_headers(response: Response) -> Response:
     response.headers.update(HEADERS)
     response.headers.setdefault("Cache-Control", "private, no-cache" if request.method in SAFE_METHODS else "no-store")
     return response
+
+
+def limit_body(access: Access) -> None:
+    """Uploads are spooled to disk, so they may be larger than what is parsed in memory."""
+    settings = current_library().settings
+    if access is Access.PUBLIC:
+        request.max_content_length = MAX_PUBLIC_BODY_BYTES
+    else:
+        is_upload = access is Access.ADMIN and _is_multipart()
+        request.max_content_length = (settings.max_upload_mb if is_upload else settings.max_body_mb) * MEGABYTE
+    request.max_form_memory_size = settings.max_body_mb * MEGABYTE
+    request.max_form_parts = MAX_FORM_PARTS
+
+
+def describe_size_limits() -> str:
+    settings = current_library().settings
+    return (
+        f"The request is too large. A body may have {settings.max_body_mb:,} MB (ANALOGON_MAX_BODY_MB), and an import "
+        f"{settings.max_upload_mb:,} MB (ANALOGON_MAX_UPLOAD_MB) in {MAX_FORM_PARTS:,} files and fields."
+    )
+
+
+def _is_multipart() -> bool:
+    return request.mimetype == "multipart/form-data"

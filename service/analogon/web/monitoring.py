@@ -16,8 +16,8 @@ from analogon.collection.library import Library, list_collections
 from analogon.errors import UnavailableError
 from analogon.operations.admin.jobs import list_jobs
 from analogon.operations.admin.status import health, queue_depth
+from analogon.web.access import Access, public, reader
 from analogon.web.guard import SAFE_METHODS
-from analogon.web.rules import Access, public, reader
 
 logger = logging.getLogger(__name__)
 

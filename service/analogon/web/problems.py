@@ -10,7 +10,7 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from analogon.errors import AnalogonError, ConflictError, NotFoundError, UnavailableError
 from analogon.web.context import is_api_call
-from analogon.web.limits import too_large
+from analogon.web.guard import describe_size_limits
 
 logger = logging.getLogger(__name__)
 
@@ -31,7 +31,7 @@ class Problem:
 
 
 def answer_failure(error: Exception) -> Response:
-    status, detail = _explained(error)
+    status, detail = _explain(error)
     problem = Problem(status, HTTPStatus(status).phrase, detail)
     response = Response(msgspec.json.encode(problem), status, content_type=PROBLEM_JSON)
     if not is_api_call():
@@ -43,11 +43,11 @@ def answer_failure(error: Exception) -> Response:
     return response
 
 
-def _explained(error: Exception) -> tuple[int, str]:
+def _explain(error: Exception) -> tuple[int, str]:
     if isinstance(error, AnalogonError):
         return next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 400), str(error)
     if isinstance(error, RequestEntityTooLarge):
-        return 413, too_large()
+        return 413, describe_size_limits()
     if isinstance(error, HTTPException) and error.code:
         return error.code, error.description or error.name
     logger.error("A request failed", exc_info=error, extra={"route": request.endpoint})

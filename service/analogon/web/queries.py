@@ -12,7 +12,7 @@ from analogon.operations.search.filters import HIGH, LISTED_FILTERS, LOW, METADA
 T = TypeVar("T")
 
 
-def converted(value: Any, kind: type[T], *, strict: bool = True) -> T:
+def convert(value: Any, kind: type[T], *, strict: bool = True) -> T:
     try:
         return msgspec.convert(value, kind, strict=strict)
     except msgspec.ValidationError as error:
@@ -21,7 +21,7 @@ def converted(value: Any, kind: type[T], *, strict: bool = True) -> T:
         raise InvalidInputError("%(subject)s. %(problem)s.", subject=subject, problem=problem) from error
 
 
-def parsed(arguments: MultiDict[str, str], kind: type[T]) -> T:
+def parse_form(arguments: MultiDict[str, str], kind: type[T]) -> T:
     """The dataclass whose fields the arguments name. A blank value leaves the default; other names are passed over."""
     given: dict[str, Any] = {}
     for name, is_repeatable in _fields_of(kind).items():  # type: ignore[arg-type]
@@ -31,7 +31,7 @@ def parsed(arguments: MultiDict[str, str], kind: type[T]) -> T:
             if len(values) > 1 and not is_repeatable:
                 raise InvalidInputError("Give %(name)s only once.", name=repr(name))
             given[name] = values if is_repeatable else values[0]
-    value = converted(given, kind, strict=False)
+    value = convert(given, kind, strict=False)
     for name in given:
         if getattr(value, name) is None:  # Msgspec reads the word "null" so.
             raise InvalidInputError("%(name)s is not valid. Leave it out to give it no value.", name=repr(name))

@@ -1,4 +1,4 @@
-"""Serving the application on waitress."""
+"""The Flask application, and serving it on waitress."""
 
 import logging
 import os
@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import Any, NoReturn
 
 import psutil
+from flask import Flask
 from waitress.server import create_server
 
 from analogon.collection.library import Library
@@ -17,13 +18,31 @@ from analogon.operations.search.by_words import search
 from analogon.operations.search.requests import SearchRequest, SimilarRequest
 from analogon.operations.search.similar import similar
 from analogon.settings import Settings
-from analogon.web.app import create_app
-from analogon.web.limits import MAX_HEADER_BYTES, MEGABYTE
+from analogon.web import access, api, guard, monitoring, pages
+from analogon.web.access import public
+from analogon.web.context import LIBRARY
+from analogon.web.guard import MAX_HEADER_BYTES, MEGABYTE
+from analogon.web.problems import answer_failure
 
 THREADS = 16
 CONNECTIONS = 400
 """Windows can wait on 512 sockets."""
 WARM_UP_TEXTS = ("A railway line opens", "Открыта железная дорога", "鐵路開通了", "تۆمۈر يول ئېچىلدى")
+
+
+def create_app(library: Library, warm: threading.Event | None = None) -> Flask:
+    """`warm` is set once the server has loaded what first requests need; the health check waits a little for it."""
+    app = Flask("analogon.web")
+    app.extensions[LIBRARY] = library
+    app.url_map.merge_slashes = False  # Document ids are often paths.
+    public(app.view_functions["static"])
+    app.register_error_handler(Exception, answer_failure)
+    monitoring.install(app, library, warm)
+    access.install(app)
+    guard.install(app)
+    api.register(app)
+    pages.register(app)
+    return app
 
 
 def serve(library: Library, listener: socket.socket) -> NoReturn:

@@ -39,7 +39,7 @@ def uploads() -> Iterator[list[InputFile]]:
         for number, part in enumerate(parts):
             path = Path(scratch, str(number))
             part.save(path, 1 << 20)
-            files.append(uploaded(path, f"upload/{_label(part.filename or '')}"))
+            files.append(uploaded(path, f"upload/{_clean_name(part.filename or '')}"))
         yield files
 
 
@@ -53,7 +53,7 @@ def one_upload() -> Iterator[InputFile]:
 
 def download(content: bytes | Iterable[bytes], name: str, media_type: str = BYTES) -> Response:
     response = Response(content, content_type=media_type)
-    name = _label(name).rpartition("/")[2]
+    name = _clean_name(name).rpartition("/")[2]
     stem, dot, suffix = name.rpartition(".")
     plain = secure_filename(f"{secure_filename(stem) or 'download'}{dot}{suffix}" if dot else name) or "download"
     exact = {} if plain == name else {"filename*": f"UTF-8''{quote(name, safe='')}"}
@@ -70,7 +70,7 @@ def backup_download(collection: Collection) -> Response:
     return download(backup(collection), f"{collection.name}-{date.today()}.analogon")
 
 
-def _label(name: str) -> str:
+def _clean_name(name: str) -> str:
     """Folders are kept, so that files of one name in a dropped folder stay apart."""
     name = re.sub(r"[\x00-\x1f\x7f-\x9f]", "", unicodedata.normalize("NFC", name))
     parts = [part for part in re.split(r"[/\\]", name) if part not in ("", ".", "..")]

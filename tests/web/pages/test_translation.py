@@ -41,7 +41,7 @@ def test_every_message_is_translated_and_none_is_left_over(messages, language):
 
 
 def test_every_stage_of_a_job_has_a_message():
-    template = (WEB / "templates" / "parts" / "jobs.html").read_text(encoding="utf-8")
+    template = (WEB / "templates" / "parts" / "manage/jobs.html").read_text(encoding="utf-8")
     assert [stage for stage in Stage if f'"{stage}": _(' not in template] == []
 
 

@@ -8,12 +8,11 @@ import msgspec
 from flask import Blueprint, Flask, Response, request
 from werkzeug.routing import BaseConverter
 
+from analogon.web.access import reader, sign_in_is_on
 from analogon.web.api import accounts, categories, clusters, collections, documents, edits, jobs, searching
-from analogon.web.api.calling import JSON, view_of
 from analogon.web.api.openapi import describe
+from analogon.web.api.routes import JSON, make_view
 from analogon.web.context import API_ROOT
-from analogon.web.rules import reader
-from analogon.web.visitors import sign_in_is_on
 
 _MODULES = (collections, documents, searching, clusters, edits, categories, jobs, accounts)
 ROUTES = [route for module in _MODULES for route in module.topic.routes]
@@ -31,7 +30,7 @@ def register(app: Flask) -> None:
     blueprint = Blueprint("api", __name__, url_prefix=API_ROOT)
     for route in ROUTES:
         rule = re.sub(r"{(\w+)}", r"<\1>", re.sub(r"{(id|category)}", r"<text:\1>", route.path))
-        blueprint.add_url_rule(rule, route.handler.__name__, view_of(route), methods=[route.method])
+        blueprint.add_url_rule(rule, route.handler.__name__, make_view(route), methods=[route.method])
     blueprint.add_url_rule("/openapi.json", "openapi", _openapi)
     app.register_blueprint(blueprint)
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 from analogon.collection.library import Library
 from analogon.operations.admin import accounts
+from analogon.web.access import admin
 from analogon.web.api.routes import Topic
-from analogon.web.rules import admin
 
 topic = Topic("Accounts")
 

@@ -8,9 +8,9 @@ from msgspec import Meta
 from analogon.collection.library import Collection
 from analogon.operations import categories
 from analogon.readers.items import InputFile
+from analogon.web.access import admin, reader
 from analogon.web.api.parameters import DocumentId
 from analogon.web.api.routes import COLLECTION, Topic
-from analogon.web.rules import admin, reader
 
 topic = Topic("Categories")
 

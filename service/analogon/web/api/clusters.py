@@ -11,9 +11,9 @@ from analogon.operations.clusters import browsing, history, links, mapping, phra
 from analogon.operations.documents import comparing
 from analogon.operations.listing import MAX_PAGE
 from analogon.operations.search.requests import Limit, Offset, Query
+from analogon.web.access import admin, reader
 from analogon.web.api.parameters import ClusterId, Within
 from analogon.web.api.routes import COLLECTION, Topic
-from analogon.web.rules import admin, reader
 from analogon.web.transfers import download
 
 topic = Topic("Clusters")

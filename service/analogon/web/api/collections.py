@@ -10,8 +10,8 @@ from analogon.collection import library as libraries
 from analogon.collection.library import Collection, CollectionSummary, Library
 from analogon.operations.admin import preferences, restoring, status
 from analogon.readers.items import InputFile
+from analogon.web.access import admin, reader
 from analogon.web.api.routes import COLLECTION, Topic
-from analogon.web.rules import admin, reader
 from analogon.web.transfers import BYTES, backup_download
 
 topic = Topic("Collections")

@@ -22,10 +22,9 @@ from analogon.pipeline.stages.indexing import is_clash
 from analogon.pipeline.workflow import is_searchable
 from analogon.readers import previewing
 from analogon.readers.items import Found, InputFile, ReadOptions
-from analogon.web.api.calling import Accepted
+from analogon.web.access import admin, reader
 from analogon.web.api.parameters import DocumentId
-from analogon.web.api.routes import COLLECTION, Topic
-from analogon.web.rules import admin, reader
+from analogon.web.api.routes import COLLECTION, Accepted, Topic
 from analogon.web.transfers import BYTES, download
 
 topic = Topic("Documents")
@@ -81,10 +80,10 @@ def add_documents(
     """Add or replace one document or many. Bad records are named in the job, and the rest are kept."""
     items = list(importing.record_items(collection, body if isinstance(body, list) else [body], SOURCE, id_prefix))
     if all(isinstance(item, Rejection) for item in items):
-        raise InvalidInputError(_reasons([item for item in items if isinstance(item, Rejection)]))
-    job, is_ready = _awaited(collection, importing.import_items(collection, items, replace=replace))
+        raise InvalidInputError(_describe_rejections([item for item in items if isinstance(item, Rejection)]))
+    job, is_ready = _await_job(collection, importing.import_items(collection, items, replace=replace))
     if job.report.rejected >= len(items):
-        raise ConflictError(_reasons(job.rejections))
+        raise ConflictError(_describe_rejections(job.rejections))
     refused = {rejection.line for rejection in job.rejections}
     ids = [item.document.id if isinstance(item, Found) and item.line not in refused else None for item in items]
     return Addition(ids, job) if is_ready else Accepted(Addition(ids, job), job)
@@ -96,13 +95,13 @@ def import_files(
 ) -> jobs.JobDetails | Accepted[jobs.JobDetails]:
     """Import files, tables and archives. The job says what became of each. Each upload is a source of its own."""
     options = importing.ImportOptions(reading, replace)
-    job, is_ready = _awaited(collection, importing.import_files(collection, files, options))
+    job, is_ready = _await_job(collection, importing.import_files(collection, files, options))
     if (
         is_ready
         and job.report.rejected == sum(job.report.counts.values()) - job.report.skipped
         and any(map(is_clash, job.rejections))
     ):
-        raise ConflictError(_reasons(job.rejections))
+        raise ConflictError(_describe_rejections(job.rejections))
     return job if is_ready else Accepted(job, job)
 
 
@@ -123,7 +122,7 @@ def correct_document(
     collection: Collection, id: DocumentId, body: stored.Correction
 ) -> DocumentRecord | Accepted[jobs.JobDetails]:
     """Correct a document's title, text, metadata or language."""
-    job, is_ready = _awaited(collection, stored.correct_document(collection, id, body))
+    job, is_ready = _await_job(collection, stored.correct_document(collection, id, body))
     return stored.get_document(collection, id) if is_ready else Accepted(job, job)
 
 
@@ -158,7 +157,7 @@ def download_withheld_original(collection: Collection, id: DocumentId) -> Respon
     return download(content, name)
 
 
-def _awaited(collection: Collection, job: Job) -> tuple[jobs.JobDetails, bool]:
+def _await_job(collection: Collection, job: Job) -> tuple[jobs.JobDetails, bool]:
     """The job after a short wait, and whether its documents can be found by now."""
     job = control.wait(collection, job, until=is_searchable, seconds=WAIT_SECONDS)
     if job.state in ("failed", "cancelled") and not is_searchable(job):
@@ -168,7 +167,7 @@ def _awaited(collection: Collection, job: Job) -> tuple[jobs.JobDetails, bool]:
     return jobs.job_details(collection, job.id), is_searchable(job)
 
 
-def _reasons(rejections: list[Rejection]) -> str:
+def _describe_rejections(rejections: list[Rejection]) -> str:
     reasons = [one.message.worded("program") if one.message else one.reason for one in rejections[:NAMED_REJECTIONS]]
     if len(rejections) == 1:
         return reasons[0]

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from analogon.collection.library import Collection
 from analogon.operations.clusters import edits
+from analogon.web.access import admin, reader
 from analogon.web.api.parameters import ClusterId
 from analogon.web.api.routes import COLLECTION, Topic
-from analogon.web.rules import admin, reader
 
 topic = Topic("Edits")
 

@@ -7,9 +7,8 @@ from analogon.jobs.registry import Job
 from analogon.model.options import ClusterOptions
 from analogon.operations.admin import jobs, schedules
 from analogon.pipeline import control
-from analogon.web.api.calling import Accepted
-from analogon.web.api.routes import COLLECTION, Topic
-from analogon.web.rules import admin, reader
+from analogon.web.access import admin, reader
+from analogon.web.api.routes import COLLECTION, Accepted, Topic
 
 topic = Topic("Jobs")
 
@@ -62,14 +61,14 @@ def cancel_job(collection: Collection, job_id: str) -> jobs.JobStatus:
 @topic.route("POST", f"{JOB}/retry", admin)
 def retry_job(collection: Collection, job_id: str) -> Accepted[jobs.JobDetails]:
     """Go on from where a job failed, was cancelled or was interrupted."""
-    return _started(collection, jobs.retry_job(collection, job_id))
+    return _accept_job(collection, jobs.retry_job(collection, job_id))
 
 
 @topic.route("POST", f"{COLLECTION}/recluster", admin)
 def recluster(collection: Collection, body: ReclusterRequest, given: set[str]) -> Accepted[jobs.JobDetails]:
     """Build and publish a new clustering."""
     options = collection.state().clustering.with_changes(**{name: getattr(body, name) for name in given - {"fresh"}})
-    return _started(collection, control.recluster(collection, options, fresh=body.fresh))
+    return _accept_job(collection, control.recluster(collection, options, fresh=body.fresh))
 
 
 @topic.route("GET", f"{COLLECTION}/schedule", reader)
@@ -90,6 +89,6 @@ def clear_schedule(collection: Collection) -> None:
     schedules.clear_schedule(collection)
 
 
-def _started(collection: Collection, job: Job) -> Accepted[jobs.JobDetails]:
+def _accept_job(collection: Collection, job: Job) -> Accepted[jobs.JobDetails]:
     details = jobs.job_details(collection, job.id)
     return Accepted(details, details)

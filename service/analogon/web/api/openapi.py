@@ -1,27 +1,31 @@
-"""The OpenAPI 3.1 description, made from the routes' own declarations."""
+"""The OpenAPI 3.1 description, made from the routes' own declarations. Msgspec derives the types' schemas."""
 
+import ast
 import inspect
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import MISSING, fields, is_dataclass
 from http import HTTPStatus
 from importlib.metadata import version
+from itertools import pairwise
 from types import NoneType, UnionType
 from typing import Annotated, Any, Union, get_args, get_origin, get_type_hints
 
+import msgspec
 from flask import Response
 
 from analogon.collection.library import NAME_PATTERN
 from analogon.errors import InvalidInputError
 from analogon.operations.search.filters import HIGH, LISTED_FILTERS, LOW, METADATA, Filters
-from analogon.web.api.calling import JSON, Accepted
-from analogon.web.api.routes import Route
-from analogon.web.api.schemas import Schema, Schemas, field_descriptions
+from analogon.web.access import Access
+from analogon.web.api.routes import JSON, Accepted, Route
 from analogon.web.context import API_ROOT
 from analogon.web.problems import PROBLEM_JSON, Problem
-from analogon.web.queries import converted
-from analogon.web.rules import Access
+from analogon.web.queries import convert
 from analogon.web.transfers import BYTES, FILE_FIELD
 
+Schema = dict[str, Any]
+
+REFERENCE = "#/components/schemas/"
 FAILURES = {
     400: "The request cannot be carried out as it was given.",
     401: "Sign-in is on, and the request has no valid token or session.",
@@ -56,6 +60,59 @@ _METADATA_FILTERS = {
         "additionalProperties": False,
     },
 }
+
+
+class Schemas:
+    """Hands out schemas that `components` fills in, because names can only be chosen when all types are known."""
+
+    def __init__(self) -> None:
+        self._wanted: list[tuple[Any, Schema]] = []
+        self._requests: list[Any] = []
+
+    def of(self, kind: Any) -> Schema:
+        self._wanted.append((kind, {}))
+        return self._wanted[-1][1]
+
+    def of_request(self, kind: Any) -> Schema:
+        self._requests.append(kind)
+        return self.of(kind)
+
+    def components(self) -> dict[str, Schema]:
+        classes = {cls: self.of(cls) for cls in set(_classes_in([kind for kind, _ in self._wanted]))}
+        schemas, components = msgspec.json.schema_components(
+            [kind for kind, _ in self._wanted], ref_template=REFERENCE + "{name}"
+        )
+        for (_, blank), schema in zip(self._wanted, schemas, strict=True):
+            blank.update(schema)
+        closed = set(_classes_in(self._requests))
+        for cls, reference in classes.items():
+            component = components[reference["$ref"].removeprefix(REFERENCE)]
+            for name, text in field_descriptions(cls).items():
+                component["properties"][name]["description"] = text
+            if cls in closed:
+                component["additionalProperties"] = False
+        return dict(sorted(components.items()))
+
+
+def field_descriptions(cls: type) -> dict[str, str]:
+    """The strings that follow its fields in the source. Python itself keeps none of them."""
+    descriptions = {}
+    for base in filter(is_dataclass, reversed(cls.__mro__)):
+        definition = ast.parse(inspect.getsource(base)).body[0]
+        for pair in pairwise(ast.iter_child_nodes(definition)):
+            match pair:
+                case ast.AnnAssign(target=ast.Name(name)), ast.Expr(ast.Constant(str(text))):
+                    descriptions[name] = " ".join(text.split())
+    return descriptions
+
+
+def _classes_in(kinds: Iterable[Any], around: tuple[type, ...] = ()) -> Iterator[type]:
+    for kind in kinds:
+        if not (isinstance(kind, type) and is_dataclass(kind)):
+            yield from _classes_in(get_args(kind), around)
+        elif kind not in around:
+            yield kind
+            yield from _classes_in(get_type_hints(kind).values(), (*around, kind))
 
 
 def describe(routes: Sequence[Route]) -> dict[str, Any]:
@@ -154,7 +211,7 @@ def _successes(route: Route, schemas: Schemas) -> Iterator[tuple[str, Schema]]:
 def _is_optional(kind: Any) -> bool:
     """Whether leaving the body out, which counts as an empty object, is allowed."""
     try:
-        converted({}, kind)
+        convert({}, kind)
     except InvalidInputError:
         return False
     return is_dataclass(kind)

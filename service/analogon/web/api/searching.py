@@ -18,9 +18,9 @@ from analogon.operations.search import suggestions
 from analogon.operations.search.filters import Filters
 from analogon.operations.search.requests import FoldVersions, Limit, Query, SearchRequest, SimilarRequest, Text
 from analogon.readers.items import InputFile
+from analogon.web.access import reader
 from analogon.web.api.parameters import DocumentId
 from analogon.web.api.routes import COLLECTION, Topic
-from analogon.web.rules import reader
 from analogon.web.transfers import export_download
 
 topic = Topic("Search")

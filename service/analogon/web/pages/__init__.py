@@ -4,15 +4,14 @@ from flask import Flask
 
 from analogon.web.pages import (
     accounts,
-    assets,
     categories,
+    charts,
     clusters,
     collections,
     documents,
     editing,
     jobs,
     layout,
-    maps,
     searching,
     settings,
     similar,
@@ -22,14 +21,13 @@ from analogon.web.pages import (
 
 SECTIONS = (
     accounts,
-    assets,
     categories,
     clusters,
     collections,
     documents,
     editing,
     jobs,
-    maps,
+    layout,
     searching,
     settings,
     similar,
@@ -40,5 +38,6 @@ SECTIONS = (
 def register(app: Flask) -> None:
     translation.install(app)
     layout.install(app)
+    charts.install(app)
     for section in SECTIONS:
         app.register_blueprint(section.pages)

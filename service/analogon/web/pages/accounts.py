@@ -1,16 +1,60 @@
-"""Named users and API tokens."""
+"""Signing in and out, named users and API tokens."""
 
-from flask import Blueprint, make_response, render_template, request
+import logging
+
+from flask import Blueprint, g, make_response, redirect, render_template, request, session, url_for
+from flask.typing import ResponseReturnValue
+from flask_login import login_user
 from werkzeug import Response
 
-from analogon.operations.admin import accounts
+from analogon.operations.admin import accounts, sessions
+from analogon.operations.admin.sessions import ThrottledError
+from analogon.web.access import admin, current_visitor, public, reader, sign_in_is_on, visitor_with_ticket
 from analogon.web.context import current_library
-from analogon.web.pages.routing import action
+from analogon.web.pages.routing import action, is_own_path
 from analogon.web.pages.translation import gettext as _
-from analogon.web.queries import parsed
-from analogon.web.rules import admin
+from analogon.web.queries import parse_form
 
+logger = logging.getLogger(__name__)
 pages = Blueprint("account_pages", __name__)
+
+
+@pages.route("/sign-in", methods=["GET", "POST"])
+@public
+def sign_in() -> ResponseReturnValue:
+    if not sign_in_is_on():
+        return _go_onward()
+    if request.method != "POST":
+        return _go_onward() if g.visitor.is_authenticated else render_template("sign_in.html", failure=None, name="")
+    name, address = request.form.get("name", ""), request.remote_addr or ""
+    try:
+        ticket = sessions.sign_in(current_library(), name, request.form.get("password", ""), address)
+    except ThrottledError as error:
+        page = render_template("sign_in.html", failure="throttled", name=name)
+        return page, 429, {"Retry-After": str(error.seconds)}
+    visitor = visitor_with_ticket(ticket) if ticket else None
+    if visitor is None:
+        logger.warning("Sign-in failed", extra={"address": address})
+        return render_template("sign_in.html", failure="wrong", name=name), 401
+    # Nothing that the browser held before, such as a planted CSRF token, carries over.
+    session.clear()
+    login_user(visitor)
+    logger.info("Signed in", extra={"user": visitor.name, "address": address})
+    return _go_onward()
+
+
+@pages.post("/sign-out")
+@reader
+def sign_out() -> ResponseReturnValue:
+    if ticket := current_visitor().ticket:
+        sessions.sign_out(current_library(), ticket)
+    session.clear()
+    return redirect(url_for("account_pages.sign_in"), 303)
+
+
+def _go_onward() -> ResponseReturnValue:
+    wanted = request.args.get("next", "")
+    return redirect(wanted if is_own_path(wanted) else f"{request.script_root}/", 303)
 
 
 @pages.get("/users")
@@ -31,7 +75,7 @@ def add_user() -> str:
 @admin
 @action
 def change_user() -> str:
-    accounts.change_user(current_library(), request.form["name"], parsed(request.form, accounts.UserChange))
+    accounts.change_user(current_library(), request.form["name"], parse_form(request.form, accounts.UserChange))
     return _("The user is changed.")
 
 
@@ -68,4 +112,4 @@ def _role() -> accounts.Role:
 def _page(made: accounts.NewToken | None) -> str:
     library = current_library()
     users, tokens = accounts.list_users(library), accounts.list_tokens(library)
-    return render_template("users.html", users=users, tokens=tokens, made=made)
+    return render_template("manage/users.html", users=users, tokens=tokens, made=made)

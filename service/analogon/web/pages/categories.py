@@ -8,9 +8,9 @@ from analogon.operations import categories
 from analogon.operations.categories import MAX_SUGGESTIONS, Example
 from analogon.operations.clusters.browsing import get_cluster
 from analogon.operations.documents.stored import get_document
+from analogon.web.access import admin, reader
 from analogon.web.pages.routing import action, collection, go_back, go_to, named_documents, needs_documents, section
 from analogon.web.pages.translation import gettext as _
-from analogon.web.rules import admin, reader
 from analogon.web.transfers import one_upload
 
 EXAMPLES_FROM_CLUSTER = 10
@@ -22,7 +22,7 @@ pages = section("category_pages")
 @reader
 @needs_documents
 def listing() -> str:
-    return render_template("categories.html", listing=categories.list_categories(collection()))
+    return render_template("categories/listing.html", listing=categories.list_categories(collection()))
 
 
 @pages.get("/categories/new")
@@ -33,7 +33,7 @@ def new() -> str:
     cluster_id = request.args.get("cluster", type=int)
     cluster = None if cluster_id is None else get_cluster(collection(), cluster_id, limit=EXAMPLES_FROM_CLUSTER)
     return render_template(
-        "category_new.html",
+        "categories/new.html",
         name=cluster.label if cluster else "",
         examples=cluster.documents if cluster else named_documents(request.args.getlist("id")),
         known=categories.list_categories(collection()).categories,
@@ -88,7 +88,7 @@ def review() -> str:
     suggestions = categories.suggest_examples(collection(), min(len(skipped) + 1, MAX_SUGGESTIONS))
     chosen = request.args.get("id") or next((one.id for one in suggestions if one.id not in skipped), None)
     return render_template(
-        "review.html",
+        "categories/review.html",
         document=get_document(collection(), chosen) if chosen else None,
         verdict=categories.categories_of(collection(), chosen) if chosen else None,
         known=sorted(category.name for category in categories.list_categories(collection()).categories),

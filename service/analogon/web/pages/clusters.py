@@ -1,19 +1,19 @@
-"""The clusters: their list and treemap, one cluster, their links and trends, and what the last run changed."""
+"""The clusters: their treemap, one cluster, their links and trends, the last run's changes, and the map."""
 
-from collections.abc import Sequence
-from typing import Any
-
-from flask import redirect, render_template, request, url_for
+import msgspec
+from flask import Response, abort, redirect, render_template, request, url_for
 from werkzeug import Response
 
-from analogon.model.view import Cluster
+from analogon.documents import key_of
 from analogon.operations.clusters.browsing import get_cluster, list_clusters
 from analogon.operations.clusters.history import history
 from analogon.operations.clusters.links import as_graphml, cluster_graph
+from analogon.operations.clusters.mapping import document_map, mapped_documents
 from analogon.operations.clusters.trends import trends
+from analogon.operations.search.filters import Filters, matching_keys
+from analogon.web.access import reader
 from analogon.web.pages.layout import hue
 from analogon.web.pages.routing import PAGE_SIZE, collection, needs_documents, page_offset, section
-from analogon.web.rules import reader
 from analogon.web.transfers import download
 
 pages = section("cluster_pages")
@@ -27,7 +27,7 @@ def overview() -> str:
     listing, within = list_clusters(collection()), request.args.get("within", type=int)
     path = [] if within is None else [*collection().view().ancestors(within), collection().view().cluster(within)]
     shown = list(path[-1].children or path[-1:]) if path else listing.clusters
-    return render_template("clusters.html", listing=listing, path=path, shown=shown, tiles=_tiles(shown, path))
+    return render_template("clusters/overview.html", listing=listing, path=path, shown=shown)
 
 
 @pages.get("/clusters/<int:cluster_id>")
@@ -45,7 +45,7 @@ def show(cluster_id: int) -> str | Response:
         if cluster.id in (link.source, link.target)
     ]
     return render_template(
-        "cluster.html",
+        "clusters/cluster.html",
         cluster=cluster,
         top=cluster.ancestors[0].id if cluster.ancestors else cluster.id,
         siblings=list(siblings.values()),
@@ -60,17 +60,8 @@ def show(cluster_id: int) -> str | Response:
 @needs_documents
 def links() -> str:
     graph = cluster_graph(collection())
-    nodes = [
-        {"label": node.label, "size": node.size, "hue": hue(node.id), "url": url_for(".show", cluster_id=node.id)}
-        for node in graph.clusters
-    ]
-    places = {node.id: place for place, node in enumerate(graph.clusters)}
-    edges = [
-        {"source": places[link.source], "target": places[link.target], "weight": link.weight, "phrases": link.phrases}
-        for link in graph.links
-    ]
     labels = {node.id: node.label for node in graph.clusters}
-    return render_template("links.html", graph=graph, labels=labels, drawing={"nodes": nodes, "links": edges})
+    return render_template("clusters/links.html", graph=graph, labels=labels)
 
 
 @pages.get("/links.graphml")
@@ -83,7 +74,7 @@ def graphml() -> Response:
 @reader
 @needs_documents
 def over_time() -> str:
-    return render_template("trends.html", trends=trends(collection()))
+    return render_template("clusters/trends.html", trends=trends(collection()))
 
 
 @pages.get("/changes")
@@ -91,20 +82,33 @@ def over_time() -> str:
 @needs_documents
 def changes() -> str:
     present = {cluster.id for cluster in collection().view().clusters()}
-    return render_template("changes.html", history=history(collection()), present=present)
+    return render_template("clusters/changes.html", history=history(collection()), present=present)
 
 
-def _tiles(clusters: Sequence[Cluster], path: Sequence[Cluster]) -> list[dict[str, Any]]:
-    """A tile leads down into its sub-clusters, whose outlines it shows, or else to its cluster's page."""
-    return [
-        {
-            "label": cluster.label,
-            "size": cluster.size,
-            "parts": [child.size for child in cluster.children],
-            "hue": hue((path or [cluster])[0].id),
-            "url": url_for(".overview", within=cluster.id)
-            if cluster.children
-            else url_for(".show", cluster_id=cluster.id),
-        }
-        for cluster in clusters
-    ]
+@pages.get("/map")
+@reader
+@needs_documents
+def show_map() -> str:
+    return render_template(
+        "clusters/map.html", query=request.args.get("q", "").strip(), clusters=collection().view().clusters()
+    )
+
+
+@pages.get("/map/points")
+@reader
+def map_points() -> Response:
+    """With a query, `lit` has the keys of the documents that match it."""
+    view, query = collection().view(), request.args.get("q", "").strip()
+    body = {
+        "map": document_map(collection()),
+        "hues": {cluster.id: hue(cluster.id) for cluster in view.clusters()},
+        "lit": list(map(str, matching_keys(collection(), view, query, Filters()).tolist())) if query else None,
+    }
+    return Response(msgspec.json.encode(body), mimetype="application/json")
+
+
+@pages.get("/map/point")
+@reader
+def map_point() -> str:
+    found = mapped_documents(collection(), [request.args["key"]]).documents or abort(404)
+    return render_template("parts/point.html", document=found[0], path=collection().view().path(key_of(found[0].id)))

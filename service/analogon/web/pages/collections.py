@@ -6,10 +6,10 @@ from werkzeug import Response
 from analogon.collection.library import checked_name, delete_collection, list_collections
 from analogon.errors import InvalidInputError
 from analogon.operations.admin.restoring import restore
+from analogon.web.access import admin, reader
 from analogon.web.context import current_library
 from analogon.web.pages.routing import action, go_to
 from analogon.web.pages.translation import gettext as _
-from analogon.web.rules import admin, reader
 
 pages = Blueprint("collection_pages", __name__)
 

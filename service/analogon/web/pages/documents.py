@@ -19,9 +19,9 @@ from analogon.operations.search.requests import SimilarRequest
 from analogon.operations.search.similar import similar
 from analogon.pipeline.control import wait
 from analogon.store.metadata import fields_of
+from analogon.web.access import admin, reader
 from analogon.web.pages.routing import PAGE_SIZE, action, collection, go_to, needs_documents, page_offset, section
 from analogon.web.pages.translation import gettext as _
-from analogon.web.rules import admin, reader
 from analogon.web.transfers import download
 
 NEIGHBOURS = 8

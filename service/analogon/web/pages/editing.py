@@ -4,9 +4,9 @@ from flask import abort, request
 from werkzeug import Response
 
 from analogon.operations.clusters import edits
+from analogon.web.access import admin
 from analogon.web.pages.routing import action, collection, go_to, section
 from analogon.web.pages.translation import gettext as _
-from analogon.web.rules import admin
 
 pages = section("edit_pages")
 

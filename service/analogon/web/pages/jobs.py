@@ -5,9 +5,9 @@ from werkzeug import Response
 
 from analogon.operations.admin.jobs import cancel_job, job_details, list_jobs, retry_job
 from analogon.operations.admin.status import dashboard
+from analogon.web.access import admin, reader
 from analogon.web.pages.routing import action, collection, go_to, section
 from analogon.web.pages.translation import gettext as _
-from analogon.web.rules import admin, reader
 
 pages = section("job_pages")
 
@@ -15,7 +15,7 @@ pages = section("job_pages")
 @pages.get("/dashboard")
 @admin
 def overview() -> str:
-    return render_template("dashboard.html", figures=dashboard(collection()))
+    return render_template("manage/dashboard.html", figures=dashboard(collection()))
 
 
 @pages.get("/activity")
@@ -28,13 +28,13 @@ def activity() -> str:
 @pages.get("/jobs")
 @admin
 def listing() -> str:
-    return render_template("jobs.html", jobs=list_jobs(collection()))
+    return render_template("manage/jobs.html", jobs=list_jobs(collection()))
 
 
 @pages.get("/jobs/<job_id>")
 @admin
 def show(job_id: str) -> str:
-    return render_template("job.html", job=job_details(collection(), job_id))
+    return render_template("manage/job.html", job=job_details(collection(), job_id))
 
 
 @pages.post("/jobs/<job_id>/cancel")

@@ -1,5 +1,6 @@
 """What the sections of pages share: the collection in the address, paging, and the way back from a form."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import wraps
 from typing import Any, ParamSpec
@@ -15,7 +16,6 @@ from analogon.errors import ConflictError, InvalidInputError
 from analogon.operations.admin.jobs import JobStatus, list_jobs
 from analogon.operations.listing import DocumentRef, document_refs
 from analogon.web.context import current_library, named_collection
-from analogon.web.signing_in import is_own_path
 
 P = ParamSpec("P")
 
@@ -114,6 +114,11 @@ def go_back() -> Response:
     return redirect(back if is_own_path(back) else url_for("collection_pages.home"), 303)
 
 
+def is_own_path(address: str) -> bool:
+    """Browsers read `//host` and `/\\host` as another site, and drop tabs and line breaks before they look."""
+    return re.fullmatch(r"/(?!/)[^\\\x00-\x20\x7f]*", address) is not None
+
+
 def page_number() -> int:
     return min(max(request.args.get("page", 1, int), 1), MAX_PAGE)
 
@@ -131,7 +136,7 @@ def here(changes: dict[str, Any] | None = None, /, **named: Any) -> str:
     return request.script_root + request.path + (f"?{query}" if query else "")
 
 
-def toggled(name: str, value: object) -> str:
+def toggle_filter(name: str, value: object) -> str:
     """This page's address with a filter's value added, or taken away if it is there."""
     values, text = request.args.getlist(name), str(value)
     return here({name: [other for other in values if other != text] if text in values else [*values, text]})

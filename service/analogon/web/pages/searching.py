@@ -10,9 +10,9 @@ from analogon.operations.search.filters import METADATA, Filters
 from analogon.operations.search.requests import SearchRequest
 from analogon.operations.search.suggestions import did_you_mean, suggest
 from analogon.store.metadata import date_of, number_of
+from analogon.web.access import reader
 from analogon.web.pages.routing import PAGE_SIZE, collection, needs_documents, page_offset, section
 from analogon.web.queries import filters_from, query_of
-from analogon.web.rules import reader
 from analogon.web.transfers import export_download
 
 FACET_PREFIX = f"{METADATA}."

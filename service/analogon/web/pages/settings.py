@@ -17,10 +17,10 @@ from analogon.pipeline.control import recluster
 from analogon.terms.methods import METHODS as KEYPHRASE_METHODS
 from analogon.vectors.representation import SIMILARITIES
 from analogon.vectors.weightings import WEIGHTINGS
+from analogon.web.access import admin
 from analogon.web.pages.routing import PAGE_SIZE, action, collection, go_to, page_offset, section
 from analogon.web.pages.translation import gettext as _
-from analogon.web.queries import parsed
-from analogon.web.rules import admin
+from analogon.web.queries import parse_form
 from analogon.web.transfers import backup_download
 
 pages = section("settings_pages")
@@ -36,7 +36,7 @@ def show() -> str:
         "weighting": [ClusterOptions().weighting, *WEIGHTINGS],
         "similarity": SIMILARITIES,
     }
-    return render_template("settings.html", preferences=get_preferences(collection()), choices=choices)
+    return render_template("manage/settings.html", preferences=get_preferences(collection()), choices=choices)
 
 
 @pages.post("/settings")
@@ -45,7 +45,7 @@ def show() -> str:
 def save() -> str:
     form = request.form
     set_preferences(
-        collection(), Preferences(form["keyphrase_method"], form["category_method"], parsed(form, ClusterOptions))
+        collection(), Preferences(form["keyphrase_method"], form["category_method"], parse_form(form, ClusterOptions))
     )
     return _("The settings are saved. They apply from the next reclustering.")
 
@@ -54,7 +54,7 @@ def save() -> str:
 @admin
 def runs() -> str:
     schedule = get_schedule(collection())
-    return render_template("runs.html", history=history(collection()), schedule=schedule, timezones=_timezones())
+    return render_template("manage/runs.html", history=history(collection()), schedule=schedule, timezones=_timezones())
 
 
 @pages.post("/recluster")
@@ -95,7 +95,7 @@ def edits() -> str:
     shown = listed[page_offset() :][:PAGE_SIZE]
     named = {cluster for status in shown for cluster in (status.edit.cluster, status.edit.into) if cluster is not None}
     labels = {cluster: view.label(cluster) for cluster in named}
-    return render_template("edits.html", edits=shown, total=len(listed), labels=labels)
+    return render_template("manage/edits.html", edits=shown, total=len(listed), labels=labels)
 
 
 @pages.get("/backup")

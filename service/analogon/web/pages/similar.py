@@ -9,9 +9,9 @@ from analogon import writers
 from analogon.operations.documents.exporting import export_documents
 from analogon.operations.search.requests import SimilarRequest
 from analogon.operations.search.similar import SimilarHit, similar, text_of_file
+from analogon.web.access import reader
 from analogon.web.pages.routing import PAGE_SIZE, collection, named_documents, needs_documents, section
 from analogon.web.queries import filters_from, query_of
-from analogon.web.rules import reader
 from analogon.web.transfers import download, one_upload
 
 MAX_ADDRESS = 2000

@@ -8,10 +8,10 @@ from analogon.operations.ingest.importing import ClashError, ImportOptions, impo
 from analogon.readers.catalogue import FORMATS
 from analogon.readers.items import ReadOptions
 from analogon.readers.previewing import preview
-from analogon.web.limits import MAX_FORM_PARTS
+from analogon.web.access import admin
+from analogon.web.guard import MAX_FORM_PARTS
 from analogon.web.pages.routing import action, collection, go_to, section
-from analogon.web.queries import parsed
-from analogon.web.rules import admin
+from analogon.web.queries import parse_form
 from analogon.web.transfers import one_upload, uploads
 
 MOST_FILES = MAX_FORM_PARTS - 100
@@ -29,7 +29,7 @@ def form() -> str:
 @pages.post("/upload/preview")
 @admin
 def columns() -> str:
-    options = parsed(request.form, ReadOptions)
+    options = parse_form(request.form, ReadOptions)
     with one_upload() as file:
         try:
             table, problem = preview(file, options, collection().library.settings), None
@@ -45,7 +45,7 @@ def columns() -> str:
 def receive() -> Response:
     """Where files clash with stored documents, nothing is imported, and the form comes back with the question."""
     choice = request.form.get("choice")
-    options = ImportOptions(parsed(request.form, ReadOptions), replace="replace" in request.form)
+    options = ImportOptions(parse_form(request.form, ReadOptions), replace="replace" in request.form)
     asked = request.form.getlist("clashing", int)
     keep_both, overwrite = (asked if choice == answer else [] for answer in ("keep-both", "replace"))
     try:

@@ -1,4 +1,4 @@
-// Pages work without scripts, but for the drawings. Each module adds to the elements that its selector finds.
+// Pages work without scripts, but for the map. Each module adds to the elements that its selector finds.
 
 import "./forms.js";
 import "./live.js";
@@ -10,10 +10,7 @@ const MODULES = {
   "[data-drop]": "./drop.js",
   "[data-upload]": "./upload.js",
   "[data-spotlight]": "./spotlight.js",
-  "[data-draw=columns]": "./columns.js",
-  "[data-draw=treemap]": "./treemap.js",
-  "[data-draw=graph]": "./graph.js",
-  "[data-draw=map]": "./map.js",
+  ".map": "./map.js",
 };
 
 await Promise.all(

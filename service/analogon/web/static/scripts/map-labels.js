@@ -1,7 +1,5 @@
 // The map's labels. A cluster's label gives way to those of its sub-clusters once it fills much of the view.
 
-import { boxTaker } from "./drawing.js";
-
 const OPENING_SHARE = 0.26;
 const HEIGHT = 26;
 const WIDEST = 208;
@@ -39,4 +37,12 @@ export function labeller(layer, regions, clustersAddress) {
     for (const [region, link] of shown) if (!links.has(region)) link.remove();
     shown = links;
   };
+}
+
+// A function that takes a box {x, y, width, height}, given by its centre, unless it overlaps one taken before.
+function boxTaker() {
+  const taken = [];
+  const overlap = (one, other) =>
+    Math.abs(one.x - other.x) * 2 < one.width + other.width && Math.abs(one.y - other.y) * 2 < one.height + other.height;
+  return (box) => !taken.some((other) => overlap(box, other)) && taken.push(box) > 0;
 }

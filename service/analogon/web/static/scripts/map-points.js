@@ -3,6 +3,8 @@
 const PADDING = 24;
 const LARGEST_RADIUS = 5;
 
+const extent = (values) => [values.reduce((a, b) => Math.min(a, b), Infinity), values.reduce((a, b) => Math.max(a, b), -Infinity)];
+
 export class Points {
   constructor({ map, hues, lit }, element) {
     const inks = new Map(Object.keys(hues).map((cluster, place) => [Number(cluster), place]));
@@ -18,7 +20,7 @@ export class Points {
     if (lit) this.keys.forEach((key, point) => matching.has(key) || (this.inks[point] = this.unlit));
     // A few matches among very many points must still be seen.
     this.leastLitRadius = lit ? Math.min(2.5, 80 / Math.sqrt(lit.length)) : 0;
-    this.extents = [d3.extent(this.xs), d3.extent(this.ys)];
+    this.extents = [extent(this.xs), extent(this.ys)];
     this.spacing = map.side / Math.sqrt(this.keys.length);
     this.takeColours();
   }
@@ -77,7 +79,7 @@ export class Points {
   stamp(pixels, { x, y, scale, width, height }, radius, isUnlit) {
     const { xs, ys, inks, colours, unlit } = this;
     const edge = Math.ceil(radius);
-    const span = d3.range(-edge, edge + 1);
+    const span = Array.from({ length: 2 * edge + 1 }, (_, place) => place - edge);
     const disc = Int32Array.from(span.flatMap((down) => span.filter((across) => Math.hypot(across, down) <= radius).map((across) => down * width + across)));
     for (let point = 0; point < xs.length; point++) {
       const across = x + xs[point] * scale;

@@ -1,10 +1,9 @@
-// The map: D3 zooms and pans, points are painted on a canvas, and labels are links above it.
+// The map: points are painted on a canvas, and labels are links above it.
 
-import { whenSized } from "./drawing.js";
 import { labeller } from "./map-labels.js";
 import { Points } from "./map-points.js";
+import { MOST_SCALE, Zoom } from "./map-zoom.js";
 
-const MOST_ZOOM = 400;
 const STEP = 60;
 const REACH = 14;
 const HOVER_PAUSE = 120;
@@ -30,14 +29,17 @@ function explore(element, data) {
   const points = new Points(data, element);
   const label = labeller(element.querySelector(".map-labels"), data.map.regions, element.dataset.clusters);
   const card = pointCard(element, points);
-  const zoom = d3.behavior.zoom().scaleExtent([0.6, MOST_ZOOM]);
   let width, height, view, frame, hovering, isMoving;
+  const zoom = new Zoom(element, (isStillMoving) => {
+    isMoving = isStillMoving;
+    if (!isMoving) remember();
+    redraw();
+  });
 
   // A point at x on the map is at view.x + view.scale * x on the screen.
   function look() {
     const fit = points.fitted(width, height);
-    const [left, top] = zoom.translate();
-    view = { x: left + fit.x * zoom.scale(), y: top + fit.y * zoom.scale(), scale: fit.scale * zoom.scale(), width, height };
+    view = { x: zoom.x + fit.x * zoom.scale, y: zoom.y + fit.y * zoom.scale, scale: fit.scale * zoom.scale, width, height };
   }
 
   function draw() {
@@ -49,51 +51,31 @@ function explore(element, data) {
   }
 
   const redraw = () => (frame ??= requestAnimationFrame(draw));
-
-  function zoomBy(factor) {
-    const scale = Math.min(Math.max(zoom.scale() * factor, zoom.scaleExtent()[0]), MOST_ZOOM);
-    const kept = (offset, axis) => [width, height][axis] / 2 + ((offset - [width, height][axis] / 2) * scale) / zoom.scale();
-    zoom.translate(factor ? zoom.translate().map(kept) : [0, 0]).scale(factor ? scale : 1);
-    zoom.event(d3.select(element));
-  }
+  const zoomBy = (factor) => (factor ? zoom.scaleBy(factor, [width / 2, height / 2]) : zoom.reset());
 
   // The place is kept in the address, as the map's point in the middle and the magnification.
   function remember() {
     look();
     const place = [(width / 2 - view.x) / view.scale, (height / 2 - view.y) / view.scale].map(Math.round);
-    history.replaceState(null, "", `#${turned(place)},${zoom.scale().toFixed(2)}`);
+    history.replaceState(null, "", `#${turned(place)},${zoom.scale.toFixed(2)}`);
   }
 
   function recall() {
     const [first, second, scale] = location.hash.slice(1).split(",").map(Number);
     const [x, y] = turned([first, second]);
-    if (![x, y].every(Number.isFinite) || !(scale > 0 && scale <= MOST_ZOOM)) return;
+    if (![x, y].every(Number.isFinite) || !(scale > 0 && scale <= MOST_SCALE)) return;
     const fit = points.fitted(width, height);
-    zoom.scale(scale).translate([width / 2 - (fit.x + x * fit.scale) * scale, height / 2 - (fit.y + y * fit.scale) * scale]);
+    Object.assign(zoom, { scale, x: width / 2 - (fit.x + x * fit.scale) * scale, y: height / 2 - (fit.y + y * fit.scale) * scale });
   }
 
-  zoom.on("zoom", () => {
-    isMoving = true;
-    redraw();
-  });
-  zoom.on("zoomend", () => {
-    isMoving = false;
-    remember();
-    redraw();
-  });
-  d3.select(element).call(zoom);
-  for (const control of element.querySelectorAll(".map-zoom, .map-card")) {
-    for (const type of ["mousedown", "touchstart", "dblclick"]) control.addEventListener(type, (event) => event.stopPropagation());
-  }
   for (const button of element.querySelectorAll("[data-zoom]")) {
     button.addEventListener("click", () => zoomBy(Number(button.dataset.zoom)));
   }
   canvas.addEventListener("keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     if (event.key in ZOOMS) zoomBy(ZOOMS[event.key]);
-    else if (event.key in MOVES) {
-      zoom.translate(zoom.translate().map((offset, axis) => offset + MOVES[event.key][axis])).event(d3.select(element));
-    } else if (event.key === "Enter") card.show(points.nearest(view, width / 2, height / 2, Infinity), view, true);
+    else if (event.key in MOVES) zoom.moveBy(...MOVES[event.key]);
+    else if (event.key === "Enter") card.show(points.nearest(view, width / 2, height / 2, Infinity), view, true);
     else if (event.key === "Escape") card.show(-1, view, true);
     else return;
     event.preventDefault();
@@ -107,11 +89,14 @@ function explore(element, data) {
     points.takeColours();
     redraw();
   });
-  whenSized(element, (...size) => {
-    [width, height] = size;
+  function resize() {
+    if (!element.clientWidth || (width === element.clientWidth && height === element.clientHeight)) return;
+    [width, height] = [element.clientWidth, element.clientHeight];
     recall();
     draw();
-  });
+  }
+  new ResizeObserver(resize).observe(element);
+  resize();
 }
 
 // The card names the point under the pointer. A click pins it, so that its links can be reached.

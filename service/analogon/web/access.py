@@ -1,8 +1,13 @@
-"""Who is asking: the holder of a session cookie or of an API token, or with sign-in off the machine's own user."""
+"""Who is asking, and who may use a route.
 
+A visitor holds a session cookie or an API token. With sign-in off, the visitor is the machine's own user.
+"""
+
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import timedelta
-from typing import Any
+from enum import Enum
+from typing import Any, TypeVar
 
 import flask_login
 from flask import Flask, Request, g, request
@@ -14,7 +19,27 @@ from analogon.operations.admin.accounts import BUILT_IN_ADMIN, Role, token_for
 from analogon.operations.admin.sessions import SESSION_SECONDS, cookie_key, signed_in_user
 from analogon.web.context import current_library
 
+View = TypeVar("View", bound=Callable[..., Any])
 _OUTAGE = "analogon.outage"
+
+
+class Access(Enum):
+    """Each view is decorated with one of these. A view that has none is refused."""
+
+    PUBLIC = "public"
+    READER = "reader"
+    ADMIN = "admin"
+
+    def __call__(self, view: View) -> View:
+        vars(view)["access"] = self
+        return view
+
+
+public, reader, admin = Access.PUBLIC, Access.READER, Access.ADMIN
+
+
+def access_of(view: Callable[..., Any]) -> Access | None:
+    return getattr(view, "access", None)
 
 
 @dataclass(frozen=True, slots=True)
