@@ -62,7 +62,7 @@ WORDINGS = {
     Remedy.NAME_TEXT_COLUMN: Wording(
         "Name the text with --text-column.",
         "Name the text with `text_columns`.",
-        "Tick the text's column when you add the file.",
+        "Tick its column under “Take the text from other columns” when you add the file.",
     ),
     Remedy.NAME_TITLE_COLUMN: Wording(
         "Choose with --title-column.", "Choose with `title_column`.", "Choose the title's column when you add the file."
@@ -73,20 +73,23 @@ WORDINGS = {
     Remedy.ADD_TEXT_COLUMNS: Wording(
         "To search them, repeat --text-column.",
         "To search them, list them in `text_columns`.",
-        "To search them, tick their columns when you add the file.",
+        "To search them, tick them too under “Take the text from other columns” when you add the file.",
     ),
     Remedy.REPLACE_OR_PREFIX: Wording(
         "Use --replace to overwrite that one, or --id-prefix on this input alone to keep both.",
         "Give `replace=true` to overwrite that one, or `id_prefix` to keep both.",
-        "Under “More options”, tick “Replace” to overwrite that one, or put something before each id to keep both.",
+        "Under “More options”, tick “Replace documents” to overwrite that one, or fill in “Put before each id” "
+        "to keep both.",
     ),
     Remedy.REPLACE_EDITS: Wording(
         "--replace imports them again.",
         "`replace` imports them again.",
-        "To import them again, tick “Replace” under “More options”.",
+        "To import them again, tick “Replace documents” under “More options”.",
     ),
     Remedy.PRUNE: Wording(
-        "--prune removes them.", "`prune` removes them.", "An admin can remove them with `analogon index --prune`."
+        "--prune removes them.",
+        "`prune` removes them.",
+        "To remove one, open it and choose “Delete the document” under “Edit”.",
     ),
     Remedy.LIST_CLUSTERS: Wording(
         "`analogon clusters` lists the present ones.",
@@ -99,7 +102,7 @@ WORDINGS = {
     Remedy.LIST_MODELS: Wording(
         "`analogon clusters history` lists those that are.",
         "The call `history` lists those that are.",
-        "The list of runs has those that are.",
+        "The page “Runs” lists those that are.",
     ),
     Remedy.IMPORT_INSTEAD: Wording(
         "Exports go to `analogon index`.", "Exports go to the call `files`.", "Exports go to “Add documents”."
@@ -107,9 +110,11 @@ WORDINGS = {
     Remedy.RESTORE_ELSEWHERE: Wording(
         "Restore under another name with --collection, or overwrite it with --replace.",
         "Restore under another name, or give `replace=true`.",
-        "Restore under another name, or tick the box that overwrites it.",
+        "Restore under another name, or tick “Overwrite the collection of that name”.",
     ),
-    Remedy.RECLUSTER: Wording("Then run `analogon recluster`.", "Then call `recluster`.", "Then recluster."),
+    Remedy.RECLUSTER: Wording(
+        "Then run `analogon recluster`.", "Then call `recluster`.", "Then press “Recluster now” on the page “Runs”."
+    ),
 }
 
 

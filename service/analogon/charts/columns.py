@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from analogon.charts.svg import add, new_svg, percent, serialise, text_width
 
@@ -39,5 +39,5 @@ def draw_columns(
 
 def _tick_step(least: float) -> int:
     """The first of 1, 2, 5, 10, 20, 50 and so on that is large enough."""
-    steps = (digit * 10**power for power in itertools.count() for digit in (1, 2, 5))
+    steps: Iterator[int] = (digit * 10**power for power in itertools.count() for digit in (1, 2, 5))
     return next(step for step in steps if step >= least)

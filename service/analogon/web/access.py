@@ -102,7 +102,7 @@ def install(app: Flask) -> None:
     manager = flask_login.LoginManager(app, add_context_processor=False)
     manager.anonymous_user = Visitor
     manager.user_loader(visitor_with_ticket)
-    manager.request_loader(_visitor_without_cookie)
+    manager.request_loader(_identify_without_cookie)
     app.context_processor(_template_values)
 
 
@@ -122,18 +122,18 @@ def current_visitor() -> Visitor:
 
 
 def visitor_with_ticket(ticket: str) -> Visitor | None:
-    user = signed_in_user(current_library(), ticket) if sign_in_is_on() and _bearer() is None else None
+    user = signed_in_user(current_library(), ticket) if sign_in_is_on() and _read_bearer_token() is None else None
     return Visitor(user.name, user.role, ticket) if user else None
 
 
-def _visitor_without_cookie(_: Request) -> Visitor | None:
+def _identify_without_cookie(_: Request) -> Visitor | None:
     if not sign_in_is_on():
         return Visitor(BUILT_IN_ADMIN, "admin")
-    token = token_for(current_library(), secret) if (secret := _bearer()) else None
+    token = token_for(current_library(), secret) if (secret := _read_bearer_token()) else None
     return Visitor(token.name, token.role) if token else None
 
 
-def _bearer() -> str | None:
+def _read_bearer_token() -> str | None:
     given = request.authorization
     return given.token if given and given.type == "bearer" else None
 

@@ -15,14 +15,14 @@ def current_library() -> Library:
 
 
 def named_collection(name: str, *, create: bool = False) -> Collection:
-    """One that does not exist is not found, unless the settings name it or the caller is about to make it."""
+    """A missing collection is an error, unless it is the default one or the caller is about to make it."""
     library, g.collection_name = current_library(), name
     try:
         collection = library.collection(name)
     except InvalidInputError as error:
         if create:
             raise
-        raise NotFoundError(str(error)) from error
+        raise NotFoundError(error.message) from error
     return collection if create or collection.name == library.settings.collection.lower() else collection.require()
 
 

@@ -6,8 +6,8 @@ from flask import Flask, Response, abort, current_app, g, redirect, request, url
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import CSRFError, CSRFProtect
 from werkzeug.datastructures import WWWAuthenticate
-from werkzeug.exceptions import Unauthorized
 
+from analogon.messages import Message, message
 from analogon.web.access import Access, Visitor, access_of, current_visitor, load_cookie_key, sign_in_is_on
 from analogon.web.context import current_library, is_api_call
 from analogon.web.listening import is_loopback
@@ -46,7 +46,7 @@ def _admit() -> ResponseReturnValue | None:
     # An address that leads nowhere gets its 404 only once the visitor is known.
     access = access_of(current_app.view_functions[request.endpoint]) if request.endpoint else Access.READER
     if access is None:
-        abort(403, "This route does not say who may use it, so nobody may.")
+        abort(403, message("This route does not say who may use it, so nobody may."))
     g.access = access
     limit_body(access)
     if access is Access.PUBLIC and (is_api_call() or request.endpoint == "static"):
@@ -57,18 +57,18 @@ def _admit() -> ResponseReturnValue | None:
     if access is not Access.PUBLIC and not visitor.is_authenticated:
         return _ask_to_sign_in()
     if access is Access.ADMIN and not visitor.is_admin:
-        abort(403, "Only an admin may do this.")
+        abort(403, message("Only an admin may do this."))
     if _needs_form_token(access, visitor):
         _check_form_token()
     return None
 
 
 def _refuse_strangers() -> None:
-    """With no password, a page that got its own name to resolve to this machine must not be served."""
+    """With no password, only this machine is served. Checking the host name too stops DNS rebinding."""
     if not is_loopback(request.remote_addr or ""):
-        abort(403, "Only this machine is served. Set ANALOGON_ADMIN_PASSWORD to serve others.")
+        abort(403, message("Only this machine is served. Set ANALOGON_ADMIN_PASSWORD to serve others."))
     if not is_loopback(_host_name()):
-        abort(403, "Only localhost is served. Set ANALOGON_ADMIN_PASSWORD to serve other host names.")
+        abort(403, message("Only localhost is served. Set ANALOGON_ADMIN_PASSWORD to serve other host names."))
 
 
 def _host_name() -> str:
@@ -83,19 +83,19 @@ def _refuse_other_sites() -> None:
     site, origin = request.headers.get("Sec-Fetch-Site"), request.origin
     is_own = site in ("same-origin", "none") if site else origin is None or origin.partition("://")[2] == request.host
     if not is_own:
-        abort(403, "Requests from other sites may not change anything here.")
+        abort(403, message("Requests from other sites may not change anything here."))
 
 
 def _ask_to_sign_in() -> ResponseReturnValue:
     if is_api_call() or request.method not in SAFE_METHODS:
-        advice = "Sign in, or send an API token as 'Authorization: Bearer TOKEN'."
-        raise Unauthorized(advice, www_authenticate=WWWAuthenticate("bearer", {"realm": "Analogon"}))
+        advice = message("Sign in, or send an API token as 'Authorization: Bearer TOKEN'.")
+        abort(401, advice, www_authenticate=WWWAuthenticate("bearer", {"realm": "Analogon"}))
     here = urlsplit(request.url)._replace(scheme="", netloc="").geturl()
     return redirect(url_for("account_pages.sign_in", next=here))
 
 
 def _needs_form_token(access: Access, visitor: Visitor) -> bool:
-    """Every form does. An API call does only when it writes on the strength of a cookie."""
+    """Every form needs one. An API call needs one only when it writes and is signed in by a cookie."""
     if request.method in SAFE_METHODS or request.endpoint is None:
         return False
     return not is_api_call() or (access is Access.ADMIN and visitor.ticket is not None)
@@ -105,7 +105,7 @@ def _check_form_token() -> None:
     try:
         current_app.extensions["csrf"].protect()
     except CSRFError:
-        abort(403, "The request lacks this session's CSRF token. Reload the page and try again.")
+        abort(403, message("The request lacks this session's CSRF token. Reload the page and try again."))
 
 
 def _add_headers(response: Response) -> Response:
@@ -126,11 +126,14 @@ def limit_body(access: Access) -> None:
     request.max_form_parts = MAX_FORM_PARTS
 
 
-def describe_size_limits() -> str:
+def describe_size_limits() -> Message:
     settings = current_library().settings
-    return (
-        f"The request is too large. A body may have {settings.max_body_mb:,} MB (ANALOGON_MAX_BODY_MB), and an import "
-        f"{settings.max_upload_mb:,} MB (ANALOGON_MAX_UPLOAD_MB) in {MAX_FORM_PARTS:,} files and fields."
+    return message(
+        "The request is too large. A body may have %(body)s MB (ANALOGON_MAX_BODY_MB), and an import "
+        "%(upload)s MB (ANALOGON_MAX_UPLOAD_MB) in %(fields)s files and fields.",
+        body=f"{settings.max_body_mb:,}",
+        upload=f"{settings.max_upload_mb:,}",
+        fields=f"{MAX_FORM_PARTS:,}",
     )
 
 

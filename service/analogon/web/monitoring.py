@@ -70,7 +70,7 @@ def install(app: Flask, library: Library, warm: threading.Event | None) -> None:
 
     @app.after_request
     def record(response: Response) -> Response:
-        _record(response.status_code, durations)
+        _record_request(response.status_code, durations)
         return response
 
     @app.get("/healthz")
@@ -84,7 +84,7 @@ def install(app: Flask, library: Library, warm: threading.Event | None) -> None:
     @app.get("/readyz")
     @public
     def readyz() -> Response:
-        """It names the part alone, because the cause may hold an address, and anyone may ask."""
+        """Anyone may ask, so the answer leaves out the cause of a failure, which may hold an address."""
         parts = {name: part.ok for name, part in health(library).items()}
         if not parts["store"]:
             raise UnavailableError("The store cannot be used.")
@@ -97,8 +97,8 @@ def install(app: Flask, library: Library, warm: threading.Event | None) -> None:
         return Response(encode(registry), content_type=media_type)
 
 
-def _record(status: int, durations: Histogram) -> None:
-    """By the route's pattern: queries and document ids are the users' own, and would make labels without end."""
+def _record_request(status: int, durations: Histogram) -> None:
+    """Record the route's pattern, not its address: queries and ids are private, and would make endless labels."""
     seconds = time.perf_counter() - g.started
     route = request.url_rule.rule if request.url_rule else "none"
     method = request.method if request.method in _METHODS else "other"

@@ -9,6 +9,7 @@ from flask import Response, current_app, render_template, request
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from analogon.errors import AnalogonError, ConflictError, NotFoundError, UnavailableError
+from analogon.messages import Message, message
 from analogon.web.context import is_api_call
 from analogon.web.guard import describe_size_limits
 
@@ -31,11 +32,11 @@ class Problem:
 
 
 def answer_failure(error: Exception) -> Response:
-    status, detail = _explain(error)
-    problem = Problem(status, HTTPStatus(status).phrase, detail)
+    status, cause = _explain(error)
+    problem = Problem(status, HTTPStatus(status).phrase, cause.worded("program"))
     response = Response(msgspec.json.encode(problem), status, content_type=PROBLEM_JSON)
     if not is_api_call():
-        response = _page(problem) or response
+        response = _render_page(status, cause) or response
     if isinstance(error, HTTPException):
         response.headers.extend([header for header in error.get_headers() if header[0] != "Content-Type"])
     if status == HTTPStatus.SERVICE_UNAVAILABLE:
@@ -43,19 +44,20 @@ def answer_failure(error: Exception) -> Response:
     return response
 
 
-def _explain(error: Exception) -> tuple[int, str]:
+def _explain(error: Exception) -> tuple[int, Message]:
     if isinstance(error, AnalogonError):
-        return next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 400), str(error)
+        return next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 400), error.message
     if isinstance(error, RequestEntityTooLarge):
         return 413, describe_size_limits()
     if isinstance(error, HTTPException) and error.code:
-        return error.code, error.description or error.name
+        cause: object = error.description or error.name
+        return error.code, cause if isinstance(cause, Message) else Message(str(cause))
     logger.error("A request failed", exc_info=error, extra={"route": request.endpoint})
-    return 500, "Something went wrong in Analogon itself. The server's log has the details."
+    return 500, message("Something went wrong in Analogon itself. The server's log has the details.")
 
 
-def _page(problem: Problem) -> Response | None:
+def _render_page(status: int, cause: Message) -> Response | None:
     try:
-        return current_app.make_response((render_template("error.html", problem=problem), problem.status))
+        return current_app.make_response((render_template("error.html", status=status, cause=cause), status))
     except UnavailableError:
         return None

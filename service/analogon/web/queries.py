@@ -17,8 +17,10 @@ def convert(value: Any, kind: type[T], *, strict: bool = True) -> T:
         return msgspec.convert(value, kind, strict=strict)
     except msgspec.ValidationError as error:
         problem, found, place = str(error).partition(" - at `$")
-        subject = f"{place.strip('.`')!r} is not valid" if found else "The request is not valid"
-        raise InvalidInputError("%(subject)s. %(problem)s.", subject=subject, problem=problem) from error
+        if not found:
+            raise InvalidInputError("The request is not valid. %(problem)s.", problem=problem) from error
+        name = repr(place.strip(".`"))
+        raise InvalidInputError("%(name)s is not valid. %(problem)s.", name=name, problem=problem) from error
 
 
 def parse_form(arguments: MultiDict[str, str], kind: type[T]) -> T:
@@ -27,7 +29,7 @@ def parse_form(arguments: MultiDict[str, str], kind: type[T]) -> T:
     for name, is_repeatable in _fields_of(kind).items():  # type: ignore[arg-type]
         if name == "filters":
             given[name] = filters_from(arguments)
-        elif values := _values(arguments, name):
+        elif values := _list_values(arguments, name):
             if len(values) > 1 and not is_repeatable:
                 raise InvalidInputError("Give %(name)s only once.", name=repr(name))
             given[name] = values if is_repeatable else values[0]
@@ -53,7 +55,7 @@ def query_of(filters: Filters) -> dict[str, list[str]]:
     return {name: [str(value) for value in values] for name, values in arguments.items() if values}
 
 
-def _values(arguments: MultiDict[str, str], name: str) -> list[str]:
+def _list_values(arguments: MultiDict[str, str], name: str) -> list[str]:
     return [value for value in arguments.getlist(name) if value]
 
 

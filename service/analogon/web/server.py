@@ -51,11 +51,11 @@ def serve(library: Library, listener: socket.socket) -> NoReturn:
     # Waitress warns whenever a request has to wait for a thread, which is ordinary under load.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     with suppress(KeyboardInterrupt, SystemExit):
-        server = create_server(create_app(library, warm), sockets=[listener], **_options(library.settings))
+        server = create_server(create_app(library, warm), sockets=[listener], **_waitress_options(library.settings))
         threading.Thread(target=_start_up, args=(library, warm), name="start-up", daemon=True).start()
         start_in_background(library)
         server.run()
-    _leave()
+    _exit_at_once()
 
 
 def warm_up(library: Library) -> None:
@@ -74,15 +74,15 @@ def _start_up(library: Library, warm: threading.Event) -> None:
         warm.set()
 
 
-def _leave() -> NoReturn:
-    """Python's own exit would wait for the helper processes, then fail their jobs. Left like this, the jobs resume."""
+def _exit_at_once() -> NoReturn:
+    """A normal exit would wait for the helper processes and then fail their jobs. After this one, the jobs resume."""
     for helper in psutil.Process().children(recursive=True):
         with suppress(psutil.NoSuchProcess):
             helper.terminate()
     os._exit(0)
 
 
-def _options(settings: Settings) -> dict[str, Any]:
+def _waitress_options(settings: Settings) -> dict[str, Any]:
     options = {
         "ident": "Analogon",
         "threads": THREADS,

@@ -53,7 +53,7 @@ def test_from_an_upload_to_clusters(page, own):
     expect(page.locator("#job")).to_contain_text("upload/notes.csv:50")
 
     follow(link(page, "See the clusters"))
-    expect(page.locator(".tile")).to_have_count(len(SUBJECTS))
+    expect(page.locator(".tile:visible")).to_have_count(len(SUBJECTS))
     follow(page.locator(".cluster h2 a").first)
     assert len({record["id"].split("-")[0] for record in exported(page)}) == 1
 

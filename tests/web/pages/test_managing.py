@@ -15,10 +15,10 @@ def sizes(client):
 
 def test_the_treemap_drills_down_and_back(page, api):
     largest = api.read("clusters")["clusters"][0]
-    follow(open_page(page, "/c/default/clusters").locator(".tile").first)
-    expect(page.locator(".tile .name")).to_have_text([child["label"] for child in largest["children"]])
+    follow(open_page(page, "/c/default/clusters").locator(".treemap a:visible").first)
+    expect(page.locator(".treemap a:visible > title")).to_have_text([child["label"] for child in largest["children"]])
     page.go_back()
-    expect(page.locator(".tile .name").first).to_have_text(largest["label"])
+    expect(page.locator(".treemap a:visible > title").first).to_have_text(largest["label"])
 
 
 def test_moving_merging_splitting_and_hiding_can_all_be_undone(page, copy):

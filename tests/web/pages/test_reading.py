@@ -147,3 +147,29 @@ def test_the_map_zooms_names_its_points_and_keeps_its_place_in_the_address(page)
     page.reload()
     ready(page).locator("canvas").press("Enter")
     expect(page.locator(".map-card a").first).to_have_attribute("href", picked)
+
+
+def test_the_map_follows_the_wheel_a_drag_and_a_pinch(visit, open_site):
+    page = open_page(visit(open_site.url, has_touch=True), "/c/default/map")
+    label = page.locator(".map-labels a").first
+    before = label.bounding_box()
+    x, y = before["x"] + before["width"] / 2, before["y"] + before["height"] / 2
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(x + 40, y, steps=4)
+    page.mouse.up()
+    expect(page).to_have_url(re.compile(r"/map#.*,1\.00$"))
+    page.evaluate("new Promise(requestAnimationFrame)")
+    assert round(label.bounding_box()["x"] - before["x"]) == 40
+
+    page.mouse.wheel(0, -500)
+    expect(page).to_have_url(re.compile(r",2\.00$"))
+    screen = page.context.new_cdp_session(page)
+    for kind, reaches in (("touchStart", [-30, 30]), ("touchMove", [-60, 60]), ("touchEnd", [])):
+        fingers = [{"x": 640 + reach, "y": 450} for reach in reaches]
+        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
+    expect(page).to_have_url(re.compile(r",4\.00$"))
+    button(page, "Show the whole map").tap()
+    expect(page).to_have_url(re.compile(r",1\.00$"))
+    follow(label)
+    expect(page).to_have_url(re.compile(r"/clusters/\d+$"))

@@ -10,6 +10,7 @@ from analogon.collection.library import Collection, Library
 from analogon.documents import Rejection
 from analogon.errors import ConflictError, InvalidInputError
 from analogon.jobs.registry import Job
+from analogon.messages import message
 from analogon.operations.admin import jobs
 from analogon.operations.documents import stored
 from analogon.operations.documents.stored import DocumentRecord
@@ -162,7 +163,7 @@ def _await_job(collection: Collection, job: Job) -> tuple[jobs.JobDetails, bool]
     job = control.wait(collection, job, until=is_searchable, seconds=WAIT_SECONDS)
     if job.state in ("failed", "cancelled") and not is_searchable(job):
         raise ConflictError(
-            "The job %(id)s stopped short. %(error)s", id=job.id, error=job.failure or "It was cancelled."
+            "The job %(id)s stopped short. %(error)s", id=job.id, error=job.failure or message("It was cancelled.")
         )
     return jobs.job_details(collection, job.id), is_searchable(job)
 

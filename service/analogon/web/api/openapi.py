@@ -78,13 +78,13 @@ class Schemas:
         return self.of(kind)
 
     def components(self) -> dict[str, Schema]:
-        classes = {cls: self.of(cls) for cls in set(_classes_in([kind for kind, _ in self._wanted]))}
+        classes = {cls: self.of(cls) for cls in set(_find_dataclasses([kind for kind, _ in self._wanted]))}
         schemas, components = msgspec.json.schema_components(
             [kind for kind, _ in self._wanted], ref_template=REFERENCE + "{name}"
         )
         for (_, blank), schema in zip(self._wanted, schemas, strict=True):
             blank.update(schema)
-        closed = set(_classes_in(self._requests))
+        closed = set(_find_dataclasses(self._requests))
         for cls, reference in classes.items():
             component = components[reference["$ref"].removeprefix(REFERENCE)]
             for name, text in field_descriptions(cls).items():
@@ -106,20 +106,20 @@ def field_descriptions(cls: type) -> dict[str, str]:
     return descriptions
 
 
-def _classes_in(kinds: Iterable[Any], around: tuple[type, ...] = ()) -> Iterator[type]:
+def _find_dataclasses(kinds: Iterable[Any], around: tuple[type, ...] = ()) -> Iterator[type]:
     for kind in kinds:
         if not (isinstance(kind, type) and is_dataclass(kind)):
-            yield from _classes_in(get_args(kind), around)
+            yield from _find_dataclasses(get_args(kind), around)
         elif kind not in around:
             yield kind
-            yield from _classes_in(get_type_hints(kind).values(), (*around, kind))
+            yield from _find_dataclasses(get_type_hints(kind).values(), (*around, kind))
 
 
 def describe(routes: Sequence[Route]) -> dict[str, Any]:
     schemas = Schemas()
     paths: dict[str, Schema] = {}
     for route in routes:
-        paths.setdefault(API_ROOT + route.path, {})[route.method.lower()] = _operation(route, schemas)
+        paths.setdefault(API_ROOT + route.path, {})[route.method.lower()] = _describe_operation(route, schemas)
     problem = {PROBLEM_JSON: {"schema": schemas.of(Problem)}}
     return {
         "openapi": "3.1.0",
@@ -138,39 +138,39 @@ def describe(routes: Sequence[Route]) -> dict[str, Any]:
     }
 
 
-def _operation(route: Route, schemas: Schemas) -> Schema:
+def _describe_operation(route: Route, schemas: Schemas) -> Schema:
     summary, _, more = inspect.cleandoc(route.handler.__doc__ or "").partition(". ")
     who = "Admins only." if route.access is Access.ADMIN else "Readers and admins."
-    body = _request_body(route, schemas)
+    body = _describe_body(route, schemas)
     failures = [status for status in FAILURES if body or status not in _BODY_FAILURES]
     return {
         "operationId": route.handler.__name__,
         "tags": [route.topic],
         "summary": summary.rstrip("."),
         "description": f"{more} {who}".strip(),
-        "parameters": list(_parameters(route, schemas)),
+        "parameters": list(_describe_parameters(route, schemas)),
         **({"requestBody": body} if body else {}),
-        "responses": dict(_successes(route, schemas))
+        "responses": dict(_describe_successes(route, schemas))
         | {str(status): {"$ref": f"#/components/responses/{status}"} for status in failures},
     }
 
 
-def _parameters(route: Route, schemas: Schemas) -> Iterator[Schema]:
+def _describe_parameters(route: Route, schemas: Schemas) -> Iterator[Schema]:
     if "collection" in route.hints:
         yield _COLLECTION_NAME
-    yield from _fields_as_parameters(route.arguments, route, schemas, {})
+    yield from _describe_fields(route.arguments, route, schemas, {})
     for group in route.groups.values():
-        yield from _fields_as_parameters(group, route, schemas, field_descriptions(group))
+        yield from _describe_fields(group, route, schemas, field_descriptions(group))
     if route.takes_filters:
-        listed = _fields_as_parameters(Filters, route, schemas, field_descriptions(Filters))
+        listed = _describe_fields(Filters, route, schemas, field_descriptions(Filters))
         yield from (parameter for parameter in listed if parameter["name"] in LISTED_FILTERS)
         yield _METADATA_FILTERS
 
 
-def _fields_as_parameters(cls: type, route: Route, schemas: Schemas, texts: dict[str, str]) -> Iterator[Schema]:
+def _describe_fields(cls: type, route: Route, schemas: Schemas, texts: dict[str, str]) -> Iterator[Schema]:
     hints = get_type_hints(cls, include_extras=True)
     for field in (one for one in fields(cls) if one.name != "filters"):
-        schema = schemas.of(_without_none(hints[field.name]))
+        schema = schemas.of(_drop_none(hints[field.name]))
         if field.default not in (MISSING, None, "", ()):
             schema["default"] = field.default
         yield {
@@ -182,7 +182,7 @@ def _fields_as_parameters(cls: type, route: Route, schemas: Schemas, texts: dict
         }
 
 
-def _request_body(route: Route, schemas: Schemas) -> Schema | None:
+def _describe_body(route: Route, schemas: Schemas) -> Schema | None:
     if "body" in route.hints:
         kind = route.hints["body"]
         return {"required": not _is_optional(kind), "content": {JSON: {"schema": schemas.of_request(kind)}}}
@@ -193,8 +193,8 @@ def _request_body(route: Route, schemas: Schemas) -> Schema | None:
     return None
 
 
-def _successes(route: Route, schemas: Schemas) -> Iterator[tuple[str, Schema]]:
-    for kind in _alternatives(route.hints["return"]):
+def _describe_successes(route: Route, schemas: Schemas) -> Iterator[tuple[str, Schema]]:
+    for kind in _split_union(route.hints["return"]):
         if kind is NoneType:
             yield "204", {"description": "Done."}
         elif kind is Response:
@@ -217,13 +217,13 @@ def _is_optional(kind: Any) -> bool:
     return is_dataclass(kind)
 
 
-def _alternatives(kind: Any) -> tuple[Any, ...]:
+def _split_union(kind: Any) -> tuple[Any, ...]:
     return get_args(kind) if get_origin(kind) in (Union, UnionType) else (kind,)
 
 
-def _without_none(kind: Any) -> Any:
+def _drop_none(kind: Any) -> Any:
     """A query string has no null: the parameter is left out instead."""
     if get_origin(kind) is Annotated:
         inner, *notes = get_args(kind)
-        return Annotated[_without_none(inner), *notes]
-    return next(alternative for alternative in _alternatives(kind) if alternative is not NoneType)
+        return Annotated[_drop_none(inner), *notes]
+    return next(alternative for alternative in _split_union(kind) if alternative is not NoneType)

@@ -28,6 +28,7 @@ import msgspec
 from flask import Response, abort, request, url_for
 
 from analogon.errors import InvalidInputError
+from analogon.messages import message
 from analogon.operations.admin.jobs import JobDetails
 from analogon.operations.search.filters import is_filter
 from analogon.web.access import Access
@@ -67,9 +68,7 @@ class Route:
     @cached_property
     def groups(self) -> dict[str, type]:
         """The parameters that are dataclasses in the query string."""
-        return {
-            name: kind for name, kind in self.hints.items() if name in self._request_parameters and is_dataclass(kind)
-        }  # type: ignore[misc]
+        return {name: kind for name, kind in self.hints.items() if name in self._unsupplied and is_dataclass(kind)}  # type: ignore[misc]
 
     @cached_property
     def takes_filters(self) -> bool:
@@ -80,13 +79,13 @@ class Route:
         """The path's and the query string's single parameters, as one dataclass."""
         specifications = [
             (name, self.hints[name]) if one.default is one.empty else (name, self.hints[name], one.default)
-            for name, one in self._request_parameters.items()
+            for name, one in self._unsupplied.items()
             if name not in self.groups
         ]
         return make_dataclass("Arguments", specifications, kw_only=True)
 
     @cached_property
-    def _request_parameters(self) -> dict[str, inspect.Parameter]:
+    def _unsupplied(self) -> dict[str, inspect.Parameter]:
         parameters = inspect.signature(self.handler).parameters
         return {name: parameter for name, parameter in parameters.items() if name not in _SUPPLIED}
 
@@ -157,7 +156,7 @@ def _decode_body() -> Any:
     """No body counts as an empty object."""
     data = request.get_data()
     if data and request.mimetype and not request.is_json:
-        abort(415, f"Send the body as JSON, with the header 'Content-Type: {JSON}'.")
+        abort(415, message("Send the body as JSON, with the header 'Content-Type: application/json'."))
     try:
         return msgspec.json.decode(data or b"{}")
     except (msgspec.DecodeError, UnicodeDecodeError) as error:

@@ -60,14 +60,14 @@ def _go_onward() -> ResponseReturnValue:
 @pages.get("/users")
 @admin
 def listing() -> str:
-    return _page(None)
+    return _render_accounts(None)
 
 
 @pages.post("/users")
 @admin
 @action
 def add_user() -> str:
-    accounts.add_user(current_library(), request.form["name"], request.form["password"], _role())
+    accounts.add_user(current_library(), request.form["name"], request.form["password"], _read_role())
     return _("The user is added.")
 
 
@@ -92,7 +92,9 @@ def delete_user() -> str:
 @action
 def make_token() -> Response:
     """Answered in place, so that the secret is in no address and no cookie."""
-    response = make_response(_page(accounts.make_token(current_library(), request.form["name"], _role())))
+    response = make_response(
+        _render_accounts(accounts.make_token(current_library(), request.form["name"], _read_role()))
+    )
     response.cache_control.no_store = True
     return response
 
@@ -105,11 +107,11 @@ def revoke_token() -> str:
     return _("The token is revoked.")
 
 
-def _role() -> accounts.Role:
+def _read_role() -> accounts.Role:
     return "admin" if request.form["role"] == "admin" else "reader"
 
 
-def _page(made: accounts.NewToken | None) -> str:
+def _render_accounts(made: accounts.NewToken | None) -> str:
     library = current_library()
     users, tokens = accounts.list_users(library), accounts.list_tokens(library)
     return render_template("manage/users.html", users=users, tokens=tokens, made=made)

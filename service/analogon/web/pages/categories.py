@@ -8,8 +8,10 @@ from analogon.operations import categories
 from analogon.operations.categories import MAX_SUGGESTIONS, Example
 from analogon.operations.clusters.browsing import get_cluster
 from analogon.operations.documents.stored import get_document
+from analogon.operations.listing import describe_rejection
 from analogon.web.access import admin, reader
 from analogon.web.pages.routing import action, collection, go_back, go_to, named_documents, needs_documents, section
+from analogon.web.pages.translation import explain
 from analogon.web.pages.translation import gettext as _
 from analogon.web.transfers import one_upload
 
@@ -46,7 +48,7 @@ def new() -> str:
 def teach() -> Response:
     examples = [Example(document_id, (request.form["name"],)) for document_id in request.form.getlist("id")]
     if not examples:
-        raise InvalidInputError(_("Tick at least one document as an example."))
+        raise InvalidInputError("Tick at least one document as an example.")
     categories.learn(collection(), examples)
     return go_to(".listing", _("The category is learnt. Reviewing suggestions makes it surer."))
 
@@ -59,7 +61,10 @@ def teach_from_table() -> str:
         learning = categories.learn_table(collection(), file, replace="replace" in request.form)
     if learning.rejections:
         notice = _("The examples are learnt, but some rows were not taken (%(count)s). The first: %(first)s")
-        return notice % {"count": len(learning.rejections), "first": learning.rejections[0]}
+        return notice % {
+            "count": len(learning.rejections),
+            "first": explain(describe_rejection(learning.rejections[0])),
+        }
     return _("The examples are learnt.")
 
 

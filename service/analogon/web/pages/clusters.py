@@ -1,7 +1,7 @@
 """The clusters: their treemap, one cluster, their links and trends, the last run's changes, and the map."""
 
 import msgspec
-from flask import Response, abort, redirect, render_template, request, url_for
+from flask import abort, redirect, render_template, request, url_for
 from werkzeug import Response
 
 from analogon.documents import key_of

@@ -30,14 +30,14 @@ def listing() -> str:
 @admin
 @action
 def create() -> Response:
-    return go_to("upload_pages.form", collection=current_library().collection(_name(), create=True).name)
+    return go_to("upload_pages.form", collection=current_library().collection(_read_name(), create=True).name)
 
 
 @pages.post("/collections/restore")
 @admin
 @action
 def restore_backup() -> Response:
-    collection = current_library().collection(_name())
+    collection = current_library().collection(_read_name())
     restore(collection, request.files["file"].stream, overwrite="overwrite" in request.form)
     return go_to("search_pages.results", _("The backup is restored."), collection=collection.name)
 
@@ -46,11 +46,11 @@ def restore_backup() -> Response:
 @admin
 @action
 def delete() -> Response:
-    if request.form["confirmation"].strip().lower() != _name():
-        raise InvalidInputError(_("Nothing was deleted. Type the collection's name to confirm."))
-    delete_collection(current_library().collection(_name()))
+    if request.form["confirmation"].strip().lower() != _read_name():
+        raise InvalidInputError("Nothing was deleted. Type the collection's name to confirm.")
+    delete_collection(current_library().collection(_read_name()))
     return go_to(".listing", _("The collection is deleted."))
 
 
-def _name() -> str:
+def _read_name() -> str:
     return checked_name(request.form["name"].strip())

@@ -93,7 +93,7 @@ def delete() -> Response:
 def side_by_side() -> str:
     ids = request.args.getlist("id")
     if len(ids) != 2:
-        raise InvalidInputError(_("Select exactly two documents to compare."))
+        raise InvalidInputError("Select exactly two documents to compare.")
     left, right = (request.args.get(side, 1, int) for side in ("left", "right"))
     return render_template("compare.html", comparison=compare(collection(), *ids, left_part=left, right_part=right))
 

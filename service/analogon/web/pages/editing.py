@@ -23,8 +23,8 @@ def rename(cluster_id: int) -> str:
 @admin
 @action
 def merge(cluster_id: int) -> Response:
-    edits.merge_clusters(collection(), cluster_id, _destination())
-    return go_to("cluster_pages.show", _("The clusters are merged."), cluster_id=_destination())
+    edits.merge_clusters(collection(), cluster_id, _read_destination())
+    return go_to("cluster_pages.show", _("The clusters are merged."), cluster_id=_read_destination())
 
 
 @pages.post("/clusters/<int:cluster_id>/split")
@@ -48,7 +48,7 @@ def hide(cluster_id: int) -> Response:
 @admin
 @action
 def move() -> str:
-    edits.move_document(collection(), request.form["id"], _destination())
+    edits.move_document(collection(), request.form["id"], _read_destination())
     return _("The document is moved.")
 
 
@@ -56,14 +56,14 @@ def move() -> str:
 @admin
 @action
 def stop_words() -> Response:
-    return go_to("job_pages.show", job_id=edits.add_stop_words(collection(), _phrases()).job)
+    return go_to("job_pages.show", job_id=edits.add_stop_words(collection(), _read_phrases()).job)
 
 
 @pages.post("/protected-phrases")
 @admin
 @action
 def protect() -> Response:
-    return go_to("job_pages.show", job_id=edits.protect_phrases(collection(), _phrases()).job)
+    return go_to("job_pages.show", job_id=edits.protect_phrases(collection(), _read_phrases()).job)
 
 
 @pages.post("/edits/<int:number>/undo")
@@ -74,10 +74,10 @@ def undo(number: int) -> str:
     return _("The edit is undone.")
 
 
-def _destination() -> int:
+def _read_destination() -> int:
     into = request.form.get("into", type=int)
     return abort(400) if into is None else into
 
 
-def _phrases() -> list[str]:
+def _read_phrases() -> list[str]:
     return [line for line in request.form["phrases"].splitlines() if line.strip()]

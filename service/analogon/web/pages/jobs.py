@@ -3,7 +3,7 @@
 from flask import render_template
 from werkzeug import Response
 
-from analogon.operations.admin.jobs import cancel_job, job_details, list_jobs, retry_job
+from analogon.operations.admin.jobs import cancel_job, job_details, job_remarks, list_jobs, retry_job
 from analogon.operations.admin.status import dashboard
 from analogon.web.access import admin, reader
 from analogon.web.pages.routing import action, collection, go_to, section
@@ -34,7 +34,8 @@ def listing() -> str:
 @pages.get("/jobs/<job_id>")
 @admin
 def show(job_id: str) -> str:
-    return render_template("manage/job.html", job=job_details(collection(), job_id))
+    notes = job_remarks(collection(), job_id).notes
+    return render_template("manage/job.html", job=job_details(collection(), job_id), notes=notes)
 
 
 @pages.post("/jobs/<job_id>/cancel")

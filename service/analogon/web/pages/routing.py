@@ -16,6 +16,7 @@ from analogon.errors import ConflictError, InvalidInputError
 from analogon.operations.admin.jobs import JobStatus, list_jobs
 from analogon.operations.listing import DocumentRef, document_refs
 from analogon.web.context import current_library, named_collection
+from analogon.web.pages.translation import explain
 
 P = ParamSpec("P")
 
@@ -42,7 +43,7 @@ def section(name: str) -> Blueprint:
 
 
 def collection_name() -> str:
-    """Outside a collection: the one that the page was reached `from`, the settings' one, or else the first."""
+    """A page outside any collection links to the one in `from`, or else the default one, or else the first."""
     if "collection_name" in g:
         return str(g.collection_name)
     names, configured = current_library().names(), current_library().settings.collection.lower()
@@ -92,7 +93,7 @@ def action(view: Callable[P, str | Response]) -> Callable[P, Response]:
         try:
             outcome = view(*args, **kwargs)
         except (InvalidInputError, ConflictError) as error:
-            flash(str(error)[:MAX_NOTICE], "error")
+            flash(explain(error.message)[:MAX_NOTICE], "error")
             return go_back()
         if isinstance(outcome, str):
             flash(outcome[:MAX_NOTICE], "done")

@@ -13,6 +13,8 @@ from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 from flask import Flask, g, request
 
+from analogon.messages import Message
+
 LANGUAGES = {"en": "English", "ru": "Русский", "zh": "中文"}
 SOURCE_LANGUAGE = "en"
 COOKIE = "analogon_language"
@@ -25,7 +27,7 @@ def install(app: Flask) -> None:
     app.jinja_env.install_gettext_callables(gettext, ngettext, newstyle=True)  # type: ignore[attr-defined]
     app.jinja_env.policies["ext.i18n.trimmed"] = True
     app.jinja_env.globals.update(interface_language=interface_language, interface_languages=LANGUAGES)
-    for helper in (number, percent, moment, ago, period, language_name, direction):
+    for helper in (explain, number, percent, moment, ago, period, language_name, direction):
         app.add_template_filter(helper)
     app.add_template_test(right_to_left)
 
@@ -41,12 +43,17 @@ def interface_language() -> str:
     return str(g.language)
 
 
-def gettext(message: str) -> str:
-    return _catalogue(interface_language()).gettext(message)
+def gettext(text: str) -> str:
+    return _catalogue(interface_language()).gettext(text)
 
 
 def ngettext(singular: str, plural: str, count: int) -> str:
     return _catalogue(interface_language()).ngettext(singular, plural, count)
+
+
+def explain(cause: Message | str) -> str:
+    """In the page's words and the visitor's language. Jobs of earlier releases stored plain text, which is kept."""
+    return cause if isinstance(cause, str) else cause.worded("page", gettext)
 
 
 def number(value: float) -> str:

@@ -23,7 +23,7 @@ pages = section("upload_pages")
 @pages.get("/upload")
 @admin
 def form() -> str:
-    return _page({})
+    return _render_form({})
 
 
 @pages.post("/upload/preview")
@@ -34,7 +34,7 @@ def columns() -> str:
         try:
             table, problem = preview(file, options, collection().library.settings), None
         except InvalidInputError as error:
-            table, problem = None, str(error)
+            table, problem = None, error.message
     name = request.files["file"].filename
     return render_template("parts/preview.html", name=name, table=table, problem=problem, options=options)
 
@@ -54,11 +54,11 @@ def receive() -> Response:
                 collection(), files, options, ask=choice is None, keep_both=keep_both, overwrite=overwrite
             )
     except ClashError as clash:
-        return make_response(_page({place: name.partition("/")[2] for place, name in clash.files.items()}), 409)
+        return make_response(_render_form({place: name.partition("/")[2] for place, name in clash.files.items()}), 409)
     return go_to("job_pages.show", job_id=job.id)
 
 
-def _page(clashing: dict[int, str]) -> str:
+def _render_form(clashing: dict[int, str]) -> str:
     tables = [suffix for known in FORMATS.values() if known.kind == "table" for suffix in known.suffixes.split()]
     limits = {"settings": collection().library.settings, "most_files": MOST_FILES}
     return render_template("upload.html", **limits, table_suffixes=tables, clashing=clashing)
