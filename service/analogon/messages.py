@@ -23,6 +23,7 @@ class Remedy(StrEnum):
     REPLACE_OR_PREFIX = auto()
     REPLACE_EDITS = auto()
     PRUNE = auto()
+    FORCE_PRUNE = auto()
     LIST_CLUSTERS = auto()
     LIST_EDITS = auto()
     LIST_MODELS = auto()
@@ -90,6 +91,11 @@ WORDINGS = {
         "--prune removes them.",
         "`prune` removes them.",
         "To remove one, open it and choose “Delete the document” under “Edit”.",
+    ),
+    Remedy.FORCE_PRUNE: Wording(
+        "If they are really gone, give --force with --prune.",
+        "If they are really gone, give `force` with `prune`.",
+        "If they are really gone, an admin can run `analogon index --prune --force`.",
     ),
     Remedy.LIST_CLUSTERS: Wording(
         "`analogon clusters` lists the present ones.",

@@ -19,7 +19,7 @@ def test_queries_go_in_order_of_arrival_and_a_newcomer_does_not_pass_them(monkey
         with query_queue.in_turn():
             for number in range(5):
                 pool.submit(query, number)
-                eventually(lambda number=number: len(query_queue._line) == number + 2)
+                eventually(lambda number=number: query_queue.queue_length() == number + 2)
             assert query_queue.is_crowded() and not served
         query("newcomer")
     assert served == [*range(5), "newcomer"]

@@ -125,8 +125,8 @@ def test_a_model_that_changed_under_its_name_is_refused_until_a_recluster(using,
     old = pile.collection.state().model.encoder
     link.unlink()
     link.symlink_to(folders[1])
-    encoder._load_once.cache_clear()
-    with pytest.raises(AnalogonError, match="analogon recluster"):
+    encoder.cached_encoder.cache_clear()
+    with pytest.raises(AnalogonError, match="Then call `recluster`"):
         pile.search("interest rate")
     pile.recluster()
     assert {embedding.encoder for embedding in embeddings(pile)} == {pile.collection.state().model.encoder} != {old}

@@ -165,7 +165,7 @@ main()
 
 
 def test_an_upgrade_that_is_killed_at_every_step_still_ends_well(release):
-    steps = "convert_jobs", "convert_documents", "convert_tombstones", "convert_models", "write_ledgers"
+    steps = "convert_jobs", "convert_documents", "convert_tombstones", "convert_models", "write_manifests"
     for moment in (*steps, "originals/", "files/"):
         command = Command(release.command.settings | {"DIE": moment})
         assert command.start("status", program=(sys.executable, "-c", KILLED_UPGRADE)).wait() == 9

@@ -6,8 +6,8 @@ import time
 from pathlib import Path
 
 from analogon.cli import main
-from analogon.pipeline import staging, workflow
-from analogon.pipeline.stages import clustering
+from analogon.pipeline import staging
+from analogon.pipeline.stages import batches, clustering
 
 POISON = "hemlock"
 
@@ -35,6 +35,6 @@ def poisoned(analyse):
 
 if __name__ == "__main__":
     staging.analyse = poisoned(staging.analyse)
-    workflow.write_batch = held("indexing", workflow.write_batch)
+    batches.write_batch = held("indexing", batches.write_batch)
     clustering.build_model = held("clustering", clustering.build_model)
     main()

@@ -207,7 +207,7 @@ class Library:
         """Repair the collection if it needs it, and return whether it exists."""
         name = collection.name
         records = self.store.records.get_many([STATES + name, RESTORES + name])
-        state = values.decoded(records.get(STATES + name), CollectionState)
+        state = values.decode_record(records.get(STATES + name), CollectionState)
         if RESTORES + name in records or (state and state.format != FORMAT_VERSION):
             self._repair(collection)
             return collection.exists()

@@ -33,5 +33,10 @@ def in_turn() -> Iterator[None]:
                 called.set()
 
 
+def queue_length() -> int:
+    """The queries that are running or waiting."""
+    return len(_line)
+
+
 def is_crowded() -> bool:
-    return len(_line) > AT_ONCE
+    return queue_length() > AT_ONCE

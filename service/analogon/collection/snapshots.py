@@ -91,10 +91,10 @@ class Viewer:
     def _refresh(self) -> Snapshot:
         begun, records, last = time.monotonic(), self._records(), self.last
         stored_state, stored_edits = map(records.get, self._names)
-        state = values.decoded(stored_state, CollectionState) or CollectionState.new(self._name)
+        state = values.decode_record(stored_state, CollectionState) or CollectionState.new(self._name)
         if state.format < FORMAT_VERSION:
             raise UpgradingError("The collection %(name)s is being upgraded. Try again shortly.", name=repr(state.name))
-        edits = values.decoded(stored_edits, Edits) or Edits()
+        edits = values.decode_record(stored_edits, Edits) or Edits()
         if last and (last.state.model, last.state.later) == (state.model, state.later):
             cursor, unedited = self._catch_up(last.cursor, last.unedited)
         else:

@@ -96,11 +96,11 @@ def require_library() -> None:
 def load_encoder(name: str) -> Encoder:
     """Load the sentence model, once for each process. The library takes a GPU if there is one."""
     with _loading:
-        return _load_once(name)
+        return cached_encoder(name)
 
 
 @cache
-def _load_once(name: str) -> Encoder:
+def cached_encoder(name: str) -> Encoder:
     require_library()
     from sentence_transformers import SentenceTransformer
     from tqdm import tqdm

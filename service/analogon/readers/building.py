@@ -11,7 +11,7 @@ from analogon.messages import Message, message
 from analogon.readers.columns import Columns, choose_columns
 from analogon.readers.items import Found, InputFile, Item, Note, ReadOptions
 from analogon.readers.language_names import language_code
-from analogon.readers.values import as_text, storable, storable_text
+from analogon.readers.values import as_text, make_storable, storable_text
 from analogon.settings import Settings
 from analogon.writers.layout import DERIVED_FIELDS, is_export
 
@@ -30,7 +30,7 @@ def document_from(record: object, source: str, fallback_id: str, settings: Setti
     """The document that a JSON record describes. `fallback_id` serves when it states no id."""
     if not isinstance(record, dict):
         raise InvalidInputError(NOT_AN_OBJECT)
-    fields = storable(record)
+    fields = make_storable(record)
     columns = choose_columns(list(fields), ReadOptions())
     return build_document(fields, columns, source, fallback_id, id_prefix, settings)
 
@@ -66,9 +66,9 @@ def build_document(
     return Document(document_id, text, title, _check_metadata_limits(fields), language, source, pages)
 
 
-def checked_metadata(metadata: dict[str, Any]) -> dict[str, Any]:
+def clean_metadata(metadata: dict[str, Any]) -> dict[str, Any]:
     """Metadata from outside, as it can be stored."""
-    return _check_metadata_limits(storable(metadata))
+    return _check_metadata_limits(make_storable(metadata))
 
 
 def check_length(characters: int, settings: Settings) -> None:
@@ -96,7 +96,7 @@ def _check_metadata_limits(metadata: dict[str, Any]) -> dict[str, Any]:
         )
     for name, value in metadata.items():
         if type(value) is not str:
-            metadata[name] = storable(value, depth=1)
+            metadata[name] = make_storable(value, depth=1)
     return metadata
 
 
@@ -110,7 +110,7 @@ def _require_scalar(value: Any, role: str) -> str:
         return value
     if isinstance(value, dict | list | bool):
         raise InvalidInputError(_NOT_A_SCALAR[role])
-    return as_text(storable(value))
+    return as_text(make_storable(value))
 
 
 def _pop_export_fields(fields: dict[str, Any], text_length: int) -> tuple[int, ...]:
@@ -142,7 +142,7 @@ def build_items(extract: Extract, file: InputFile, options: ReadOptions, setting
         id=check_id(options.id_prefix + file.name),
         text=storable_text(extract.text),
         title=storable_text(" ".join(extract.title.split())),
-        metadata=checked_metadata(metadata | {"source": file.name}),
+        metadata=clean_metadata(metadata | {"source": file.name}),
         source=file.source,
         pages=extract.pages,
     )

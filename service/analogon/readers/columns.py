@@ -60,12 +60,12 @@ class Columns:
         if self.id:
             return message(
                 "Took the text from %(text)s, %(title)s, and the id from “%(id)s”.",
-                text=quoted(self.text),
+                text=quote_names(self.text),
                 title=title,
                 id=self.id,
             )
         return message(
-            "Took the text from %(text)s, %(title)s, and numbered the rows.", text=quoted(self.text), title=title
+            "Took the text from %(text)s, %(title)s, and numbered the rows.", text=quote_names(self.text), title=title
         )
 
 
@@ -88,7 +88,7 @@ def has_text_name(names: Iterable[str], options: ReadOptions, surely: bool = Fal
     return any(ranks.get(normalise_name(name), _LOOSE + 1) <= _LOOSE - surely for name in names)
 
 
-def quoted(names: Iterable[str]) -> str:
+def quote_names(names: Iterable[str]) -> str:
     return ", ".join(f"“{name[:60]}”" for name in names)
 
 
@@ -103,7 +103,7 @@ def require_columns(wanted: Iterable[str | None], names: Sequence[str]) -> None:
     for name in wanted:
         if name and not find_column(name, names):
             raise InvalidInputError(
-                "There is no column “%(name)s”. The columns are %(columns)s.", name=name, columns=quoted(names)
+                "There is no column “%(name)s”. The columns are %(columns)s.", name=name, columns=quote_names(names)
             )
 
 
@@ -155,7 +155,7 @@ def _choose_by_name(names: Sequence[str], ranks: Mapping[str, int], role: str) -
 def _require_at_most_one(candidates: Sequence[str], role: str) -> str | None:
     if len(candidates) <= 1:
         return candidates[0] if candidates else None
-    columns = quoted(candidates)
+    columns = quote_names(candidates)
     if role == "id":
         raise InvalidInputError("The id could be in any of %(columns)s.", Remedy.NAME_ID_COLUMN, columns=columns)
     if role == "title":

@@ -1,11 +1,14 @@
 """What goes into reading, and what comes out."""
 
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from analogon.documents import Document, Rejection
-from analogon.messages import Message
+from analogon.messages import Message, message
+from analogon.settings import Settings
 
 DateOrder = Literal["dmy", "mdy"]
 DecimalMark = Literal[".", ","]
@@ -86,3 +89,20 @@ class FileEnd:
 
 
 Item = Found | Rejection | Skipped | Note
+
+
+def describe_too_large(settings: Settings) -> Message:
+    return message(
+        "It unpacks to more than %(megabytes)s MB. Split it, or raise ANALOGON_MAX_UNPACKED_MB.",
+        megabytes=f"{settings.max_unpacked_mb:,}",
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    name: str
+    """Its path in the container. Empty for the only content of a compressed file."""
+    open: Callable[[], AbstractContextManager[Any]]
+    """Gives a binary stream."""
+    size: int = 0
+    """As far as the container states it."""

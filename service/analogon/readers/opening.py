@@ -3,21 +3,20 @@
 import itertools
 import pickle
 import tempfile
-import zipfile
 from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from analogon.documents import Rejection
 from analogon.errors import InvalidInputError
 from analogon.messages import Message, Remedy, message
 from analogon.readers import catalogue
 from analogon.readers.catalogue import FORMATS, Format
-from analogon.readers.items import InputFile, ReadOptions, Skipped
+from analogon.readers.items import InputFile, Member, ReadOptions, Skipped, describe_too_large
 from analogon.readers.listing import Listed
 from analogon.readers.tables import Record, Table
 from analogon.readers.values import storable_text
@@ -29,9 +28,6 @@ if TYPE_CHECKING:
 _BLOCK_BYTES = 1 << 20
 _LEAST_BYTES = 4096
 """What even an empty member counts for, which bounds the number of members too."""
-
-LOCKED = message("The file is locked with a password. Save a copy without one.")
-_ENCRYPTED_STREAM = "EncryptedPackage".encode("utf-16-le")
 
 
 class Opener(ExitStack):
@@ -103,23 +99,6 @@ def _read_spool(spool: Path, start: int, count: int) -> Iterator[Record]:
         stream.seek(start)
         for _ in range(count):
             yield pickle.load(stream)
-
-
-def describe_too_large(settings: Settings) -> Message:
-    return message(
-        "It unpacks to more than %(megabytes)s MB. Split it, or raise ANALOGON_MAX_UNPACKED_MB.",
-        megabytes=f"{settings.max_unpacked_mb:,}",
-    )
-
-
-@dataclass(frozen=True, slots=True)
-class Member:
-    name: str
-    """Its path in the container. Empty for the only content of a compressed file."""
-    open: Callable[[], AbstractContextManager[Any]]
-    """Gives a binary stream."""
-    size: int = 0
-    """As far as the container states it."""
 
 
 class Allowance:
@@ -224,23 +203,3 @@ def _describe_failure(error: BaseException, label: str | Message) -> Message:
         format=label,
         detail=" ".join(detail.split())[:200].rstrip(".") or type(error).__name__,
     )
-
-
-def is_compound_file(path: Path) -> bool:
-    """The container of Office 97 files, and of later ones when they are encrypted."""
-    with path.open("rb") as stream:
-        return stream.read(len(catalogue.OLE_SIGNATURE)) == catalogue.OLE_SIGNATURE
-
-
-def check_package(path: Path, settings: Settings) -> None:
-    """Office files and e-books are ZIP archives. Refuse one that is locked, or says it unpacks beyond the limit."""
-    if is_compound_file(path):
-        if _ENCRYPTED_STREAM in path.read_bytes():
-            raise InvalidInputError(LOCKED)
-        return
-    with zipfile.ZipFile(path) as package:
-        if sum(member.file_size for member in package.infolist()) > settings.max_unpacked_mb * 1e6:
-            raise InvalidInputError(describe_too_large(settings))
-        manifest = "META-INF/manifest.xml"
-        if manifest in package.namelist() and b"encryption-data" in package.read(manifest):
-            raise InvalidInputError(LOCKED)

@@ -11,7 +11,14 @@ from analogon.errors import InvalidInputError
 from analogon.messages import Message, Remedy, message
 from analogon.readers.building import build_document
 from analogon.readers.cells import Conversion
-from analogon.readers.columns import Columns, choose_columns, find_prose_columns, has_text_name, quoted, require_columns
+from analogon.readers.columns import (
+    Columns,
+    choose_columns,
+    find_prose_columns,
+    has_text_name,
+    quote_names,
+    require_columns,
+)
 from analogon.readers.items import Found, InputFile, Item, Note, ReadOptions, Skipped
 from analogon.readers.tables import Table, column_names, readable_rows, take_sample
 from analogon.readers.values import as_text
@@ -53,14 +60,16 @@ def choose_table_columns(table: Table, rows: list[dict[str, Any]], options: Read
     """Choose the id, title and text columns from the first rows."""
     names = column_names(rows)
     if options.text_columns and not has_text_name(names, options):
-        wanted, present = quoted(options.text_columns), quoted(names)
+        wanted, present = quote_names(options.text_columns), quote_names(names)
         cause = message("There is no column %(wanted)s. The columns are %(columns)s.", wanted=wanted, columns=present)
         raise NoTextError(cause)
     require_columns((options.id_column, options.title_column, *options.text_columns), names)
     # If JSON records have a key such as "text", their values are not examined, and other keys stay metadata.
     columns = choose_columns(names, options, rows if table.is_grid or not has_text_name(names, options) else ())
     if not columns.text:
-        cause = message("None of the columns %(columns)s holds text.", Remedy.NAME_TEXT_COLUMN, columns=quoted(names))
+        cause = message(
+            "None of the columns %(columns)s holds text.", Remedy.NAME_TEXT_COLUMN, columns=quote_names(names)
+        )
         raise NoTextError(cause)
     return columns
 
@@ -131,5 +140,5 @@ def _describe_choices(columns: Columns, table: Table, rows: list[dict[str, Any]]
         [name for name in column_names(rows) if name not in columns.taken], rows, _LONG_PROSE
     ):
         yield message(
-            "The long texts in %(columns)s are kept as metadata.", Remedy.ADD_TEXT_COLUMNS, columns=quoted(unused)
+            "The long texts in %(columns)s are kept as metadata.", Remedy.ADD_TEXT_COLUMNS, columns=quote_names(unused)
         )

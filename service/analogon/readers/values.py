@@ -14,7 +14,7 @@ TOO_DEEP = message("The record is nested more than %(limit)s levels deep.", limi
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
-def storable(value: Any, depth: int = 0) -> Any:
+def make_storable(value: Any, depth: int = 0) -> Any:
     """The nearest JSON value: half a surrogate pair becomes U+FFFD, NaN null, and an integer past 64 bits text."""
     match value:
         case str():
@@ -28,9 +28,9 @@ def storable(value: Any, depth: int = 0) -> Any:
         case dict() | list() | tuple() if depth >= MAX_NESTING:
             raise InvalidInputError(TOO_DEEP)
         case dict():
-            return {storable_text(str(name)): storable(inner, depth + 1) for name, inner in value.items()}
+            return {storable_text(str(name)): make_storable(inner, depth + 1) for name, inner in value.items()}
         case list() | tuple():
-            return [storable(inner, depth + 1) for inner in value]
+            return [make_storable(inner, depth + 1) for inner in value]
         case datetime.date() | datetime.time():
             return value.isoformat()
     return storable_text(str(value))

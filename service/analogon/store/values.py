@@ -19,10 +19,10 @@ def new_id() -> str:
 
 
 def read(records: Records, name: str, kind: type[T]) -> T | None:
-    return decoded(records.get(name), kind)
+    return decode_record(records.get(name), kind)
 
 
-def decoded(record: Record | None, kind: type[T]) -> T | None:
+def decode_record(record: Record | None, kind: type[T]) -> T | None:
     return msgspec.json.decode(record.value, type=kind) if record else None
 
 
@@ -37,7 +37,7 @@ def update(records: Records, name: str, kind: type[T], change: Callable[[T | Non
     """
     while True:
         record = records.get(name)
-        before = decoded(record, kind)
+        before = decode_record(record, kind)
         after = change(before)
         if after is before or records.put(name, msgspec.json.encode(after), record.version if record else None):
             return after

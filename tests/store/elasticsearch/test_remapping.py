@@ -80,7 +80,7 @@ def test_readers_and_writers_notice_nothing_even_of_two_moves_at_once(old, index
 
 
 def test_a_writer_finishes_a_move_that_died_with_writes_blocked(old, index, proxied, stand_in, name, monkeypatch):
-    monkeypatch.setattr(index_module, "_BLOCK_SECONDS", 0.1)
+    monkeypatch.setattr(index_module, "BLOCK_SECONDS", 0.1)
     stand_in.meddle = lambda request, _: error(500, "died") if request.target == "/_aliases" else None
     with pytest.raises(UnavailableError, match="died"):
         remap(proxied.index(name).alias)

@@ -20,7 +20,7 @@ from analogon.operations.listing import no_document
 from analogon.operations.search.by_words import describe_versions, find_top_clusters
 from analogon.operations.search.filters import Filters, build_selection, is_everything, select_keys
 from analogon.pipeline.stages.indexing import erase_keys, rewrite_document
-from analogon.readers.building import checked_metadata
+from analogon.readers.building import clean_metadata
 from analogon.readers.language_names import language_code
 from analogon.searching.parsing import parse_strictly
 from analogon.store.protocol import Entry
@@ -178,7 +178,7 @@ def _apply_correction(document: Document, correction: Correction) -> Document:
         original = document.original and replace(document.original, withheld=True)
         document = replace(document, text=correction.text, pages=(), original=original)
     if correction.metadata is not None:
-        document = replace(document, metadata=checked_metadata(correction.metadata))
+        document = replace(document, metadata=clean_metadata(correction.metadata))
     if correction.language is not None:
         code = language_code(correction.language)
         if code is None and correction.language != DETECT:

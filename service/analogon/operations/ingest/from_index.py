@@ -16,9 +16,9 @@ from analogon.pipeline.manifest import short_digest
 from analogon.pipeline.receiving.pruning import check_pruned_share, reject_prune
 from analogon.pipeline.receiving.receiver import Feed, Receiver
 from analogon.readers.building import build_document
-from analogon.readers.columns import choose_columns, quoted
+from analogon.readers.columns import choose_columns, quote_names
 from analogon.readers.items import Found, ReadOptions
-from analogon.readers.values import storable
+from analogon.readers.values import make_storable
 from analogon.settings import Settings
 from analogon.store.elasticsearch.foreign import ForeignIndex, Listed
 from analogon.store.elasticsearch.store import ElasticsearchStore
@@ -113,11 +113,11 @@ def _build_item(
 ) -> Found | Rejection:
     place = f"{listed.index}/{listed.id}"
     try:
-        fields = _flatten(storable(content))
+        fields = _flatten(make_storable(content))
         columns = choose_columns([name for name in fields if options.id_column or name != "id"], options)
         if not columns.text:
             raise InvalidInputError(
-                "No text was found among %(fields)s. Name its field with --text-field.", fields=quoted(fields)
+                "No text was found among %(fields)s. Name its field with --text-field.", fields=quote_names(fields)
             )
         for name in (*columns.text, columns.title or ""):
             if isinstance(fields.get(name), list):

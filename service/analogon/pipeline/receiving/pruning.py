@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path, PurePath
 
 from analogon.documents import Rejection, hash_of_source
-from analogon.messages import Message, message
+from analogon.messages import Message, Remedy, message
 from analogon.pipeline.manifest import FileRecord, read_own_heads
 from analogon.pipeline.receiving.files import FileImport
 from analogon.pipeline.receiving.receiver import Feed, Receiver
@@ -95,9 +95,7 @@ def check_pruned_share(going: int, staying: int) -> Message | None:
 
 
 def reject_prune(place: str, reason: Message) -> Rejection:
-    refusal = message(
-        "%(reason)s Nothing was pruned there. If they are really gone, give --force with --prune.", reason=reason
-    )
+    refusal = message("%(reason)s Nothing was pruned there.", Remedy.FORCE_PRUNE, reason=reason)
     return Rejection.of(place, refusal)
 
 

@@ -90,7 +90,7 @@ def convert(collection: Collection) -> Iterator[str]:
     conversion.convert_tombstones(stored.deleted)
     conversion.convert_models()
     conversion.count_stemmed_as_changed()
-    conversion.write_ledgers()
+    conversion.write_manifests()
     for folder in (_ORIGINALS, _READINGS):
         collection.store.blobs.delete(collection.prefix + folder)
 
@@ -170,14 +170,14 @@ class Conversion:
         if state.vocabulary and self._held is not None:
             drop_spellings(self._collection, state.vocabulary, ~self._held)
 
-    def write_ledgers(self) -> None:
+    def write_manifests(self) -> None:
         """Each file will be parsed once more, which also stores the originals that format 1 did not keep."""
         paths, uploads = Manifest(self._collection, "paths"), Manifest(self._collection, "uploads")
         for source in self._readings.keys() | self._by_source.keys():
-            ledger = uploads if source.startswith("upload/") else paths
-            is_file = ledger is uploads or source in self._readings or Path(source).is_absolute()
-            if is_file and not ledger.records_of(source):
-                ledger.put(self._record_of(source))
+            manifest = uploads if source.startswith("upload/") else paths
+            is_file = manifest is uploads or source in self._readings or Path(source).is_absolute()
+            if is_file and not manifest.records_of(source):
+                manifest.put(self._record_of(source))
         paths.save()
         uploads.save()
 

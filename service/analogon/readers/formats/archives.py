@@ -14,7 +14,7 @@ from typing import IO
 import xxhash
 
 from analogon.errors import InvalidInputError
-from analogon.readers.opening import Member
+from analogon.readers.items import Member
 
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 # Mail programs rewrite these when a message is read or moved.

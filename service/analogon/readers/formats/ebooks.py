@@ -18,9 +18,9 @@ from analogon.readers.formats.markup import (
     render_html,
     render_text,
 )
+from analogon.readers.formats.package import check_package
 from analogon.readers.formats.text import decode
 from analogon.readers.items import ReadOptions
-from analogon.readers.opening import check_package
 from analogon.settings import Settings
 
 # XHTML may close these in one tag. An HTML parser would take the rest of the chapter for their content.

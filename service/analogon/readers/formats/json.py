@@ -17,10 +17,10 @@ import msgspec
 from analogon.errors import InvalidInputError
 from analogon.messages import Message, Remedy, message
 from analogon.readers.building import NOT_AN_OBJECT, describe_too_long
-from analogon.readers.columns import has_text_name, quoted
+from analogon.readers.columns import has_text_name, quote_names
 from analogon.readers.items import ReadOptions
 from analogon.readers.tables import Record, Table
-from analogon.readers.values import TOO_DEEP, storable
+from analogon.readers.values import TOO_DEEP, make_storable
 from analogon.settings import Settings
 
 _BUFFER_BYTES = 1 << 18
@@ -79,7 +79,7 @@ def _parse_leniently(line: bytes | str) -> dict[str, Any] | Message:
     """Python's own parser takes what Python's own writer gives: NaN, and halves of surrogate pairs."""
     try:
         text = line if isinstance(line, str) else line.decode()
-        record = storable(json.loads(text.lstrip("\ufeff"), strict=False))
+        record = make_storable(json.loads(text.lstrip("\ufeff"), strict=False))
     except UnicodeDecodeError:
         return message("The line is not valid UTF-8.", Remedy.STATE_ENCODING)
     except json.JSONDecodeError as error:
@@ -139,7 +139,7 @@ class _Cursor:
             if end < len(self._text) - 2 or not self._read_more():
                 start = self._at
                 self._advance(end)
-                return storable(value) if _SURROGATE_ESCAPE.search(self._text, start, end) else value
+                return make_storable(value) if _SURROGATE_ESCAPE.search(self._text, start, end) else value
 
     def members(self, closing: str) -> Iterator[None]:
         """Stops before each member of the list or object that was just opened. The caller reads the member."""
@@ -198,7 +198,7 @@ def _find_records_key(cursor: _Cursor, options: ReadOptions) -> str | None:
                     lists.append(key)
     if len(lists) > 1:
         raise InvalidInputError(
-            "The records could be in any of %(lists)s.", Remedy.NAME_TEXT_COLUMN, lists=quoted(lists)
+            "The records could be in any of %(lists)s.", Remedy.NAME_TEXT_COLUMN, lists=quote_names(lists)
         )
     return lists[0] if lists else None
 

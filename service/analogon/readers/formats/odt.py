@@ -7,8 +7,8 @@ from lxml import etree
 
 from analogon.readers.building import Extract, find_headline
 from analogon.readers.formats.markup import Layout, find_first_text, parse_xml, render_text
+from analogon.readers.formats.package import check_package
 from analogon.readers.items import ReadOptions
-from analogon.readers.opening import check_package
 from analogon.settings import Settings
 
 _LAYOUT = Layout(paragraphs={"p", "h"}, lines={"line-break"}, cells={"tab"})

@@ -8,7 +8,7 @@ from arro3.io import read_parquet
 
 from analogon.readers.items import ReadOptions
 from analogon.readers.tables import Record, Table
-from analogon.readers.values import storable
+from analogon.readers.values import make_storable
 from analogon.settings import Settings
 
 _BATCH_ROWS = 256
@@ -26,7 +26,7 @@ def _read_records(path: Path) -> Iterator[Record]:
         for row in zip(*(batch.column(name).to_pylist() for name in names), strict=True):
             number += 1
             fields = {
-                name: value if type(value) is str else storable(value)
+                name: value if type(value) is str else make_storable(value)
                 for name, value in zip(names, row, strict=True)
                 if value is not None and type(value) is not bytes
             }

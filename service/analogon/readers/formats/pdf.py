@@ -16,9 +16,9 @@ import pypdfium2 as pdfium
 from analogon.errors import InvalidInputError
 from analogon.messages import message
 from analogon.readers.building import Extract, check_length, join_pages
+from analogon.readers.formats.package import LOCKED
 from analogon.readers.formats.pdf_lines import reorder_lines, unwrap
 from analogon.readers.items import ReadOptions
-from analogon.readers.opening import LOCKED
 from analogon.settings import Settings
 
 _END_WITHIN_BYTES = 4096

@@ -9,8 +9,8 @@ from pptx.enum.shapes import PP_PLACEHOLDER
 from pptx.shapes.group import GroupShape
 
 from analogon.readers.building import Extract, join_pages
+from analogon.readers.formats.package import check_package
 from analogon.readers.items import ReadOptions
-from analogon.readers.opening import check_package
 from analogon.settings import Settings
 
 _BOILERPLATE = {PP_PLACEHOLDER.SLIDE_NUMBER, PP_PLACEHOLDER.FOOTER, PP_PLACEHOLDER.HEADER, PP_PLACEHOLDER.DATE}

@@ -16,8 +16,8 @@ from analogon.readers.building import Extract
 from analogon.readers.catalogue import ZIP_SIGNATURE
 from analogon.readers.formats import markup, odt
 from analogon.readers.formats.markup import Element
+from analogon.readers.formats.package import check_package, is_compound_file
 from analogon.readers.items import ReadOptions
-from analogon.readers.opening import check_package, is_compound_file
 from analogon.settings import Settings
 
 # docx2python writes notes, pictures, links and bullets into the text as marks of its own.

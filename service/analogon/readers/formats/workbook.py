@@ -9,10 +9,10 @@ from typing import Any
 from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
 from analogon.errors import InvalidInputError
+from analogon.readers.formats.package import LOCKED, check_package
 from analogon.readers.items import ReadOptions
-from analogon.readers.opening import LOCKED, check_package
 from analogon.readers.tables import Line, Table, build_grid_table
-from analogon.readers.values import storable
+from analogon.readers.values import make_storable
 from analogon.settings import Settings
 
 
@@ -44,7 +44,7 @@ def _read_lines(sheet: CalamineSheet) -> Iterator[Line]:
 def _convert_cell(cell: Any) -> Any:
     """A spreadsheet has no integers, and may hold a date as that day's midnight."""
     if isinstance(cell, float) and cell.is_integer():
-        return storable(int(cell))
+        return make_storable(int(cell))
     if isinstance(cell, datetime.datetime) and cell.time() == datetime.time():
         return cell.date().isoformat()
-    return storable(cell)
+    return make_storable(cell)

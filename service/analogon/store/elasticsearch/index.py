@@ -22,7 +22,7 @@ from analogon.store.protocol import MAX_MATCHES, Changes, Entry, Facets, Head, M
 
 T = TypeVar("T")
 
-_BLOCK_SECONDS = 3
+BLOCK_SECONDS = 3
 FEW_MATCHES = 200
 MANY_MATCHES = 15_000
 """Above this, it is faster to find likely key phrases in a sample and count only those."""
@@ -40,7 +40,7 @@ class ElasticsearchIndex:
             source["key"]: msgspec.json.encode(source | {"stamp": stamp})
             for source in map(sources.encode_source, items)
         }
-        for _ in pauses(_BLOCK_SECONDS):
+        for _ in pauses(BLOCK_SECONDS):
             try:
                 return self._write(bodies, expected, stamp)
             except RefusedError as error:
