@@ -7,7 +7,7 @@ from analogon.operations.documents.stored import Correction, correct_document
 from analogon.operations.ingest.importing import ImportOptions, import_files
 from analogon.pipeline.control import wait
 from analogon.readers.items import ReadOptions
-from analogon.readers.listing import uploaded
+from analogon.readers.listing import wrap_upload
 
 
 def counts(job):
@@ -36,7 +36,7 @@ def correct(pile, document_id, **changes):
 def upload(pile, path, name=None, *, replace=False, id_prefix="", **how):
     options = ImportOptions(ReadOptions(id_prefix=id_prefix), replace)
     return finished(
-        pile, import_files(pile.collection, [uploaded(path, f"upload/{name or path.name}")], options, **how)
+        pile, import_files(pile.collection, [wrap_upload(path, f"upload/{name or path.name}")], options, **how)
     )
 
 

@@ -7,7 +7,7 @@ import pytest
 from analogon.operations.clusters.edits import move_document
 from analogon.operations.documents.stored import original_file
 from analogon.operations.ingest.importing import ClashError, ImportOptions, import_files
-from analogon.readers.listing import uploaded
+from analogon.readers.listing import wrap_upload
 from tests.notes import note, notes, write_lines
 from tests.operations.acts import correct, counts, finished, given, id_of, texts, upload
 from tests.readers.making import write, write_csv, write_docx, write_xlsx, zipped
@@ -82,7 +82,7 @@ def test_answering_replace_touches_only_the_files_that_were_asked_about(pile, tm
     upload(pile, kept)
     upload(pile, write(tmp_path / "a.txt", TRAIN))
     correct(pile, "upload/kept.txt", text="Mended.")
-    files = [uploaded(path, f"upload/{path.name}") for path in (kept, write(tmp_path / "a.txt", RAIN))]
+    files = [wrap_upload(path, f"upload/{path.name}") for path in (kept, write(tmp_path / "a.txt", RAIN))]
     finished(pile, import_files(pile.collection, files, ImportOptions(), overwrite=[1]))
     assert texts(pile) == [RAIN, "Mended."]
 

@@ -3,7 +3,7 @@ import os
 import pytest
 
 from analogon.readers.items import ReadOptions
-from analogon.readers.listing import list_files, uploaded
+from analogon.readers.listing import list_files, wrap_upload
 from analogon.readers.reading import read_files
 from analogon.settings import Settings
 from tests.readers.making import outcome, write, write_docx, zipped
@@ -55,7 +55,7 @@ def test_each_file_has_an_end(tmp_path):
 
 def test_an_upload_does_not_show_its_scratch_path(tmp_path):
     path = write(tmp_path / "scratch", zipped({"a.txt": "Frost.", "b.docx": "broken", "c.xlsx": "broken"}))
-    *items, _ = read_files([uploaded(path, "upload/in.zip")], ReadOptions(), Settings())
+    *items, _ = read_files([wrap_upload(path, "upload/in.zip")], ReadOptions(), Settings())
     assert (items[0].document.id, items[0].document.source) == ("upload/in.zip/a.txt", "upload/in.zip")
     assert len(items) == 3
     assert "scratch" not in repr(items)

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from analogon.errors import InvalidInputError
 from analogon.readers.items import ReadOptions
-from analogon.readers.listing import uploaded
+from analogon.readers.listing import wrap_upload
 from analogon.readers.previewing import preview, table_rows
 from analogon.settings import Settings
 from tests.readers.making import lock, outcome, write, write_csv, write_xlsx
@@ -170,13 +170,13 @@ def test_references(binary_tables):
 
 
 def test_a_preview_shows_the_columns_and_the_problem(tmp_path):
-    file = uploaded(write_csv(tmp_path / "1", [["asked", "said"], [PROSE, PROSE]]), "a.csv")
+    file = wrap_upload(write_csv(tmp_path / "1", [["asked", "said"], [PROSE, PROSE]]), "a.csv")
     unsure = preview(file, ReadOptions(), Settings())
     assert (unsure.names, unsure.rows, unsure.text_columns) == (["asked", "said"], [[PROSE, PROSE]], ())
     assert "could be in any of" in unsure.problem
     chosen = preview(file, ReadOptions(text_columns=("said",)), Settings())
     assert (chosen.text_columns, chosen.problem) == (("said",), None)
-    assert preview(uploaded(write(tmp_path / "2", PROSE), "a.txt"), ReadOptions(), Settings()) is None
+    assert preview(wrap_upload(write(tmp_path / "2", PROSE), "a.txt"), ReadOptions(), Settings()) is None
 
 
 def test_rows_come_under_the_names_that_were_asked_for(tmp_path):

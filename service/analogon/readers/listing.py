@@ -36,7 +36,7 @@ def list_files(paths: Iterable[Path], options: ReadOptions) -> Iterator[Listed]:
                 yield listed
 
 
-def uploaded(path: Path, name: str) -> InputFile:
+def wrap_upload(path: Path, name: str) -> InputFile:
     """A file that was received under `name` and put at a scratch path."""
     return InputFile(path, name, name, size=path.stat().st_size)
 

@@ -19,7 +19,7 @@ from analogon.operations.admin.backup import backup
 from analogon.operations.documents.exporting import export
 from analogon.operations.search.filters import Filters
 from analogon.readers.items import InputFile
-from analogon.readers.listing import uploaded
+from analogon.readers.listing import wrap_upload
 
 FILE_FIELD = "file"
 BYTES = "application/octet-stream"
@@ -39,7 +39,7 @@ def uploads() -> Iterator[list[InputFile]]:
         for number, part in enumerate(parts):
             path = Path(scratch, str(number))
             part.save(path, 1 << 20)
-            files.append(uploaded(path, f"upload/{_clean_name(part.filename or '')}"))
+            files.append(wrap_upload(path, f"upload/{_clean_name(part.filename or '')}"))
         yield files
 
 
