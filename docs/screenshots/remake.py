@@ -118,9 +118,9 @@ def follow_tutorial(page: Page) -> None:
 
 def show_collection(page: Page) -> None:
     follow_link(page, "Clusters")
-    save_screenshot(page, "clusters", 640)
+    save_screenshot(page, "clusters", 690)
     follow_link(page, "Map")
-    save_screenshot(page, "map", 820)
+    save_screenshot(page, "map", 880)
     follow_link(page, "Trends")
     save_screenshot(page, "trends", 640)
 
