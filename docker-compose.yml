@@ -1,4 +1,4 @@
-# Needs three passwords in the environment or in .env; see docs/deployment.md.
+# Needs three passwords in the environment or in .env; see docs/guides/deployment.md.
 name: analogon
 
 x-analogon: &analogon

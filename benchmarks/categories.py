@@ -2,7 +2,7 @@
 
     python benchmarks/categories.py DATA [SET...]
 
-Prints the tables of docs/categories.md.
+Prints the tables of docs/figures.md.
 """
 
 import csv

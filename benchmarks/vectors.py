@@ -2,7 +2,7 @@
 
     python benchmarks/vectors.py DATA [INGREDIENT...]
 
-Prints the tables of docs/similar.md. Each set of DATA/topics is scored whole and in three subsets: three of its
+Prints the tables of docs/figures.md. Each set of DATA/topics is scored whole and in three subsets: three of its
 classes, fifteen documents of each class, and classes of very unequal sizes.
 """
 

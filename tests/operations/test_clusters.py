@@ -67,6 +67,7 @@ def test_clusters_are_linked_by_shared_phrases(full):
     one, other, link = max(network.edges(data=True), key=lambda edge: edge[2]["weight"])
     assert {one, other} == {cluster_of(full, "orchard"), cluster_of(full, "baking")}
     assert "village" in link["phrases"].lower()
+    assert nx.utils.edges_equal(full.cluster_graph().edges(data="phrases"), network.edges(data="phrases"))
 
 
 def test_sizes_over_time_and_rising_phrases(full):

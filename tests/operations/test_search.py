@@ -112,3 +112,14 @@ def test_deleting_by_filter_never_takes_partial_matches_or_everything(pile):
         delete_matching(pile.collection, " ", Filters(metadata={"author": ()}))
     assert delete_matching(pile.collection, "", Filters(metadata={"author": ("bo",)})).deleted == 2
     assert {record.id for record in pile.documents()} == {"titled", "mention"}
+
+
+def test_python_and_the_command_line_fill_the_whole_similar_request(pile, command):
+    pile.add(notes(5))
+    seeds = "orchard-0", "railway-0"
+    hits = pile.similar(*seeds, unlike="railway-1", limit=3)
+    assert {hit.id.partition("-")[0] for hit in hits} == {"orchard"}
+    narrowed = [hit.id for hit in pile.similar(*seeds, query="railway", unlike=["orchard-1"])]
+    assert narrowed and set(narrowed) <= set(found(pile.search("railway"))) - set(seeds)
+    printed = command.json("similar", *seeds, "--query", "railway", "--unlike", "orchard-1")
+    assert [hit["id"] for hit in printed["hits"]] == narrowed

@@ -24,7 +24,7 @@ def categories() -> None:
 @categories.command()
 @click.argument("file", required=False, type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--replace", is_flag=True, help="First drop every earlier example and correction.")
-@click.option("--method", type=click.Choice(METHODS), help="Until the next learning.  [default: the collection's]")
+@click.option("--method", type=click.Choice(METHODS), help="Make this the collection's method.")
 @json_option
 @with_collection
 def learn(collection: "Collection", file: Path | None, replace: bool, method: str | None, as_json: bool) -> None:

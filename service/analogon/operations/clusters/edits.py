@@ -8,7 +8,7 @@ from analogon.collection.library import Collection
 from analogon.collection.state import EDITS
 from analogon.documents import key_of
 from analogon.errors import InvalidInputError, NotFoundError
-from analogon.messages import Remedy, message
+from analogon.messages import Message, Remedy, message
 from analogon.model.edits import Edit, EditKind, Edits
 from analogon.model.view import View
 from analogon.operations.documents.stored import get_entry
@@ -27,6 +27,8 @@ class EditStatus:
     summary: str
     dormant: str | None
     """Why it has no effect on the live model, such as its cluster having gone."""
+    message: Message | None
+    """The same reason as data."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,7 +87,7 @@ def list_edits(collection: Collection) -> EditList:
     def build_status(edit: Edit) -> EditStatus:
         is_orphan = edit.document is not None and view.rows.find([key_of(edit.document)])[0] < 0
         reason = message("The document has been deleted.") if is_orphan else view.outline.refusals.get(edit.number)
-        return EditStatus(edit, _summarise_edit(view, edit), str(reason) if reason else None)
+        return EditStatus(edit, _summarise_edit(view, edit), str(reason) if reason else None, reason)
 
     return EditList([build_status(edit) for edit in reversed(view.edits.entries)])
 
