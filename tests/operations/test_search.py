@@ -117,8 +117,9 @@ def test_deleting_by_filter_never_takes_partial_matches_or_everything(pile):
 def test_python_and_the_command_line_fill_the_whole_similar_request(pile, command):
     pile.add(notes(5))
     seeds = "orchard-0", "railway-0"
-    hits = pile.similar(*seeds, unlike="railway-1", limit=3)
-    assert {hit.id.partition("-")[0] for hit in hits} == {"orchard"}
+    for unlike in ((), "railway-1"):
+        subjects = {hit.id.partition("-")[0] for hit in pile.similar(*seeds, unlike=unlike, limit=4)}
+        assert ("orchard" in subjects, "railway" in subjects) == (True, not unlike)
     narrowed = [hit.id for hit in pile.similar(*seeds, query="railway", unlike=["orchard-1"])]
     assert narrowed and set(narrowed) <= set(found(pile.search("railway"))) - set(seeds)
     printed = command.json("similar", *seeds, "--query", "railway", "--unlike", "orchard-1")

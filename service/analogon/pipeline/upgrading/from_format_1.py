@@ -22,6 +22,7 @@ from analogon.collection.state import CollectionState
 from analogon.documents import UNKNOWN_RECORD, Document, Original, hash_of_source, key_of
 from analogon.jobs.plan import Goal, Plan, Stage
 from analogon.jobs.registry import Job, Report, change_job, list_jobs
+from analogon.jobs.steps import WHOLE
 from analogon.languages.analysis import analyse
 from analogon.languages.plain import is_stemmed
 from analogon.model.model import Model, Placed
@@ -131,7 +132,7 @@ class Conversion:
                 batches.rewrite(name, batch)
             if job.id in options:
                 report = job.report + Report(**{outcome: -count for outcome, count in unwritten.items()})
-                change_job(store, job, partial(replace, plan=plan, report=report))
+                change_job(store, job, partial(_convert_job, plan=plan, report=report))
 
     def convert_documents(self, keys: list[int]) -> None:
         entries = self._collection.index.get(keys)
@@ -338,6 +339,13 @@ def _keep_category_method(collection: Collection) -> None:
     """In format 1, a method named beside the examples overrode the collection's setting."""
     if method := (collection.read(EXAMPLES, dict[str, Any]) or {}).get("method"):
         collection.change_state(lambda state: replace(state, category_method=method))
+
+
+def _convert_job(job: Job, plan: Plan, report: Report) -> Job:
+    # A model that was fitted but never published has no text hashes, so it is fitted again.
+    if job.stage in (Stage.PLACING, Stage.PUBLISHING):
+        job = replace(job, stage=Stage.CLUSTERING, parts={WHOLE: job.total}, crashes={}, claims={})
+    return replace(job, plan=plan, report=report)
 
 
 def _plan_of(job: Job, options: dict[str, Any]) -> Plan:
