@@ -9,7 +9,7 @@ import sys
 import click
 
 from analogon.cli import commands
-from analogon.cli.options import COLLECTION_HELP
+from analogon.cli.options import collection_option
 from analogon.cli.output import printable
 from analogon.errors import AnalogonError
 from analogon.garbage import collect_garbage_rarely
@@ -27,7 +27,7 @@ def program() -> click.Group:
     """Every module in `commands` adds the commands that it lists in `COMMANDS`."""
 
     @click.group("analogon", cls=_Program, context_settings={"max_content_width": 110})
-    @click.option("--collection", metavar="NAME", help=COLLECTION_HELP)
+    @collection_option
     @click.version_option(package_name="analogon")
     def group(collection: str | None) -> None:
         """Make a pile of documents explorable: search, find similar, clusters and categories.

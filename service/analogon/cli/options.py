@@ -12,8 +12,9 @@ if TYPE_CHECKING:
 
 Command = Callable[..., Any]
 
-COLLECTION_HELP = "The collection to work on.  [default: ANALOGON_COLLECTION, or 'default']"
-
+collection_option = click.option(
+    "--collection", metavar="NAME", help="The collection to work on.  [default: ANALOGON_COLLECTION, or 'default']"
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the body that the API returns.")
 replace_option = click.option(
     "--replace",
@@ -29,13 +30,10 @@ def current_settings(collection: str | None) -> "Settings":
     return load_settings(collection=collection or click.get_current_context().meta.get("collection"))
 
 
-def current_library(collection: str | None, *, serving: bool = False) -> "Library":
+def current_library(collection: str | None) -> "Library":
     from analogon.operations.opening import open_library
 
-    return open_library(current_settings(collection), serving=serving)
-
-
-collection_option = click.option("--collection", metavar="NAME", help=COLLECTION_HELP)
+    return open_library(current_settings(collection))
 
 
 def with_collection(command: Command) -> Command:

@@ -2,15 +2,16 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
 
 from analogon.categories.active_learning import select_informative, uncertainties
 from analogon.categories.methods import AUTO, check_category_method
-from analogon.collection.library import Collection, read_in_chunks
+from analogon.collection.library import Collection
 from analogon.collection.predictions import EXAMPLES, Examples, categorise, reasons_for
 from analogon.documents import Rejection, key_of
 from analogon.errors import InvalidInputError, NotFoundError
@@ -91,8 +92,9 @@ class Suggestion:
 
 
 def list_categories(collection: Collection) -> Categories:
-    categorisation, examples = categorise(collection, collection.view()), _read_examples(collection)
-    shown = Counter(name for names in _drop_deleted(collection, examples).values() for name in names)
+    categorisation, given = categorise(collection, collection.view()), _read_examples(collection).categories
+    is_present = collection.view().rows.find(list(given)) >= 0
+    shown = Counter(name for names in compress(given.values(), is_present) for name in names)
     return Categories(
         collection.state().category_method,
         [Category(name, shown[name], size) for name, size in categorisation.counts(categorisation.keys)],
@@ -103,7 +105,7 @@ def list_categories(collection: Collection) -> Categories:
 def list_examples(collection: Collection) -> list[Example]:
     """In order of id."""
     given = _read_examples(collection).categories
-    heads = read_in_chunks(collection.index.heads, np.array(list(given), np.int64))
+    heads = collection.heads(given).values()
     return sorted((Example(head.id, given[head.key]) for head in heads if not head.deleted), key=lambda one: one.id)
 
 
@@ -260,11 +262,6 @@ def _update_examples(collection: Collection, change: Callable[[Examples], Exampl
 
 def _read_examples(collection: Collection) -> Examples:
     return collection.read(EXAMPLES, Examples) or Examples()
-
-
-def _drop_deleted(collection: Collection, examples: Examples) -> Mapping[int, tuple[str, ...]]:
-    rows = collection.view().rows.find(list(examples.categories)).tolist()
-    return {key: names for (key, names), row in zip(examples.categories.items(), rows, strict=True) if row >= 0}
 
 
 def _require_document(collection: Collection, document_id: str) -> int:

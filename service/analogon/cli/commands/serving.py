@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from analogon.cli.options import collection_option, current_settings, option_group, replace_option, with_reading
+from analogon.cli.options import collection_option, current_settings, replace_option, with_reading
 from analogon.cli.output import say, show
 from analogon.cli.progress import follow_job, print_report, show_progress
 from analogon.errors import AnalogonError, UpgradingError
@@ -25,24 +25,21 @@ if TYPE_CHECKING:
 FEWEST_PROCESSES = 2
 """One process stays free for new documents while another clusters."""
 
-with_address = option_group(
-    "address",
-    lambda host, port: (host, port),
-    click.Option(
-        ["--host"], default="127.0.0.1", show_default=True, help="Any but loopback needs ANALOGON_ADMIN_PASSWORD."
-    ),
-    click.Option(
-        ["--port"], type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes a free one."
-    ),
+host_option = click.option(
+    "--host", default="127.0.0.1", show_default=True, help="Any but loopback needs ANALOGON_ADMIN_PASSWORD."
+)
+port_option = click.option(
+    "--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes a free one."
 )
 
 
 @click.command()
-@with_address
+@host_option
+@port_option
 @collection_option
-def serve(address: tuple[str, int], collection: str | None) -> None:
+def serve(host: str, port: int, collection: str | None) -> None:
     """Serve the web interface and the API."""
-    library, listener = _start_listening(address, collection)
+    library, listener = _start_listening(host, port, collection)
     from analogon.web import server
 
     server.serve(library, listener)
@@ -50,15 +47,16 @@ def serve(address: tuple[str, int], collection: str | None) -> None:
 
 @click.command()
 @click.argument("paths", nargs=-1, type=click.Path(exists=True, readable=False, path_type=Path))
-@with_address
+@host_option
+@port_option
 @replace_option
 @with_reading
 @collection_option
 def up(
-    paths: tuple[Path, ...], address: tuple[str, int], replace: bool, reading: "ReadOptions", collection: str | None
+    paths: tuple[Path, ...], host: str, port: int, replace: bool, reading: "ReadOptions", collection: str | None
 ) -> None:
     """Serve the web interface at once, and import files and folders meanwhile."""
-    library, listener = _start_listening(address, collection)
+    library, listener = _start_listening(host, port, collection)
     from analogon.web import server
 
     if paths:
@@ -67,13 +65,13 @@ def up(
     server.serve(library, listener)
 
 
-def _start_listening(address: tuple[str, int], collection: str | None) -> tuple["Library", "socket"]:
+def _start_listening(host: str, port: int, collection: str | None) -> tuple["Library", "socket"]:
     """Print the address before the slow imports begin, so that the user sees it at once."""
     from analogon.logs import configure_logging
     from analogon.web.listening import address_of, listen
 
     settings = current_settings(collection)
-    listener = listen(*address, settings)
+    listener = listen(host, port, settings)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     # Loky's tracker warns as it clears up after the helper processes that stopping the server has ended.
     os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")

@@ -34,6 +34,7 @@ _VERSION = re.compile(r"[0-9a-f]+")
 _ORIGINAL = re.compile(r"[0-7][0-9a-f]{15}/[0-9a-f]+/[0-9a-f]+")
 _LARGE = ARTIFACTS, "originals/"
 """The prefixes of the blobs that the journal does not hold. Format 1 kept original files among the blobs."""
+_ITEMS: dict[Kind, type[Sequence[Entry | Tombstone]]] = {Kind.ENTRIES: list[Entry], Kind.TOMBSTONES: list[Tombstone]}
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,10 +126,8 @@ def _stream_items(collection: Collection, journal: _Journal, file: IO[bytes]) ->
     blobs = collection.store.blobs
     present = set(blobs.names(collection.prefix + ARTIFACTS))
     for frame in decode(file):
-        if frame.kind == Kind.ENTRIES:
-            yield unpack(frame.value, list[Entry])
-        elif frame.kind == Kind.TOMBSTONES:
-            yield unpack(frame.value, list[Tombstone])
+        if frame.kind in _ITEMS:
+            yield unpack(frame.value, _ITEMS[frame.kind])
         elif frame.kind == Kind.ORIGINALS:
             collection.originals.put(unpack(frame.value, dict[str, bytes]))
         elif frame.kind == Kind.BLOB and frame.name in journal.large and collection.prefix + frame.name not in present:
@@ -148,8 +147,11 @@ def _build_journal(file: IO[bytes]) -> _Journal:
             if frame.kind == Kind.RECORD:
                 msgspec.json.decode(frame.value)
                 journal.records[frame.name] = frame.value
+            elif frame.kind in _ITEMS:
+                unpack(frame.value, _ITEMS[frame.kind])
             elif frame.kind != Kind.BLOB:
-                _check_contents(frame.kind, frame.value)
+                if not all(map(_ORIGINAL.fullmatch, unpack(frame.value, dict[str, bytes]))):
+                    raise damage_error(message("a part cannot be read"))
             elif frame.name.startswith(_LARGE) and frame.name not in summaries:
                 journal.large.add(frame.name)
             else:
@@ -161,15 +163,6 @@ def _build_journal(file: IO[bytes]) -> _Journal:
     if not is_whole or (state.model and state.model not in state.history):
         raise damage_error(message("a part is missing"))
     return journal
-
-
-def _check_contents(kind: Kind, value: bytes) -> None:
-    if kind == Kind.ENTRIES:
-        unpack(value, list[Entry])
-    elif kind == Kind.TOMBSTONES:
-        unpack(value, list[Tombstone])
-    elif not all(map(_ORIGINAL.fullmatch, unpack(value, dict[str, bytes]))):
-        raise damage_error(message("a part cannot be read"))
 
 
 def _journal_name(collection: Collection, mark: str) -> str:

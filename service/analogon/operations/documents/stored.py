@@ -18,12 +18,12 @@ from analogon.operations.documents.keyphrases import build_summary
 from analogon.operations.ingest.importing import open_import
 from analogon.operations.listing import no_document
 from analogon.operations.search.by_words import describe_versions, find_top_clusters
-from analogon.operations.search.filters import Filters, build_selection, is_everything, select_keys
+from analogon.operations.search.filters import Filters, build_selection, select_keys
 from analogon.pipeline.stages.indexing import erase_keys, rewrite_document
 from analogon.readers.building import clean_metadata
 from analogon.readers.language_names import language_code
 from analogon.searching.parsing import parse_strictly
-from analogon.store.protocol import Entry
+from analogon.store.protocol import Entry, Selection
 
 DETECT = "auto"
 
@@ -132,7 +132,7 @@ def delete_matching(collection: Collection, query: str, filters: Filters, *, dry
         )
     view = collection.view(exact=True)
     selection = replace(build_selection(collection, view, "", filters), query=parse_strictly(query))
-    if is_everything(selection):
+    if selection.keys is None and selection == Selection():
         raise InvalidInputError("Give a query or a filter. To remove every document, delete the collection.")
     keys = select_keys(collection, view, selection).tolist()
     if dry_run:

@@ -113,10 +113,6 @@ def select_from_view(view: View, selection: Selection) -> Keys | None:
     return view.keys if selection.keys is None else selection.keys
 
 
-def is_everything(selection: Selection) -> bool:
-    return selection.keys is None and selection == Selection()
-
-
 def _find_members(collection: Collection, view: View, filters: Filters) -> Keys | None:
     """The store knows neither clusters nor categories, so they become a list of keys."""
     groups = [

@@ -129,11 +129,7 @@ def _require_all(found: Mapping[int, T], ids: Mapping[int, str]) -> list[T]:
 
 
 def _explain_hits(
-    collection: Collection,
-    view: View,
-    seeds: Sequence[Profile],
-    others: Sequence[Profile],
-    pasted: Sequence[Corpus] = (),
+    collection: Collection, view: View, seeds: Sequence[Profile], others: Sequence[Profile], pasted: Sequence[Corpus]
 ) -> dict[int, list[str]]:
     """For each hit, list the key phrases that it shares with the seeds, then the heaviest other shared words."""
     shared_by_row = shared_terms(view.model.space, [one.bag for one in seeds], [one.bag for one in others])
