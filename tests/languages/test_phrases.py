@@ -10,14 +10,14 @@ from tests.languages.texts import TEXTS, corpus_of, spellings_of
 
 def terms(text):
     corpus = corpus_of(text)
-    words = spellings_of(corpus)
+    words, gaps = tuple(spellings_of(corpus)), tuple(corpus.gaps.tolist())
     spans = zip(*composite_terms(corpus), strict=True)
-    return {display(words[first : first + size], corpus.gaps[first : first + size]) for first, size in spans}
+    return {display(words[first : first + size], gaps[first : first + size]) for first, size in spans}
 
 
 def shown(phrase, gap=Gap.SPACE):
     corpus = corpus_of(phrase)
-    return display(spellings_of(corpus), [gap, *corpus.gaps[1:]])
+    return display(tuple(spellings_of(corpus)), (gap, *corpus.gaps[1:].tolist()))
 
 
 @pytest.mark.parametrize(
@@ -111,9 +111,9 @@ def test_only_a_name_keeps_its_capital_at_the_start_of_a_sentence(phrase, writte
 @given(TEXTS)
 def test_any_words_can_be_shown_and_no_term_crosses_punctuation(text):
     corpus = corpus_of(text)
-    words = spellings_of(corpus)
+    words, gaps = tuple(spellings_of(corpus)), tuple(corpus.gaps.tolist())
     for first in range(len(words)):
         for last in range(first + 1, min(first + 3, len(words)) + 1):
-            assert display(words[first:last], corpus.gaps[first:last])
+            assert display(words[first:last], gaps[first:last])
     for first, size in zip(*composite_terms(corpus), strict=True):
         assert corpus.gaps[first + 1 : first + size].max() <= Gap.HYPHEN

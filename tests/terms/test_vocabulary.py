@@ -54,7 +54,8 @@ def test_no_text_that_only_one_document_has_is_kept():
     stored = pack(build_vocabulary([corpus]))
     vocabulary = unpack(stored, Vocabulary)
     assert b"ledger" not in stored
-    assert [vocabulary.spell(term(text)) for text in ("garden", "ledger", "secret ledger")] == ["garden", None, None]
+    terms = np.array([term(text) for text in ("garden", "ledger", "secret ledger")], np.uint64)
+    assert vocabulary.spell_all(terms) == ["garden", None, None]
 
 
 def test_stop_words_are_left_out_in_any_form():

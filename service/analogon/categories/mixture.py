@@ -172,9 +172,8 @@ class Mixture:
 
     def predict(self, documents: Space | Vectors) -> Predictions:
         features = self.fitted if documents is self.space else _extract_features(self.space, self.centroids, documents)
-        return Predictions.concatenate(
-            [self._predict_block(features.take(block)) for block in slice_blocks(len(documents))]
-        )
+        blocks = map(features.take, slice_blocks(len(documents)))
+        return Predictions.concatenate([self._predict_block(block) for block in blocks])
 
     def _predict_block(self, features: _Features) -> Predictions:
         closed_set, open_set = self.components.probabilities(features)

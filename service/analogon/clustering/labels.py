@@ -121,9 +121,8 @@ class _Candidates:
 
 def _rank_candidates(tree: Tree, table: PhraseTable, spell: Speller) -> list[_Candidates]:
     # An extra last node, number -1, holds every document.
-    members = scipy.sparse.vstack(
-        [tree.members(), scipy.sparse.csr_array((tree.leaves >= 0)[None, :], dtype=np.float32)], format="csr"
-    )
+    root = scipy.sparse.csr_array((tree.leaves >= 0)[None, :], dtype=np.float32)
+    members = scipy.sparse.vstack([tree.members(), root], format="csr")
     counts, sizes = members @ table.matrix(), members.sum(axis=1)
     counts.sort_indices()
     nodes, columns = owners_of(counts.indptr), counts.indices

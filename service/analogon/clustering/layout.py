@@ -140,8 +140,7 @@ def _scatter_in_discs(flat: Points, leaves: Ints) -> Points:
     offsets = standardise(flat.real) + 1j * standardise(flat.imag)
     offsets += 0.7 * _spiral(rank_in_leaves(np.argsort(leaves, kind="stable")), sizes)
     shares = (rank_in_leaves(np.lexsort((np.abs(offsets), leaves))) + 0.5) / sizes
-    points: Points = np.exp(1j * np.angle(offsets)) * np.sqrt(-0.55 * np.log(1 - 0.95 * shares))
-    return points
+    return np.exp(1j * np.angle(offsets)) * np.sqrt(-0.55 * np.log(1 - 0.95 * shares))
 
 
 def _spiral(steps: Longs, count: Longs | int) -> Points:

@@ -68,8 +68,7 @@ def _regress_on_sides(matrix: Matrix, sides: Mask) -> Floats:
     from sklearn.svm import LinearSVR
 
     regression = LinearSVR(C=PENALTY, epsilon=TOLERANCE, max_iter=_EPOCHS, random_state=0)
-    with warnings.catch_warnings():
-        # The labels are about to change, so an exact fit would be wasted.
-        warnings.simplefilter("ignore", ConvergenceWarning)
+    # The labels are about to change, so an exact fit would be wasted.
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         regression.fit(Sparse.of(matrix).matrix, np.where(sides, 1.0, -1.0))
     return np.asarray(matrix @ regression.coef_, np.float32)

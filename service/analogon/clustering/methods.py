@@ -42,9 +42,8 @@ def cluster_by_graph(documents: Representation, aim: ClusteringGoal) -> Ints:
     if aim.count is None:
         return clusters
     clusters = _merge_to_count(dense, renumber_by_size(clusters), aim.count)
-    return run_lloyd(
-        dense, bisect_clusters(dense, clusters, aim.count, lambda rows: kmeans(dense[rows], dense[rows], 2) > 0)
-    )
+    clusters = bisect_clusters(dense, clusters, aim.count, lambda rows: kmeans(dense[rows], dense[rows], 2) > 0)
+    return run_lloyd(dense, clusters)
 
 
 def cluster_greedily(documents: Representation, aim: ClusteringGoal) -> Ints:

@@ -4,11 +4,10 @@ Traag, Waltman, van Eck, "From Louvain to Leiden", 2019. A partition is one clus
 """
 
 import numpy as np
-import scipy
 from graspologic_native import leiden_csr
 
 from analogon.arrays import Ints
-from analogon.vectors.sparse import Matrix
+from analogon.vectors.sparse import Matrix, Sparse
 
 _MOST_SWEEPS = 50
 """The library would otherwise move vertices for as long as rounding makes that look like a gain."""
@@ -35,10 +34,8 @@ def renumber_by_size(clusters: Ints) -> Ints:
 
 def one_hot(clusters: Ints) -> Matrix:
     """The one-hot matrix of rows by clusters or classes."""
-    shape = len(clusters), int(clusters.max(initial=-1)) + 1
-    return scipy.sparse.csr_array(
-        (np.ones(len(clusters), np.float32), clusters, np.arange(len(clusters) + 1, dtype=np.int32)), shape
-    )
+    bounds = np.arange(len(clusters) + 1, dtype=np.int32)
+    return Sparse(bounds, clusters, np.ones(len(clusters), np.float32), int(clusters.max(initial=-1)) + 1).matrix
 
 
 def weights_between(graph: Matrix, clusters: Ints) -> Matrix:

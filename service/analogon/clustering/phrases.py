@@ -23,9 +23,8 @@ class PhraseLists:
         return cls(terms, _bounds(np.fromiter(map(len, documents), np.int32, len(documents))))
 
     def concatenate(self, other: "PhraseLists") -> "PhraseLists":
-        return PhraseLists(
-            np.append(self.terms, other.terms), np.append(self.bounds, other.bounds[1:] + self.bounds[-1])
-        )
+        bounds = np.append(self.bounds, other.bounds[1:] + self.bounds[-1])
+        return PhraseLists(np.append(self.terms, other.terms), bounds)
 
     def take(self, rows: Ints) -> "PhraseLists":
         sizes = self.bounds[rows + 1] - self.bounds[rows]

@@ -21,7 +21,8 @@ from analogon.clustering.partitions import (
     renumber_by_size,
     weights_between,
 )
-from analogon.vectors.sparse import Matrix, Sparse, neighbour_matrix, owners_of, unit_rows
+from analogon.vectors.space import symmetric_graph
+from analogon.vectors.sparse import Matrix, Sparse, owners_of, unit_rows
 
 MOST_CLUSTERS = 36
 MOST_PIECES = 150
@@ -83,9 +84,7 @@ def top_level(graph: Matrix, dense: Floats, grain: float = 1, previous: Previous
     linked = np.flatnonzero(np.diff(graph.indptr)).astype(np.int32)
     if len(linked):
         graph, dense = (graph, dense) if len(linked) == len(top) else (graph[linked][:, linked], dense[linked])
-        top[linked] = _find_subjects(
-            _reweight_edges(graph, dense), dense, grain, previous.take(linked) if previous else None
-        )
+        top[linked] = _find_subjects(_reweight_edges(graph, dense), dense, grain, previous and previous.take(linked))
     return top
 
 
@@ -101,8 +100,7 @@ def top_level_of_vectors(dense: Floats) -> Ints:
     count = min(NEIGHBOURS, len(dense) // 2)
     nearest = np.argpartition(-cosines, count, axis=1)[:, :count].astype(np.int32)
     weights = np.take_along_axis(cosines, nearest, axis=1)
-    directed = neighbour_matrix(np.where(weights > 0, nearest, -1), weights, len(dense))
-    return top_level((directed + directed.T).tocsr(), dense)
+    return top_level(symmetric_graph(np.where(weights > 0, nearest, -1), weights), dense)
 
 
 def _find_subjects(graph: Matrix, dense: Floats, grain: float, previous: PreviousTopLevel | None) -> Ints:

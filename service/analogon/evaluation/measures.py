@@ -3,18 +3,16 @@
 import re
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
-import Stemmer
 from numpy.typing import ArrayLike
 from sklearn.metrics import accuracy_score, adjusted_mutual_info_score, f1_score
 from sklearn.metrics.cluster import contingency_matrix, pair_confusion_matrix
 
 from analogon.arrays import Longs
 from analogon.languages import uyghur
+from analogon.languages.plain import stem_word
 
-_SNOWBALL = {"en": "english", "ru": "russian"}
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -31,9 +29,8 @@ class Agreement:
 
 def pair_measures(labels: ArrayLike, clusters: ArrayLike) -> tuple[Agreement, float]:
     """Barakhnin and Tkachev's measures: precision, recall and F over pairs of documents, and the pair error rate."""
-    (true_negatives, false_positives), (false_negatives, true_positives) = pair_confusion_matrix(
-        labels, _make_singletons(clusters)
-    ).tolist()
+    confusion = pair_confusion_matrix(labels, _make_singletons(clusters))
+    (true_negatives, false_positives), (false_negatives, true_positives) = confusion.tolist()
     wrong = false_positives + false_negatives
     agreement = Agreement.of(true_positives, true_positives + false_positives, true_positives + false_negatives)
     return agreement, wrong / max(wrong + true_positives + true_negatives, 1)
@@ -89,13 +86,8 @@ def matching_form(phrase: str, language: str) -> str:
     English and Russian are stemmed by Snowball, so that our own analysis does not judge its own phrases.
     """
     folded = " ".join(phrase.lower().replace("ё", "е").split())
-    if language in _SNOWBALL:
-        return " ".join(_stemmer(language).stemWords(_WORD.findall(folded)))
+    if language in ("en", "ru"):
+        return " ".join(stem_word(word, language) for word in _WORD.findall(folded))
     if language == "ug":
         return " ".join(uyghur.analyse_word(word).lemma for word in _WORD.findall(folded))
     return folded
-
-
-@cache
-def _stemmer(language: str) -> Stemmer.Stemmer:
-    return Stemmer.Stemmer(_SNOWBALL[language])

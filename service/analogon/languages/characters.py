@@ -127,8 +127,7 @@ def fold(spelling: str) -> str:
 def _simplifier() -> Callable[[str], str]:
     import opencc
 
-    convert: Callable[[str], str] = opencc.OpenCC("t2s").convert
-    return convert
+    return opencc.OpenCC("t2s").convert
 
 
 @cache

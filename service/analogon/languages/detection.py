@@ -45,23 +45,18 @@ _SCRIPTS_OF_ONE_LANGUAGE = {
     "MYANMAR": "my",
 }
 _KANA_AS_HAN = dict.fromkeys((Kind.HIRAGANA, Kind.KATAKANA), Kind.HAN)
+"""Kana count as Han, since they are written together."""
 _NO_LANGUAGE = 1 << 31
 """Set in every letter's votes, since a `CharacterTable` cannot hold 0."""
 _MIN_VOTES = 2
 _MIN_SHARE = 0.15
 
 
-def _writing_systems(tokens: Tokens) -> Codes:
-    """Each token's script, with kana counted as Han: they are written together."""
+def detect(tokens: Tokens, bounds: Ints) -> tuple[list[str], Codes]:
+    """The language and the main script of each document."""
     scripts = tokens.scripts
     for kana, han in _KANA_AS_HAN.items():
         scripts[scripts == kana.value] = han
-    return scripts
-
-
-def detect(tokens: Tokens, bounds: Ints) -> tuple[list[str], Codes]:
-    """The language and the main script of each document."""
-    scripts = _writing_systems(tokens)
     size, width = len(bounds) - 1, max(Kind) + 1
     owners = np.repeat(np.arange(size), np.diff(bounds))
     counts = np.bincount(owners * width + scripts, minlength=size * width).reshape(size, width)
@@ -97,8 +92,7 @@ def _votes(spellings: list[str]) -> NDArray[np.uint32]:
     sizes = np.fromiter(map(len, spellings), np.int64, len(spellings))
     by_letters = np.bitwise_or.reduceat(_letter_votes(code_points("".join(spellings))), np.cumsum(sizes) - sizes)
     by_stop_words = np.fromiter(map(_stop_word_votes().get, spellings, repeat(0)), np.uint32, len(spellings))
-    votes: NDArray[np.uint32] = by_letters & ~np.uint32(_NO_LANGUAGE) | by_stop_words
-    return votes
+    return by_letters & ~np.uint32(_NO_LANGUAGE) | by_stop_words
 
 
 def _votes_of_letter(character: str) -> int:

@@ -6,7 +6,6 @@ in the genitive or instrumental. Here they may chain up to four words, and the o
 
 import re
 import unicodedata
-from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import product
 
@@ -92,17 +91,13 @@ def _pattern_table() -> Mask:
     return table
 
 
-def display(spellings: Sequence[str], gaps: Sequence[int]) -> str:
+@lru_cache(maxsize=1 << 16)
+def display(spellings: tuple[str, ...], gaps: tuple[int, ...]) -> str:
     """A term as a person would write it. The first of the `gaps` says whether a capital may be the sentence's.
 
-    >>> display(["Железной", "дороги"], [Gap.SENTENCE, Gap.SPACE])
+    >>> display(("Железной", "дороги"), (Gap.SENTENCE, Gap.SPACE))
     'железная дорога'
     """
-    return _display(tuple(spellings), tuple(map(int, gaps)))
-
-
-@lru_cache(maxsize=1 << 16)
-def _display(spellings: tuple[str, ...], gaps: tuple[int, ...]) -> str:
     words = [word if word.isalnum() else _INVISIBLE.sub("", unicodedata.normalize("NFC", word)) for word in spellings]
     scripts = {kind_of(word[0]) for word in words}
     # Latin letters come last, since names in them turn up inside every other language's phrases.

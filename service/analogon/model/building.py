@@ -70,21 +70,13 @@ class LastRun:
         is_few = (1 - self.unchanged_share) * len(self.is_old) < FEW_CHANGES
         return self.unchanged_share >= (0.5 if is_few else WARM_START_SHARE)
 
-    def start(self) -> PreviousTopLevel | None:
-        return PreviousTopLevel(self.paths[:, 0], self.known) if self.keeps_top_level else None
-
     def new_subjects(self, tree: Tree, ids: Longs) -> list[int]:
         """The highest nodes below the top that have no id yet and are made of new documents far beyond chance."""
         members = tree.members()
         sizes, old = np.diff(members.indptr), members @ self.is_old.astype(np.float32)
-        is_new = (
-            (ids < 0) & (sizes >= LEAST_NEW_SUBJECT) & (old * len(self.is_old) < OLD_SHARE * sizes * self.is_old.sum())
-        )
-        return [
-            node
-            for node in np.flatnonzero(is_new).tolist()
-            if tree.parents[node] >= 0 and not is_new[tree.parents[node]]
-        ]
+        has_few_old = old * len(self.is_old) < OLD_SHARE * sizes * self.is_old.sum()
+        is_new = (ids < 0) & (sizes >= LEAST_NEW_SUBJECT) & has_few_old
+        return np.flatnonzero(is_new & (tree.parents >= 0) & ~is_new[tree.parents]).tolist()
 
     def inherited_ids(self, tree: Tree) -> Longs:
         """The id that each node of the new tree takes over, or -1 if it continues no cluster."""
@@ -151,11 +143,10 @@ def build_model(
     newcomers, subjects = ids < 0, last.new_subjects(fitted, ids)
     ids[newcomers] = first_id + np.arange(newcomers.sum())
 
-    named = name_clusters(distinct_tree, phrases, partial(_spell_phrases, profiles, phrases), earlier)
+    spell = partial(_spell_phrases, profiles, phrases)
+    named = name_clusters(distinct_tree, phrases, spell, earlier)
     if space.alignment and len(set(languages)) > 1:
-        named = name_in_each_language(
-            named, distinct_tree, phrases, partial(_spell_phrases, profiles, phrases), languages
-        )
+        named = name_in_each_language(named, distinct_tree, phrases, spell, languages)
     names = dict(zip(ids.tolist(), named, strict=True))
     model = Model(
         options,
@@ -227,8 +218,9 @@ def _cluster_documents(
     if partition:
         top = partition(space)[rows]
     else:
+        start = PreviousTopLevel(last.paths[:, 0], last.known) if last and last.keeps_top_level else None
         with reproducible_blas():
-            top = top_level(graph, space.dense[rows], grain, last.start() if last else None)
+            top = top_level(graph, space.dense[rows], grain, start)
     return grow_tree(graph, top, last.paths if last else np.empty((len(rows), 0), np.int32))
 
 

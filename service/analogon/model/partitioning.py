@@ -43,10 +43,9 @@ def partition(space: Space, features: Features, options: ClusterOptions) -> Ints
         return min(max(found, 1), len(documents.rows))
 
     labels = np.full(len(space), -1, np.int32)
+    goal = ClusteringGoal(options.grain, count, options.threshold, count_clusters)
     with reproducible_blas():
-        found = METHODS[options.method].divide(
-            documents, ClusteringGoal(options.grain, count, options.threshold, count_clusters)
-        )
+        found = METHODS[options.method].divide(documents, goal)
         labels[documents.rows[found >= 0]] = renumber_by_size(found[found >= 0])
         if count and len(rest := np.setdiff1d(default.rows, documents.rows)):
             closeness = cosines_to_centres(space.dense[rest], space.dense[documents.rows], labels[documents.rows])

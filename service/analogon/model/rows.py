@@ -148,11 +148,8 @@ class Rows:
     def phrases(self, rows: Ints) -> PhraseTable:
         """The key phrases of these rows, which must be ascending."""
         size = len(self.model.keys)
-        return (
-            self.model.phrases.lists(rows[rows < size])
-            .concatenate(self.later.phrases.take(rows[rows >= size] - size))
-            .table()
-        )
+        own, later = self.model.phrases.lists(rows[rows < size]), self.later.phrases.take(rows[rows >= size] - size)
+        return own.concatenate(later).table()
 
     def phrase_counts(self, terms: Hashes) -> Longs:
         """How many present documents have each of these key phrases."""

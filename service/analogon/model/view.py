@@ -14,9 +14,7 @@ from analogon.model.model import Model, empty_model
 from analogon.model.profile import Profile
 from analogon.model.rows import Rows
 from analogon.terms.signatures import resemblance
-from analogon.vectors.similarity import (
-    rank_similar,
-)
+from analogon.vectors.similarity import rank_similar
 from analogon.vectors.space import gather_rows
 
 UNSORTED_LABEL = "Unsorted"

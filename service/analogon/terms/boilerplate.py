@@ -53,9 +53,8 @@ def learn_boilerplate(corpora: Sequence[Corpus], counted: Sequence[Mask]) -> Has
         owners = corpus.owners
         starts, _, rows = batch.locate(frequent, title_tokens(corpus))
         sightings.append((rows << 32 | (owners[starts] + offset))[mask[owners[starts]]])
-        has_content = (
-            np.add.reduceat(_mark_content_words(corpus), batch.sentence_starts, dtype=np.int32) >= _MIN_CONTENT_WORDS
-        )
+        is_content = ~corpus.lexicon.stop[corpus.words] & (corpus.tags != Tag.NUMBER.value)
+        has_content = np.add.reduceat(is_content, batch.sentence_starts, dtype=np.int32) >= _MIN_CONTENT_WORDS
         has_content &= mask[owners[batch.sentence_starts]]
         own_sentences.append(batch.sentences[has_content])
         sentence_owners.append(owners[batch.sentence_starts[has_content]] + offset)
@@ -68,8 +67,7 @@ def learn_boilerplate(corpora: Sequence[Corpus], counted: Sequence[Mask]) -> Has
     rarest = np.full(offset, documents)
     np.minimum.at(rarest, np.concatenate(sentence_owners), np.bincount(inverse)[inverse])
     is_evidence = np.bincount(rows)[rows] >= _MIN_FREQUENCY_RATIO * rarest[pair_owners]
-    learnt: Hashes = frequent[np.bincount(rows[is_evidence], minlength=len(frequent)) >= needed]
-    return learnt
+    return frequent[np.bincount(rows[is_evidence], minlength=len(frequent)) >= needed]
 
 
 def boilerplate_tokens(corpus: Corpus, passages: Hashes) -> Longs:
@@ -78,11 +76,6 @@ def boilerplate_tokens(corpus: Corpus, passages: Hashes) -> Longs:
         return np.empty(0, np.int64)
     starts, sizes, _ = _hash_passages(corpus).locate(passages, title_tokens(corpus))
     return ranges(starts, sizes)
-
-
-def _mark_content_words(corpus: Corpus) -> Mask:
-    plain: Mask = ~corpus.lexicon.stop[corpus.words] & (corpus.tags != Tag.NUMBER.value)
-    return plain
 
 
 def _hash_passages(corpus: Corpus) -> _Passages:

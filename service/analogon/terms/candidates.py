@@ -145,8 +145,7 @@ def _find_addresses(corpus: Corpus) -> tuple[Longs, Longs]:
 
     first = mark_run_starts(at - np.arange(len(at)))
     offsets, sizes = np.flatnonzero(first), run_sizes(first)
-    punctuation_counts, word_counts = (
-        np.add.reduceat(flags, offsets, dtype=np.int32) for flags in (punctuation, words)
-    )
+    punctuation_counts = np.add.reduceat(punctuation, offsets, dtype=np.int32)
+    word_counts = np.add.reduceat(words, offsets, dtype=np.int32)
     chosen = (punctuation_counts >= _MIN_PUNCTUATION) | (word_counts >= _MIN_SEPARATORS)
     return at[offsets[chosen]] - 1, at[offsets[chosen]] + sizes[chosen] - 1

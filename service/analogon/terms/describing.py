@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from analogon.arrays import Floats, Ints, Longs, ranges
+from analogon.arrays import Floats, Ints, Longs, Mask, ranges
 from analogon.errors import InvalidInputError
 from analogon.grouping import (
     lookup_rows,
@@ -36,8 +36,9 @@ def describe(corpus: Corpus, vocabulary: Vocabulary, method: str = "auto", limit
         raise InvalidInputError("The limit on key phrases must be 1 or more, not %(limit)s.", limit=limit)
     evidence = Evidence(corpus, vocabulary)
     phrases = evidence.phrases
-    tie_order = _order_for_ties(evidence)
-    scores = _promote_protected(evidence, score(evidence))
+    protected = lookup_rows(vocabulary.exclusions.protected.terms, phrases.firsts.terms) >= 0
+    tie_order = _order_for_ties(evidence, protected)
+    scores = _promote_protected(evidence, protected, score(evidence))
     lists = [
         _select_best(evidence, tie_order, scores, limit + _SPARE),
         _select_best(evidence, tie_order, score_composite_terms(evidence), limit),
@@ -58,19 +59,17 @@ def describe(corpus: Corpus, vocabulary: Vocabulary, method: str = "auto", limit
     )
 
 
-def _order_for_ties(evidence: Evidence) -> Longs:
+def _order_for_ties(evidence: Evidence, protected: Mask) -> Longs:
     """Order the candidates for breaking ties: protected phrases, then those that occur unnested, then the earliest."""
     phrases = evidence.phrases
-    unprotected = lookup_rows(evidence.vocabulary.exclusions.protected.terms, phrases.firsts.terms) < 0
-    classes = 2 * unprotected + (evidence.whole_counts == 0)
+    classes = 2 * ~protected + (evidence.whole_counts == 0)
     places = (classes << 36 | phrases.firsts.starts << 4 | (15 - phrases.firsts.sizes)).view(np.uint64)
     return sort_stably(places << np.uint64(26))[1]
 
 
-def _promote_protected(evidence: Evidence, scores: Floats) -> Floats:
+def _promote_protected(evidence: Evidence, protected: Mask, scores: Floats) -> Floats:
     """A protected phrase gets the highest score of its document."""
     owners = evidence.phrases.owners
-    protected = lookup_rows(evidence.vocabulary.exclusions.protected.terms, evidence.phrases.firsts.terms) >= 0
     highest = np.full(len(evidence.corpus), 1e-6, np.float32)
     np.maximum.at(highest, owners, scores)
     return np.where(protected, highest[owners], scores)
@@ -115,6 +114,5 @@ def _summarise(evidence: Evidence) -> list[tuple[tuple[int, int], ...]]:
     scores = evidence.ranks.sentences[rows] - ((sizes < _SENTENCE_WORDS[0]) | (sizes > _SENTENCE_WORDS[1]))
     rows = np.sort(rows[top_rows(nodes.sentence_owners[rows], scores.astype(np.float32), SUMMARY_SENTENCES)])
     starts, ends = corpus.starts[nodes.sentence_starts[rows]], corpus.ends[nodes.sentence_ends[rows] - 1]
-    return split_by_owner(
-        list(zip(starts.tolist(), ends.tolist(), strict=True)), nodes.sentence_owners[rows], len(corpus)
-    )
+    spans = list(zip(starts.tolist(), ends.tolist(), strict=True))
+    return split_by_owner(spans, nodes.sentence_owners[rows], len(corpus))

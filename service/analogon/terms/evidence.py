@@ -71,8 +71,7 @@ class Evidence:
     def idf(self) -> Floats:
         """Inverse document frequencies, always above 0. An unknown term has a document frequency of 1."""
         frequencies = np.maximum(self.look_up(self.vocabulary.document_frequencies), 1)
-        idf: Floats = np.log((max(self.vocabulary.documents, 1) + 1) / frequencies)
-        return idf
+        return np.log((max(self.vocabulary.documents, 1) + 1) / frequencies)
 
     @cached_property
     def entropies(self) -> Floats:
@@ -115,5 +114,4 @@ def take_or_zero(column: Ints | Floats, rows: Ints | Longs) -> Floats:
     """The values at the rows, and 0 for the row -1."""
     if not len(column):
         return np.zeros(len(rows), np.float32)
-    values: Floats = column[rows].astype(np.float32) * (rows >= 0)
-    return values
+    return column[rows].astype(np.float32) * (rows >= 0)

@@ -106,8 +106,7 @@ def interleave_topics(owners: Ints, phrase_topics: Longs, scores: Floats) -> Flo
     places = np.empty(len(order))
     places[order] = places_in_runs(mark_run_starts(groups[order]))
     places += np.where(phrase_topics == OUTLIER, np.bincount(owners)[owners], 0)
-    covering: Floats = (1 / (places + 2 - scores)).astype(np.float32)
-    return covering
+    return (1 / (places + 2 - scores)).astype(np.float32)
 
 
 def _count_matrix(nodes: Nodes) -> "scipy.sparse.csr_array":

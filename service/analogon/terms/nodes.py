@@ -99,5 +99,4 @@ def iterate_scores(
 
 def reciprocal(degrees: Scores) -> Scores:
     """`1 / degrees`, but 0 for a node with no edges, whose degree may be a rounding error away from 0."""
-    reciprocals: Scores = np.divide(1, degrees, out=np.zeros_like(degrees), where=degrees > 1e-9)
-    return reciprocals
+    return np.divide(1, degrees, out=np.zeros_like(degrees), where=degrees > 1e-9)

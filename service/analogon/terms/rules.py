@@ -80,13 +80,6 @@ class Exclusions:
     stop_words: PhraseList
     protected: PhraseList
 
-    def mark_allowed(self, corpus: Corpus) -> Mask:
-        """Mark the tokens that are neither boilerplate nor the user's stop words."""
-        allowed = np.ones(len(corpus.words), bool)
-        allowed[boilerplate_tokens(corpus, self.boilerplate)] = False
-        allowed[self.stop_words.find(corpus).tokens] = False
-        return allowed
-
 
 @dataclass(frozen=True, slots=True)
 class FilteredCorpus:
@@ -97,13 +90,16 @@ class FilteredCorpus:
     owners: Ints
     title: Mask
     allowed: Mask
+    """The tokens that are neither boilerplate nor the user's stop words."""
     content: Mask
     """Content tokens: those that are allowed and are not stop words of their language."""
     protected: Spans
 
     @classmethod
     def of(cls, corpus: Corpus, exclusions: Exclusions) -> Self:
-        allowed = exclusions.mark_allowed(corpus)
+        allowed = np.ones(len(corpus.words), bool)
+        allowed[boilerplate_tokens(corpus, exclusions.boilerplate)] = False
+        allowed[exclusions.stop_words.find(corpus).tokens] = False
         stop = corpus.lexicon.stop[corpus.words]
         content = allowed & ~stop
         protected = exclusions.protected.find(corpus)

@@ -117,5 +117,4 @@ def _adjacency_entropies(counts: Longs, strings: Longs, neighbours: Ints) -> Flo
     first = mark_run_starts(pairs)
     repeats = run_sizes(first)
     n_log_n = np.bincount(pairs[first] >> 32, repeats * np.log(repeats), minlength=len(counts))
-    entropies: Floats = (np.log(counts) - n_log_n / counts).astype(np.float32)
-    return entropies
+    return (np.log(counts) - n_log_n / counts).astype(np.float32)

@@ -119,8 +119,7 @@ def _stack_signatures(signatures: Sequence[Hashes] | Hashes) -> Hashes:
 
 
 def _nonzero_shorts(hashes: Hashes) -> Shorts:
-    shorts: Shorts = np.maximum((hashes >> np.uint64(8)).astype(np.uint16), 4)
-    return shorts
+    return np.maximum((hashes >> np.uint64(8)).astype(np.uint16), 4)
 
 
 def _hash_openings(corpus: Corpus, pairs: Hashes) -> Shorts:

@@ -67,8 +67,7 @@ def title_tokens(corpus: Corpus) -> Mask:
 def mark_punctuated(corpus: Corpus, spans: Spans) -> Mask:
     """Whether each span has punctuation between its words."""
     marks = np.cumsum(corpus.gaps >= Gap.PUNCTUATION.value, dtype=np.int32)
-    is_split: Mask = marks[spans.ends - 1] > marks[spans.starts]
-    return is_split
+    return marks[spans.ends - 1] > marks[spans.starts]
 
 
 def find(corpus: Corpus, wanted: Hashes, longest: int = MAX_WORDS) -> Spans:
@@ -116,9 +115,8 @@ class Phrases:
         offsets = np.flatnonzero(first)
         repeats = np.flatnonzero(~first)
         repeated = repeats - np.arange(1, len(repeats) + 1)
-        return cls(
-            occurrences[offsets], owners[offsets], run_sizes(first), occurrences, offsets, order, repeats, repeated
-        )
+        counts = run_sizes(first)
+        return cls(occurrences[offsets], owners[offsets], counts, occurrences, offsets, order, repeats, repeated)
 
     def __len__(self) -> int:
         return len(self.owners)
@@ -143,5 +141,4 @@ def mark_outranked(phrases: Phrases, scores: Floats, share: float = 1) -> Mask:
         around = best[spans.starts[rows]]
         nested[rows] = own_scores[rows] <= around
         best[spans.starts[rows]] = np.maximum(around, own_scores[rows])
-    enough: Mask = phrases.count(nested) >= share * phrases.counts
-    return enough
+    return phrases.count(nested) >= share * phrases.counts

@@ -62,8 +62,7 @@ class Spellings:
         return type(self)(offsets, words.astype(np.int32), self.gaps[places], letter_offsets, letters)
 
     def has(self, rows: Longs) -> Mask:
-        has: Mask = self.offsets[rows + 1] > self.offsets[rows]
-        return has
+        return self.offsets[rows + 1] > self.offsets[rows]
 
     def spell(self, rows: Longs) -> list[str]:
         sizes = self.offsets[rows + 1] - self.offsets[rows]

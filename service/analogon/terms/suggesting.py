@@ -69,9 +69,8 @@ class Corrector:
     def of(cls, vocabulary: Vocabulary) -> Self:
         spellings = vocabulary.spellings
         frequencies = np.zeros(len(spellings.letter_offsets) - 1, np.int32)
-        np.maximum.at(
-            frequencies, spellings.words, np.repeat(vocabulary.document_frequencies, np.diff(spellings.offsets))
-        )
+        of_their_terms = np.repeat(vocabulary.document_frequencies, np.diff(spellings.offsets))
+        np.maximum.at(frequencies, spellings.words, of_their_terms)
         commonest = np.argsort(-frequencies, kind="stable")[:MOST_WORDS].tolist()
         return cls(list(dict.fromkeys(word.lower() for word in _decode_words(spellings, commonest))))
 

@@ -55,11 +55,8 @@ class Vocabulary:
         """Each term's row, or -1."""
         return lookup_rows(self.terms, terms)
 
-    def spell(self, term: int) -> str | None:
-        """The term as a person would write it, or None unless several documents contain it."""
-        return self.spell_all(np.array([term], np.uint64))[0]
-
     def spell_all(self, terms: Hashes) -> list[str | None]:
+        """Each term as a person would write it, or None unless several documents contain it."""
         rows = self.rows(terms)
         known = rows >= 0
         known[known] = self.spellings.has(rows[known])
@@ -121,8 +118,7 @@ def _mark_representatives(corpora: Sequence[Corpus], spellings: Sequence[Hashes]
 def _hash_exact_texts(corpus: Corpus, spellings: Hashes) -> Hashes:
     written = spellings[corpus.words]
     written *= (corpus.starts * 32 + corpus.gaps * 2 + 1).astype(np.uint64)
-    sums: Hashes = np.diff(np.append(np.uint64(0), np.cumsum(written))[corpus.bounds])
-    return sums
+    return np.diff(np.append(np.uint64(0), np.cumsum(written))[corpus.bounds])
 
 
 @dataclass(frozen=True, slots=True)
@@ -155,9 +151,8 @@ class Tally:
         votes = weigh_votes(filtered.corpus, filtered.title, spans)
         columns = [mark_run_starts(terms, owners), ones, filtered.title[spans.starts], whole[order], votes]
         # The high bits keep the rows sorted by term, and the low bits group each term's forms.
-        keys = run_numbers(mark_run_starts(terms)).astype(np.uint64) << np.uint64(32) | joined(
-            forms, terms
-        ) >> np.uint64(32)
+        term_numbers = run_numbers(mark_run_starts(terms)).astype(np.uint64)
+        keys = term_numbers << np.uint64(32) | joined(forms, terms) >> np.uint64(32)
         order = np.argsort(keys, kind="stable")
         offsets = np.flatnonzero(mark_run_starts(keys[order]))
         sums = np.stack([np.add.reduceat(column[order], offsets, dtype=np.int32) for column in columns], 1)

@@ -52,7 +52,7 @@ class DefaultVectors:
 
     def __init__(self, space: Space) -> None:
         self._space = space
-        self.rows = np.flatnonzero((np.diff(space.sparse.bounds) > 0) & (space.originals == np.arange(len(space))))
+        self.rows = np.flatnonzero((np.diff(space.sparse.bounds) > 0) & space.is_original)
         self.projected = space.dense[self.rows]
 
     @cached_property

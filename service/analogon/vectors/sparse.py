@@ -33,9 +33,8 @@ class Sparse:
     @property
     def matrix(self) -> Matrix:
         """A SciPy view of the same arrays, not a copy."""
-        return scipy.sparse.csr_array(
-            (self.values, self.columns, self.bounds), shape=(len(self.bounds) - 1, self.width)
-        )
+        shape = len(self.bounds) - 1, self.width
+        return scipy.sparse.csr_array((self.values, self.columns, self.bounds), shape)
 
 
 def bounds_of(owners: Ints, rows: int) -> Ints:

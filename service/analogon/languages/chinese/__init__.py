@@ -1,4 +1,4 @@
-"""Chinese: jieba's segmentation and pieces of speech, over text folded to simplified characters."""
+"""Chinese: jieba's segmentation and parts of speech, over text folded to simplified characters."""
 
 from functools import cache
 

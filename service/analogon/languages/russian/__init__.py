@@ -1,5 +1,7 @@
 """Russian: pymorphy3's dictionary, rules of case and agreement, and terms shown in the nominative."""
 
+from functools import partial
+
 from analogon.languages.characters import Kind
 from analogon.languages.corpus import Grammar, Tag
 from analogon.languages.language import Language
@@ -15,7 +17,7 @@ RUSSIAN = Language(
     never_appended=(Tag.VERB, Tag.ADVERB),
     governed=grammar.governed,
     corrections=(
-        (grammar.find_hidden_nouns, grammar.analyse_as_noun),
+        (grammar.find_hidden_nouns, partial(grammar.analyse_word, as_noun=True)),
         (grammar.find_hidden_prepositions, grammar.analyse_as_preposition),
     ),
     variants=grammar.variants,

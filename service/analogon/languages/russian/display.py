@@ -131,9 +131,7 @@ def _find_main_noun(forms: list[_Form]) -> tuple[int | None, int]:
 
 def _is_noun_before_name(form: _Form, following: _Form) -> bool:
     """Whether a word that agrees with the name after it is a noun all the same, as in «сборной России»."""
-    if following.tag != Tag.PROPER_NOUN:
-        return False
-    return form.tag == Tag.PROPER_NOUN or is_often_noun(form.word)
+    return following.tag == Tag.PROPER_NOUN and (form.tag == Tag.PROPER_NOUN or is_often_noun(form.word))
 
 
 def _is_also_noun(form: _Form) -> bool:
@@ -148,7 +146,8 @@ def _end_of_names(forms: list[_Form], main: int, cases: int, words: list[str]) -
     lemmas = {parse.lemma for parse in forms[main].parses}
     named = words[main].istitle() and forms[main].is_person
     if not named and lemmas.isdisjoint(word_list("russian/titles")):
-        cases &= ~GENITIVE if forms[main].tag == Tag.NOUN and _is_animate(forms[main]) else 0
+        is_animate = forms[main].tag == Tag.NOUN and "anim" in forms[main].parses[0].slot.cells[0].names
+        cases &= ~GENITIVE if is_animate else 0
     end = main + 1
     while end < len(forms) and words[end].istitle() and forms[end].is_person:
         cases &= forms[end].name_cases
@@ -156,10 +155,6 @@ def _end_of_names(forms: list[_Form], main: int, cases: int, words: list[str]) -
             break
         end += 1
     return end
-
-
-def _is_animate(form: _Form) -> bool:
-    return "anim" in form.parses[0].slot.cells[0].names
 
 
 def _choose_parse(form: _Form, cases: int, alone: bool) -> tuple[Parse | None, int]:

@@ -87,10 +87,6 @@ def analyse_word(spelling: str, as_noun: bool = False) -> Word:
     return Word(best.lemma, tag, stop, traits, tuple(others))
 
 
-def analyse_as_noun(spelling: str) -> Word:
-    return analyse_word(spelling, as_noun=True)
-
-
 def analyse_as_preposition(spelling: str) -> Word:
     return analyse_word(spelling)._replace(tag=Tag.PREPOSITION, stop=True, traits=0)
 
@@ -173,7 +169,7 @@ def _analyse_unknown(word: str, spelling: str) -> Word:
     """Guessed lemmas differ between the forms of one name, so a word outside the dictionary only loses its ending."""
     stem = _ENDING.sub("", word)
     slot = guess(word[-4:])
-    if not slot or (spelling.isupper() and len(spelling) <= LONGEST_ACRONYM):
+    if not slot or is_acronym(spelling):
         return Word(stem, Tag.PROPER_NOUN, False, ANY_CASE | _NOT_A_PERSON)
     if spelling[0].isupper() and not (slot.tag == Tag.ADJECTIVE and "ск" in word[-5:]):
         return Word(stem, Tag.PROPER_NOUN, False, ANY_CASE)
