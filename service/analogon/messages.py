@@ -95,7 +95,7 @@ WORDINGS = {
     Remedy.FORCE_PRUNE: Wording(
         "If they are really gone, give --force with --prune.",
         "If they are really gone, give `force` with `prune`.",
-        "If they are really gone, an admin can run `analogon index --prune --force`.",
+        "If they are really gone, an admin can force the pruning from the command line.",
     ),
     Remedy.LIST_CLUSTERS: Wording(
         "`analogon clusters` lists the present ones.",

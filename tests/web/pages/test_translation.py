@@ -24,7 +24,6 @@ COMMANDS_ONLY = ("web/listening.py", "operations/evaluate/", "operations/ingest/
 """No page reaches these."""
 FLAGS_ALLOWED = (
     "is the backup of",  # A page's backup is a download, which overwrites no file.
-    "Nothing was pruned",  # Only the command prunes by hand.
     "hf download",  # Another program's command.
 )
 
