@@ -83,9 +83,8 @@ class Alias:
     def point_to(self, index: str, *displaced: str) -> None:
         """One call moves the alias and removes the displaced indices."""
         add = {"add": {"index": index, "alias": self.name, "is_write_index": True}}
-        self.connection.call(
-            "POST", "/_aliases", {"actions": [add, *({"remove_index": {"index": old}} for old in displaced)]}
-        )
+        removals = [{"remove_index": {"index": old}} for old in displaced]
+        self.connection.call("POST", "/_aliases", {"actions": [add, *removals]})
 
     def create(self) -> None:
         if not self.versions():

@@ -30,20 +30,17 @@ class ElasticsearchBlobs:
         # Chunks go missing when the blob is replaced or deleted under the reader.
         while (first := self._fetch_first_chunk(name, "data")) and first["_source"]["upload"] != tried:
             tried, ids = first["_source"]["upload"], _further_ids(first["_source"])
-            found = [
-                first,
-                *(chunk for some in chunks(ids, _CHUNKS_AT_ONCE) for chunk in self._alias.fetch(some, "data")),
-            ]
-            if len(found) == len(ids) + 1:
-                return b"".join(zstandard.decompress(base64.b64decode(chunk["_source"]["data"])) for chunk in found)
+            further = [chunk for some in chunks(ids, _CHUNKS_AT_ONCE) for chunk in self._alias.fetch(some, "data")]
+            if len(further) == len(ids):
+                encoded = (chunk["_source"]["data"] for chunk in (first, *further))
+                return b"".join(zstandard.decompress(base64.b64decode(data)) for data in encoded)
         return None
 
     def put(self, name: str, value: bytes) -> None:
         upload = _new_upload(name, value)
         for some in chunks(list(enumerate(_further_ids(upload), 1)), _CHUNKS_AT_ONCE):
-            bulk.write(
-                self._alias, [bulk.Action("index", id, _encode_chunk(upload, value, id, chunk)) for chunk, id in some]
-            )
+            actions = [bulk.Action("index", id, _encode_chunk(upload, value, id, chunk)) for chunk, id in some]
+            bulk.write(self._alias, actions)
         first, old = _encode_chunk(upload, value, name, 0), None
         # Guarded, so that of two writers each removes exactly the chunks that it displaced.
         while bulk.write(self._alias, [bulk.guard_write(old, name, first)]):

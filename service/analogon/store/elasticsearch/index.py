@@ -36,10 +36,7 @@ class ElasticsearchIndex:
     def put(self, items: Sequence[Entry | Tombstone], expected: Mapping[int, int]) -> list[int]:
         # The stamp tells this call's own write from another's, should a request be repeated.
         stamp = uuid.uuid4().hex
-        bodies = {
-            source["key"]: msgspec.json.encode(source | {"stamp": stamp})
-            for source in map(sources.encode_source, items)
-        }
+        bodies = sources.encode_sources(items, stamp)
         for _ in pauses(BLOCK_SECONDS):
             try:
                 return self._write(bodies, expected, stamp)
@@ -53,10 +50,8 @@ class ElasticsearchIndex:
         return self._write(bodies, expected, stamp)
 
     def heads(self, keys: Sequence[int]) -> dict[int, Head]:
-        return {
-            key: sources.decode_head(stored["_source"])
-            for key, stored in self._fetch(keys, sources.HEAD_FIELDS).items()
-        }
+        found = self._fetch(keys, sources.HEAD_FIELDS)
+        return {key: sources.decode_head(stored["_source"]) for key, stored in found.items()}
 
     def get(self, keys: Sequence[int]) -> dict[int, Entry]:
         return self._fetch_live(keys, (), sources.decode_entry)
@@ -118,12 +113,10 @@ class ElasticsearchIndex:
         """Writes a new index, then moves the alias to it."""
         index = f"{self.alias.newest_index}-{mark}"
         self.alias.create_index(index)
+        place = {"_index": own_alias(index)}
         for items in batches:
-            bodies = {str(source["key"]): source | {"stamp": mark} for source in map(sources.encode_source, items)}
-            place = {"_index": own_alias(index)}
-            if bulk.write(
-                self.alias, [bulk.Action("index", id, msgspec.json.encode(body), place) for id, body in bodies.items()]
-            ):
+            bodies = sources.encode_sources(items, mark)
+            if bulk.write(self.alias, [bulk.Action("index", str(key), body, place) for key, body in bodies.items()]):
                 raise self.alias.connection.not_ready(index)
         self.alias.connection.refresh(index)
         self.alias.point_to(index, *self.alias.versions())

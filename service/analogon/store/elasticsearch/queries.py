@@ -126,11 +126,10 @@ def _any_of(queries: list[Json]) -> Json:
 
 
 def _keyword_filter(keyword: Keyword) -> Json:
+    values = fit_keywords(keyword.values)
     if keyword.field.startswith(METADATA):
-        return _metadata_filter(
-            keyword.field.removeprefix(METADATA), {"terms": {"metadata.values": fit_keywords(keyword.values)}}
-        )
-    return {"terms": {keyword.field: fit_keywords(keyword.values)}} if keyword.field in _KEYWORD_FIELDS else _NOTHING
+        return _metadata_filter(keyword.field.removeprefix(METADATA), {"terms": {"metadata.values": values}})
+    return {"terms": {keyword.field: values}} if keyword.field in _KEYWORD_FIELDS else _NOTHING
 
 
 def _range_filter(bounds: Range) -> Json:

@@ -4,14 +4,12 @@ Documents are copied until few are left behind; then writes are blocked for the 
 call. Each step is safe to repeat and to run in several processes, so whoever meets the block finishes the move.
 """
 
-import msgspec
-
 from analogon.chunks import chunks
 from analogon.store.elasticsearch import bulk
 from analogon.store.elasticsearch.aliases import Alias, ignore_missing_index, own_alias
 from analogon.store.elasticsearch.changes import changes_since
 from analogon.store.elasticsearch.connection import Json, path
-from analogon.store.elasticsearch.sources import decode_entry, decode_head, encode_source
+from analogon.store.elasticsearch.sources import decode_entry, decode_head, encode_sources
 
 _BATCH = 200
 _MAX_OPEN_PASSES = 5
@@ -57,6 +55,5 @@ def _copy_action(stored: Json, index: str) -> bulk.Action:
     item = decode_head(source).tombstone if source["deleted"] else decode_entry(source)
     # With the old index's version, a slow copier can never overwrite a later state.
     options = {"_index": own_alias(index), "version": stored["_version"], "version_type": "external"}
-    return bulk.Action(
-        "index", stored["_id"], msgspec.json.encode(encode_source(item) | {"stamp": source["stamp"]}), options
-    )
+    (body,) = encode_sources([item], source["stamp"]).values()
+    return bulk.Action("index", stored["_id"], body, options)

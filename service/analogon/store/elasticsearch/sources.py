@@ -23,7 +23,11 @@ DOCUMENT_FIELDS = ("deleted", "document", "text")
 _MAX_KEYWORD_CHARACTERS = 8000
 
 
-def encode_source(item: Entry | Tombstone) -> Json:
+def encode_sources(items: Iterable[Entry | Tombstone], stamp: str) -> dict[int, bytes]:
+    return {source["key"]: msgspec.json.encode(source | {"stamp": stamp}) for source in map(_build_source, items)}
+
+
+def _build_source(item: Entry | Tombstone) -> Json:
     head = Head.of(item)
     if isinstance(item, Tombstone):
         return {name: value for name in HEAD_FIELDS if (value := getattr(head, name)) != ""}

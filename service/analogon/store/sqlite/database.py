@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from analogon.errors import StoreFullError, UnavailableError
 from analogon.retrying import pauses
@@ -81,6 +82,10 @@ class Database:
             connection.execute("BEGIN")
             yield connection
 
+    def query(self, statement: str, *parameters: object) -> list[Any]:
+        with self.snapshot() as connection:
+            return connection.execute(statement, parameters).fetchall()
+
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
         with self._borrow_connection() as connection, connection:
@@ -92,9 +97,7 @@ class Database:
 
         Otherwise the commit would succeed, and leave the disk full with a log that cannot be emptied.
         """
-        (size,) = connection.execute(
-            "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
-        ).fetchone()
+        size = _read_pragma(connection, "page_count") * _read_pragma(connection, "page_size")
         needed = max(size - self.path.stat().st_size, 0) + min(size, _CACHE_KIB << 10)
         if shutil.disk_usage(self.path.parent).free < needed:
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
@@ -142,7 +145,7 @@ class Database:
         make_private(self.path.parent)
         connection = sqlite3.connect(self.path, _WAIT_SECONDS, isolation_level=None, check_same_thread=False)
         try:
-            version = _read_version(connection)
+            version = _read_pragma(connection, "user_version")
             refuse_newer(version, str(self.path))
             connection.executescript(_PRAGMAS)
             if not version:
@@ -157,15 +160,15 @@ class Database:
     def _create_tables(self, connection: sqlite3.Connection) -> None:
         with connection:
             connection.execute("BEGIN IMMEDIATE")
-            if (version := _read_version(connection)) < FORMAT_VERSION:
+            if (version := _read_pragma(connection, "user_version")) < FORMAT_VERSION:
                 newer = [step for number, steps in sorted(self._upgrades.items()) if number > version for step in steps]
                 for statement in newer if version else self._schema:
                     connection.execute(statement)
                 connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
 
 
-def _read_version(connection: sqlite3.Connection) -> int:
-    return int(connection.execute("PRAGMA user_version").fetchone()[0])
+def _read_pragma(connection: sqlite3.Connection, name: str) -> int:
+    return int(connection.execute(f"PRAGMA {name}").fetchone()[0])
 
 
 def _start_log(connection: sqlite3.Connection) -> None:

@@ -90,18 +90,14 @@ class SqliteIndex:
             extreme, direction = ("max", "DESC") if order.descending else ("min", "ASC")
             value = f"SELECT {extreme}(+value) FROM numbers WHERE numbers.row = live.row AND name = ?"
             ranking, names = f"({value}) {direction} NULLS LAST, ", [order.name]
-        with self.database.snapshot() as connection:
-            rows = connection.execute(
-                f"SELECT live.key, {match.score} AS score FROM {match.source} ORDER BY {ranking}live.key LIMIT ?",
-                (*match.parameters, *names, limit),
-            ).fetchall()
+        statement = f"SELECT live.key, {match.score} AS score FROM {match.source} ORDER BY {ranking}live.key LIMIT ?"
+        rows = self.database.query(statement, *match.parameters, *names, limit)
         keys, scores = zip(*rows, strict=True) if rows else ((), ())
         return Matches(np.array(keys, np.int64), np.array(scores, np.float32))
 
     def count(self, selection: Selection) -> int:
         match = compile_selection(selection)
-        with self.database.snapshot() as connection:
-            return int(connection.execute(f"SELECT count(*) FROM {match.source}", match.parameters).fetchone()[0])
+        return int(self.database.query(f"SELECT count(*) FROM {match.source}", *match.parameters)[0][0])
 
     def select(self, selection: Selection) -> Keys:
         match = compile_selection(selection)
@@ -112,8 +108,7 @@ class SqliteIndex:
         if compile_selection(selection).parameters:
             return self.survey(selection, size)[1]
         # The whole collection's facets are cached: they cost the most, and every visitor's first page needs them.
-        with self.database.snapshot() as connection:
-            moment, known = (size, *connection.execute("SELECT epoch, writes FROM state").fetchone()), self._all_facets
+        moment, known = (size, self.database.query("SELECT epoch, writes FROM state")), self._all_facets
         if known[0] != moment:
             known = self._all_facets = moment, self.survey(selection, size)[1]
         return {field: list(values) for field, values in known[1].items()}
@@ -140,8 +135,7 @@ class SqliteIndex:
                 self.database.scrub()
 
     def has_mark(self, mark: str) -> bool:
-        with self.database.snapshot() as connection:
-            return bool(connection.execute("SELECT epoch = ? FROM state", (mark,)).fetchone()[0])
+        return bool(self.database.query("SELECT epoch = ? FROM state", mark)[0][0])
 
     def drop(self) -> None:
         """The file is emptied, not removed, since other processes may have it open."""
@@ -152,11 +146,8 @@ class SqliteIndex:
         self.database.scrub(shrink=True)
 
     def _fetch_rows(self, columns_and_tables: str, keys: Sequence[int]) -> list[Any]:
-        with self.database.snapshot() as connection:
-            return connection.execute(
-                f"SELECT key, {columns_and_tables} WHERE key IN (SELECT value FROM json_each(?))",
-                (json.dumps(list(map(int, keys))),),
-            ).fetchall()
+        statement = f"SELECT key, {columns_and_tables} WHERE key IN (SELECT value FROM json_each(?))"
+        return self.database.query(statement, json.dumps(list(map(int, keys))))
 
 
 def _clear_tables(connection: sqlite3.Connection, epoch: str) -> None:

@@ -57,10 +57,8 @@ class SqliteRecords:
         return self.get_many([name]).get(name)
 
     def get_many(self, names: Sequence[str]) -> dict[str, Record]:
-        with self.database.snapshot() as connection:
-            rows = connection.execute(
-                f"SELECT name, value, version FROM records WHERE name IN ({', '.join('?' * len(names))})", names
-            ).fetchall()
+        placeholders = ", ".join("?" * len(names))
+        rows = self.database.query(f"SELECT name, value, version FROM records WHERE name IN ({placeholders})", *names)
         return {name: Record(value, version) for name, value, version in rows}
 
     def put(self, name: str, value: bytes, version: str | None) -> bool:
@@ -80,11 +78,8 @@ class SqliteRecords:
         self.database.scrub()
 
     def scan(self, prefix: str) -> Iterator[tuple[str, Record]]:
-        with self.database.snapshot() as connection:
-            rows = connection.execute(
-                "SELECT name, value, version FROM records WHERE name BETWEEN ? AND ? ORDER BY name",
-                (prefix, prefix + LAST_CHARACTER),
-            ).fetchall()
+        statement = "SELECT name, value, version FROM records WHERE name BETWEEN ? AND ? ORDER BY name"
+        rows = self.database.query(statement, prefix, prefix + LAST_CHARACTER)
         return ((name, Record(value, version)) for name, value, version in rows)
 
 
@@ -95,8 +90,7 @@ class SqliteOriginals:
         self.database = Database(path, _ORIGINALS_SCHEMA)
 
     def get(self, name: str) -> bytes | None:
-        with self.database.snapshot() as connection:
-            rows = connection.execute("SELECT data FROM parts WHERE name = ? ORDER BY part", (name,)).fetchall()
+        rows = self.database.query("SELECT data FROM parts WHERE name = ? ORDER BY part", name)
         return b"".join(data for (data,) in rows) if rows else None
 
     def put_many(self, values: Mapping[str, bytes]) -> None:
@@ -110,12 +104,8 @@ class SqliteOriginals:
                 connection.executemany("INSERT OR REPLACE INTO parts VALUES (?, ?, ?)", rows)
 
     def names(self, prefix: str) -> list[str]:
-        with self.database.snapshot() as connection:
-            rows = connection.execute(
-                "SELECT DISTINCT name FROM parts WHERE name BETWEEN ? AND ? ORDER BY name",
-                (prefix, prefix + LAST_CHARACTER),
-            )
-            return [name for (name,) in rows]
+        statement = "SELECT DISTINCT name FROM parts WHERE name BETWEEN ? AND ? ORDER BY name"
+        return [name for (name,) in self.database.query(statement, prefix, prefix + LAST_CHARACTER)]
 
     def remove(self, names: Sequence[str]) -> None:
         if names:

@@ -124,10 +124,9 @@ def _write_rows(connection: sqlite3.Connection, batch: Mapping[int, EncodedItem]
         "UPDATE state SET writes = writes + 1, epoch = iif(epoch = '', ?, epoch)", (uuid.uuid4().hex[:16],)
     )
     (written,) = connection.execute("SELECT writes FROM state").fetchone()
-    heads = {row: item.head for row, item in batch.items()}
     connection.executemany(
         "INSERT OR REPLACE INTO heads VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        [(row, written, *_head_columns(head)) for row, head in heads.items()],
+        [(row, written, *_head_columns(item.head)) for row, item in batch.items()],
     )
     for table in ROW_TABLES:
         connection.executemany(f"DELETE FROM {table} WHERE row = ?", [(row,) for row in replaced])
