@@ -1,6 +1,6 @@
 """Type inference for columns: numbers, dates and booleans that a table holds as text."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from typing import Any
@@ -84,7 +84,7 @@ def _infer_types(
     table: Table, sample: list[Record], names: Sequence[str], options: ReadOptions
 ) -> dict[str, _ColumnType]:
     stated: set[str | None] = {options.decimal_mark, options.date_order}
-    values = _collect_values(iter(sample), names)
+    values = _collect_values(sample, names)
     types = {name: _infer_type(name, values[name], table, stated) for name in names}
     # Later rows often settle what the first ones leave open: 13/02/2024 tells how to read 01/02/2024.
     if unsettled := [name for name in names if types[name].is_ambiguous or (table.is_grid and _is_blank(name, sample))]:
@@ -100,7 +100,7 @@ def _is_blank(name: str, sample: list[Record]) -> bool:
     return all(isinstance(fields, Message) or fields.get(name, "") == "" for _, fields in sample)
 
 
-def _collect_values(records: Iterator[Record], names: Sequence[str]) -> dict[str, _Values]:
+def _collect_values(records: Iterable[Record], names: Sequence[str]) -> dict[str, _Values]:
     values: dict[str, _Values] = {name: {} for name in names}
     dated = set(filter(is_date_name, names))  # A workbook may hold these as plain numbers.
     for line, fields in records:
@@ -117,9 +117,7 @@ def _infer_type(name: str, values: _Values, table: Table, known: set[str | None]
     if table.is_grid and values and all(value.lower() in _BOOLEANS for value in values):
         return _ColumnType(lambda value: _BOOLEANS.get(value.lower()))
     with_digits = [value for value in values if len(value) <= _LONGEST_VALUE and any(map(str.isdigit, value))]
-    if len(with_digits) < _LEAST_SHARE * len(values) or not values:
-        return _ColumnType()
-    if all(map(is_iso_date, values)):
+    if not values or len(with_digits) < _LEAST_SHARE * len(values) or all(map(is_iso_date, values)):
         return _ColumnType()
     if table.is_grid and is_date_name(name) and all(map(parse_numeric_date, values)):
         return _ColumnType(

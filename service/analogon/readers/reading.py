@@ -70,15 +70,13 @@ def _plan_file(file: InputFile, opener: Opener, allowance: Allowance, depth: int
         elif format_.kind == "table":
             yield partial(_reject_on_failure, file, partial(_read_tables, file, format_, opener))
         else:
-            task = partial(_read_document, file, format_, opener.options, opener.settings)
-            yield partial(_reject_on_failure, file, _submit_task(task, file, opener) if format_.isolated else task)
+            task: _Deferred = partial(_read_document, file, format_, opener.options, opener.settings)
+            if format_.isolated:
+                submit = opener.pool.submit_quick if file.size <= _SMALL_BYTES else opener.pool.submit
+                task = submit(task).result
+            yield partial(_reject_on_failure, file, task)
     except InvalidInputError as error:
         yield partial(list, [Rejection.of(file.name, error.message)])
-
-
-def _submit_task(task: Callable[[], list[Item]], file: InputFile, opener: Opener) -> _Deferred:
-    submit = opener.pool.submit_quick if file.size <= _SMALL_BYTES else opener.pool.submit
-    return submit(task).result
 
 
 def _reject_on_failure(file: InputFile, items: _Deferred) -> Iterator[Item]:

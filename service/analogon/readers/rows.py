@@ -61,16 +61,14 @@ def choose_table_columns(table: Table, rows: list[dict[str, Any]], options: Read
     names = column_names(rows)
     if options.text_columns and not has_text_name(names, options):
         wanted, present = quote_names(options.text_columns), quote_names(names)
-        cause = message("There is no column %(wanted)s. The columns are %(columns)s.", wanted=wanted, columns=present)
-        raise NoTextError(cause)
+        raise NoTextError("There is no column %(wanted)s. The columns are %(columns)s.", wanted=wanted, columns=present)
     require_columns((options.id_column, options.title_column, *options.text_columns), names)
     # If JSON records have a key such as "text", their values are not examined, and other keys stay metadata.
     columns = choose_columns(names, options, rows if table.is_grid or not has_text_name(names, options) else ())
     if not columns.text:
-        cause = message(
+        raise NoTextError(
             "None of the columns %(columns)s holds text.", Remedy.NAME_TEXT_COLUMN, columns=quote_names(names)
         )
-        raise NoTextError(cause)
     return columns
 
 
@@ -82,8 +80,9 @@ def _read_table(table: Table, place: str, source: str, options: ReadOptions, set
     rows = readable_rows(sample)
     names = column_names(rows)
     columns = choose_table_columns(table, rows, options) if rows else Columns(("text",))
-    yield from (Note(place, note) for note in (*table.notes, *_describe_choices(columns, table, rows)))
-    conversion = Conversion(table, sample, [name for name in names if name not in columns.taken], options)
+    other_names = [name for name in names if name not in columns.taken]
+    yield from (Note(place, note) for note in (*table.notes, *_describe_choices(columns, table, rows, other_names)))
+    conversion = Conversion(table, sample, other_names, options)
 
     @lru_cache(maxsize=256)
     def choose_for_keys(keys: tuple[str, ...]) -> Columns:
@@ -125,20 +124,18 @@ def _convert_to_text(fields: dict[str, Any], columns: Columns) -> None:
     for name in columns.text:
         if type(fields[name]) is not str:
             fields[name] = as_text(fields[name])
-    if columns.id:
-        fields[columns.id] = as_text(fields[columns.id]).strip()
-    if columns.title:
-        fields[columns.title] = as_text(fields[columns.title]).strip()
+    for name in filter(None, (columns.id, columns.title)):
+        fields[name] = as_text(fields[name]).strip()
 
 
-def _describe_choices(columns: Columns, table: Table, rows: list[dict[str, Any]]) -> Iterator[Message]:
+def _describe_choices(
+    columns: Columns, table: Table, rows: list[dict[str, Any]], others: list[str]
+) -> Iterator[Message]:
     if rows and is_export(rows[0]):
         return
     if table.is_grid or not columns.taken <= {"id", "title", "text"}:
         yield columns.describe()
-    if unused := find_prose_columns(
-        [name for name in column_names(rows) if name not in columns.taken], rows, _LONG_PROSE
-    ):
+    if unused := find_prose_columns(others, rows, _LONG_PROSE):
         yield message(
             "The long texts in %(columns)s are kept as metadata.", Remedy.ADD_TEXT_COLUMNS, columns=quote_names(unused)
         )

@@ -105,15 +105,15 @@ def _find_header(rows: list[Sequence[Any]], options: ReadOptions) -> int | None:
     for row, cells in enumerate(filled):
         names = [cell for cell in cells if isinstance(cell, str) and len(cell) <= _LONGEST_NAME]
         has_usual_name = has_text_name(names, options) or (len(names) > 1 and any(map(is_usual_name, names)))
-        if has_usual_name and row <= first_full + 3 and _is_like_header(cells, lenient=True):
+        # One known name is enough: surveys put questions beside those, and reports years.
+        if has_usual_name and row <= first_full + 3:
             return row
-    return first_full if _is_like_header(filled[first_full], lenient=False) else None
+    return first_full if _is_like_header(filled[first_full]) else None
 
 
-def _is_like_header(cells: list[Any], lenient: bool) -> bool:
-    """`lenient` is for a row with a known column name: surveys put questions beside those, and reports years."""
+def _is_like_header(cells: list[Any]) -> bool:
     like_names = sum(isinstance(cell, str) and _is_like_name(cell.strip()) for cell in cells)
-    return lenient or like_names == len(cells) or (like_names > 2 and 4 * like_names >= 3 * len(cells))
+    return like_names == len(cells) or (like_names > 2 and 4 * like_names >= 3 * len(cells))
 
 
 def _is_like_name(text: str) -> bool:

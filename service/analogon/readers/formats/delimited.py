@@ -37,12 +37,9 @@ def tables(path: Path, options: ReadOptions, settings: Settings) -> Iterator[Tab
     csv.field_size_limit(_LARGEST_FIELD)
     lines = partial(_read_lines, path, encoding, delimiter, bool(hint), settings)
     if table := build_grid_table(lines, options, delimiter=delimiter):
-        guessed = (
-            ()
-            if options.encoding or encoding.startswith("utf")
-            else (message("Read as %(encoding)s.", encoding=encoding),)
-        )
-        yield replace(table, notes=(*guessed, *table.notes))
+        if not options.encoding and not encoding.startswith("utf"):
+            table = replace(table, notes=(message("Read as %(encoding)s.", encoding=encoding), *table.notes))
+        yield table
 
 
 def is_table(file: InputFile, first_bytes: bytes, options: ReadOptions) -> bool:

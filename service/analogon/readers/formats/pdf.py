@@ -14,7 +14,7 @@ from typing import Any
 import pypdfium2 as pdfium
 
 from analogon.errors import InvalidInputError
-from analogon.messages import message
+from analogon.messages import Message, message
 from analogon.readers.building import Extract, check_length, join_pages
 from analogon.readers.formats.package import LOCKED
 from analogon.readers.formats.pdf_lines import reorder_lines, unwrap
@@ -68,15 +68,13 @@ def extract(path: Path, options: ReadOptions, settings: Settings) -> Extract:
         about = {key: pdf.get_metadata_value(key).strip() for key in ("Title", "Author", "CreationDate")}
     text, starts = join_pages(unwrap(_drop_running_lines(pages)))
     unread = [str(number) for number, page in enumerate(pages, 1) if page.is_unread_scan]
-    advice = (
-        message("OCR found none.")
-        if unread and find_tesseract()
-        else message("Install Tesseract to read scanned pages.")
-    )
-    if unread and not text:
-        raise InvalidInputError("The PDF has no text, only pictures of pages. %(advice)s", advice=advice)
-    note = message("These scanned pages have no text: %(pages)s. %(advice)s", pages=", ".join(unread), advice=advice)
-    notes = (note,) if unread else ()
+    notes: tuple[Message, ...] = ()
+    if unread:
+        advice = message("OCR found none.") if find_tesseract() else message("Install Tesseract to read scanned pages.")
+        if not text:
+            raise InvalidInputError("The PDF has no text, only pictures of pages. %(advice)s", advice=advice)
+        numbers = ", ".join(unread)
+        notes = (message("These scanned pages have no text: %(pages)s. %(advice)s", pages=numbers, advice=advice),)
     title, author = ("" if _PLACEHOLDER.fullmatch(about[key]) else about[key] for key in ("Title", "Author"))
     date = _DATE.match(about["CreationDate"])
     return Extract(text, title, {"author": author, "date": date and "-".join(date.groups())}, starts, notes)
@@ -164,9 +162,8 @@ def _recognise_page(page: Any) -> list[str]:
     page.render(scale=scale, grayscale=True).to_pil().convert("L").save(picture, "PPM")
     image, source = picture.getvalue(), ("stdin", "stdout", "--dpi", str(round(72 * scale)))
     # All four languages at once are several times slower than the right one, and confuse letters that look alike.
-    found = dict(
-        re.findall(r"^(.+): (.+?)\s*$", _run_tesseract(*source, "--psm", "0", image=image).stdout.decode(), re.M)
-    )
+    detection = _run_tesseract(*source, "--psm", "0", image=image).stdout.decode()
+    found = dict(re.findall(r"^(.+): (.+?)\s*$", detection, re.M))
     wanted = _BY_SCRIPT.get(found.get("Script", ""), _LANGUAGES)
     if float(found.get("Script confidence", 0)) < _LEAST_CONFIDENCE:
         wanted = _LANGUAGES

@@ -54,9 +54,8 @@ class _Joiner:
     def __init__(self, lines: list[str]) -> None:
         self._lines = lines
         widths = [_width(line) for line in lines[:: 1 + len(lines) // 500]]
-        self._full_width = _FULL_LINE * max(
-            quantiles(widths, n=5)[-1] if len(widths) > 9 else max(widths, default=0), 30
-        )
+        usual = quantiles(widths, n=5)[-1] if len(widths) > 9 else max(widths, default=0)
+        self._full_width = _FULL_LINE * max(usual, 30)
 
     def end(self, line: str, following: str) -> str:
         """The line with its separator: nothing within a word, a space within a paragraph, or else a blank line."""
