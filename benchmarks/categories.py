@@ -42,8 +42,8 @@ def judged(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each document's guess, and its confidences."""
     shown = Labels.of([[label] for label in labels[examples]])
-    verdicts = learn_mixture(space, space.take(examples), shown, rounds).predict(space)
-    return np.array(shown.names)[verdicts.guesses], verdicts.confidences
+    predictions = learn_mixture(space, space.take(examples), shown, rounds).predict(space)
+    return np.array(shown.names)[predictions.guesses], predictions.confidences
 
 
 def about_auto(space: Space, labels: np.ndarray, draw: int) -> Iterator[tuple[str, float]]:

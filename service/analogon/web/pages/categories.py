@@ -95,7 +95,7 @@ def review() -> str:
     return render_template(
         "categories/review.html",
         document=get_document(collection(), chosen) if chosen else None,
-        verdict=categories.categories_of(collection(), chosen) if chosen else None,
+        prediction=categories.categories_of(collection(), chosen) if chosen else None,
         known=sorted(category.name for category in categories.list_categories(collection()).categories),
         skipped=skipped,
     )

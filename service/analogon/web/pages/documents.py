@@ -45,7 +45,7 @@ def show() -> str:
         path=view.path(entry.profile.key),
         clusters=view.clusters(),
         categories=list_categories(collection()).categories,
-        verdict=categories_of(collection(), entry.document.id),
+        prediction=categories_of(collection(), entry.document.id),
         duplicates=duplicates_of(collection(), entry.document.id),
         neighbours=similar(collection(), SimilarRequest((entry.document.id,), limit=NEIGHBOURS)).hits,
     )
