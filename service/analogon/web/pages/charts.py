@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from datetime import date
+from functools import lru_cache
 
 from flask import Flask, url_for
 from markupsafe import Markup
@@ -13,7 +14,7 @@ from analogon.charts.treemap import draw_treemap
 from analogon.model.view import Cluster
 from analogon.operations.clusters.links import ClusterGraph
 from analogon.web.pages.layout import hue
-from analogon.web.pages.translation import number, period
+from analogon.web.pages.translation import interface_language, number, period
 
 WIDTHS = {"phone": 320, "tablet": 600, "desktop": 1000}
 """drawings.css shows the widest that fits, and stretches it."""
@@ -21,6 +22,7 @@ SMALL_COLUMNS = (240, 72)
 AXIS_ROOM = 70
 """What the axis and the card's padding take from a column chart's width."""
 COLUMNS_HEIGHT, TREEMAP_HEIGHT, GRAPH_HEIGHT = 176, 490, 560
+CACHED_CHARTS = 16
 
 
 def install(app: Flask) -> None:
@@ -47,6 +49,13 @@ def cluster_treemap(clusters: Sequence[Cluster], path: Sequence[Cluster]) -> Mar
         )
         for cluster in clusters
     ]
+    return _draw_tiles(tuple(tiles), interface_language())
+
+
+# Drawing takes several times as long as the rest of the page.
+@lru_cache(maxsize=CACHED_CHARTS)
+def _draw_tiles(tiles: tuple[Item, ...], _language: str) -> Markup:
+    """The language is part of the cache's key, as it decides how numbers are written."""
     return _draw_for_screens(lambda width: draw_treemap(tiles, width, TREEMAP_HEIGHT, number))
 
 
@@ -54,6 +63,11 @@ def link_graph(graph: ClusterGraph) -> Markup:
     nodes = [Item(one.label, one.size, url_for(".show", cluster_id=one.id), hue(one.id)) for one in graph.clusters]
     places = {cluster.id: place for place, cluster in enumerate(graph.clusters)}
     edges = [Edge(places[one.source], places[one.target], one.weight, " · ".join(one.phrases)) for one in graph.links]
+    return _draw_network(tuple(nodes), tuple(edges))
+
+
+@lru_cache(maxsize=CACHED_CHARTS)
+def _draw_network(nodes: tuple[Item, ...], edges: tuple[Edge, ...]) -> Markup:
     return _draw_for_screens(lambda width: draw_graph(nodes, edges, width, GRAPH_HEIGHT))
 
 
