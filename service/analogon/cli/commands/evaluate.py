@@ -41,7 +41,7 @@ if TYPE_CHECKING:
 def evaluate(file: Path, plot: Path | None, reading: "ReadOptions", as_json: bool, **chosen: Any) -> None:
     """Score methods side by side against a file's labels or keywords.
 
-    Nothing is stored. Repeat an option to compare its values: every combination is tried.
+    Nothing is kept. Repeat an option to compare its values: every combination is tried.
     """
     from analogon.documents import Rejection
     from analogon.operations.evaluate import comparison

@@ -1,4 +1,4 @@
-"""Comparing methods on documents that carry their own labels or keywords. Nothing is stored."""
+"""Comparing methods on documents that carry their own labels or keywords. Nothing is kept."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
