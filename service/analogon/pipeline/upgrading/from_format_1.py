@@ -2,15 +2,13 @@
 
 import re
 import tempfile
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Any, TypeVar
 
-import msgspec
 import numpy as np
 
 from analogon.arrays import Keys, Longs, Mask, pack, rename_fields, unpack
@@ -20,20 +18,17 @@ from analogon.collection.originals import original_name
 from analogon.collection.predictions import EXAMPLES
 from analogon.collection.state import CollectionState
 from analogon.documents import UNKNOWN_RECORD, Document, Original, hash_of_source, key_of
-from analogon.jobs.plan import Goal, Plan, Stage
-from analogon.jobs.registry import Job, Report, change_job, list_jobs
-from analogon.jobs.steps import WHOLE
+from analogon.jobs.registry import Job
 from analogon.languages.analysis import analyse
 from analogon.languages.plain import is_stemmed
 from analogon.model.model import Model, Placed
-from analogon.model.options import ClusterOptions
 from analogon.pipeline.departures import REBUILD_SHARE, drop_spellings, find_document_terms
 from analogon.pipeline.manifest import FileRecord, Manifest, short_digest
-from analogon.pipeline.stages.indexing import entries_of
-from analogon.pipeline.staging import Batches, Staged
+from analogon.pipeline.staging import Staged
+from analogon.pipeline.upgrading.format_1_jobs import convert_job_records
 from analogon.readers.items import Found, InputFile, ReadOptions
 from analogon.readers.reading import read_files
-from analogon.store import values
+from analogon.searching.indexing import postings_of
 from analogon.store.protocol import Entry, Tombstone
 
 Part = TypeVar("Part", Model, Placed)
@@ -68,14 +63,6 @@ class _Reading:
     fingerprint: str
     """Its size, its time and the options, joined by hyphens."""
     revisions: dict[int, int]
-
-
-@dataclass(frozen=True, slots=True)
-class _JobOptions:
-    """Format 1 kept a job's plan as a dictionary."""
-
-    id: str
-    options: dict[str, Any] | None = None
 
 
 def convert(collection: Collection) -> Iterator[str]:
@@ -117,22 +104,7 @@ class Conversion:
             self._held = np.zeros(len(collection.vocabulary().terms), np.bool_)
 
     def convert_jobs(self) -> None:
-        """Format 1 counted documents on arrival, and stored a file before its document."""
-        store = self._collection.store
-        # A record that has been converted has no options.
-        stored = values.read_all(store.records, f"jobs/{self._collection.name}/", _JobOptions)
-        options = {one.id: one.options for one in stored if one.options is not None}
-        for job in list_jobs(store, self._collection.name):
-            plan = _plan_of(job, options[job.id]) if job.id in options else job.plan
-            batches, unwritten = Batches(self._blobs, replace(job, plan=plan)), Counter[str]()
-            overwrites = bool(options.get(job.id, {}).get("replace"))
-            for name in _unwritten_batches(batches) if job.state != "done" else ():
-                batch = [self._converted_staged(job, staged, overwrites) for staged in batches.get(name)]
-                unwritten.update(staged.outcome for staged in batch)
-                batches.rewrite(name, batch)
-            if job.id in options:
-                report = job.report + Report(**{outcome: -count for outcome, count in unwritten.items()})
-                change_job(store, job, partial(_convert_job, plan=plan, report=report))
+        convert_job_records(self._collection, self._convert_staged)
 
     def convert_documents(self, keys: list[int]) -> None:
         entries = self._collection.index.get(keys)
@@ -184,14 +156,12 @@ class Conversion:
 
     def _add_stems(self, entries: list[Entry]) -> list[Entry]:
         """Format 1 stemmed no language. Search gets the stems now, and clusters at the next rebuild."""
-        stemmed = [entry for entry in entries if is_stemmed(entry.profile.language)]
+        stemmed = [entry.document for entry in entries if is_stemmed(entry.profile.language)]
         if not stemmed:
             return entries
         self._stemmed += len(stemmed)
-        batch = [Staged(entry.document, entry.profile.revision) for entry in stemmed]
-        corpus, method = analyse([one.document for one in batch]), self._collection.state().keyphrase_method
-        fresh = {one.profile.key: one for one in entries_of(batch, corpus, self._collection.vocabulary(), method)}
-        return [replace(one, postings=fresh.get(one.profile.key, one).postings) for one in entries]
+        postings = dict(zip((document.key for document in stemmed), postings_of(analyse(stemmed)), strict=True))
+        return [replace(entry, postings=postings.get(entry.profile.key, entry.postings)) for entry in entries]
 
     def count_stemmed_as_changed(self) -> None:
         """Where they are many, the rebuild follows at once."""
@@ -230,7 +200,8 @@ class Conversion:
                     return None
         return source
 
-    def _converted_staged(self, job: Job, staged: Staged, overwrites: bool) -> Staged:
+    def _convert_staged(self, job: Job, staged: Staged, overwrites: bool) -> Staged:
+        """Format 1 stored a file before its document was written."""
         document = staged.document
         if document.key in self._with_file and document.is_whole_file and not document.original:
             document = replace(document, original=self._stored_original(document, job.id))
@@ -318,14 +289,6 @@ def _has_changed(collection: Collection) -> bool:
     return bool(len(since.keys) or len(since.deleted))
 
 
-def _unwritten_batches(batches: Batches) -> list[str]:
-    job, names = batches.job, list(batches.sizes("received"))
-    if job.stage == Stage.INDEXING:
-        return [name for name in names if name in job.parts]
-    is_before = job.stage == Stage.QUEUED or "received" in job.plan.origins
-    return names if is_before and job.stage in (Stage.QUEUED, Stage.COLLECTING, Stage.ANALYSING, Stage.LEARNING) else []
-
-
 def _rename_stored_fields(collection: Collection) -> None:
     blobs, old_predictions = collection.store.blobs, collection.prefix + "verdicts"
     names = {name: name for name in blobs.names(collection.artifacts.prefix)}
@@ -339,29 +302,3 @@ def _keep_category_method(collection: Collection) -> None:
     """In format 1, a method named beside the examples overrode the collection's setting."""
     if method := (collection.read(EXAMPLES, dict[str, Any]) or {}).get("method"):
         collection.change_state(lambda state: replace(state, category_method=method))
-
-
-def _convert_job(job: Job, plan: Plan, report: Report) -> Job:
-    # A model that was fitted but never published has no text hashes, so it is fitted again.
-    if job.stage in (Stage.PLACING, Stage.PUBLISHING):
-        job = replace(job, stage=Stage.CLUSTERING, parts={WHOLE: job.total}, crashes={}, claims={})
-    return replace(job, plan=plan, report=report)
-
-
-def _plan_of(job: Job, options: dict[str, Any]) -> Plan:
-    origins, encoder = tuple(options.get("origins", ())), options.get("model")
-    is_waiting = job.stage in (Stage.READING, Stage.QUEUED, Stage.WAITING)
-    if is_waiting:
-        goal = None
-    elif job.stage == Stage.EMBEDDING and not options.get("then_cluster"):
-        goal = Goal.EMBED
-    elif job.stage == Stage.LOADING or (job.stage == Stage.EMBEDDING and encoder):
-        goal = Goal.LOAD_ENCODER
-    elif "stored" in origins:
-        goal = Goal.REBUILD
-    else:
-        goal = Goal.ADD if job.stage == Stage.INDEXING else Goal.RECLUSTER
-    clustering = msgspec.convert(options.get("clustering"), ClusterOptions | None)
-    must_recluster = job.kind == "recluster" and is_waiting
-    received, fresh = options.get("received") or {}, bool(options.get("fresh"))
-    return Plan(received, must_recluster, fresh, clustering, goal, origins, encoder)
