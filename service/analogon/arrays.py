@@ -57,15 +57,13 @@ def pack(value: object) -> bytes:
 
 def unpack(data: bytes | mmap.mmap, kind: type[T]) -> T:
     """Deserialise what `pack` wrote. The arrays are read-only views of `data`."""
-    (header_size,) = _HEADER_SIZE.unpack_from(data)
-    header_end = _HEADER_SIZE.size + header_size
-    arrays_start = header_end + -header_size % _ALIGNMENT
+    header, arrays_start = _read_header(data)
 
     def view(_: type, place: Any) -> NDArray[Any]:
         dtype, shape, start = place
         return np.ndarray(shape, _numeric_dtype(dtype), buffer=data, offset=arrays_start + start)
 
-    return msgspec.msgpack.decode(data[_HEADER_SIZE.size : header_end], type=kind, dec_hook=view)
+    return msgspec.msgpack.decode(header, type=kind, dec_hook=view)
 
 
 def rename_fields(data: bytes, names: Mapping[str, str]) -> bytes:
@@ -76,10 +74,15 @@ def rename_fields(data: bytes, names: Mapping[str, str]) -> bytes:
             return {names.get(key, key): rename(inner) for key, inner in value.items()}
         return list(map(rename, value)) if isinstance(value, list) else value
 
-    (header_size,) = _HEADER_SIZE.unpack_from(data)
-    header_end = _HEADER_SIZE.size + header_size
-    header = msgspec.msgpack.encode(rename(msgspec.msgpack.decode(data[_HEADER_SIZE.size : header_end])))
-    return _assemble(header, [memoryview(data)[header_end + -header_size % _ALIGNMENT :]])
+    header, arrays_start = _read_header(data)
+    return _assemble(msgspec.msgpack.encode(rename(msgspec.msgpack.decode(header))), [memoryview(data)[arrays_start:]])
+
+
+def _read_header(data: bytes | mmap.mmap) -> tuple[bytes, int]:
+    """Return the header, and the offset at which the arrays start."""
+    (size,) = _HEADER_SIZE.unpack_from(data)
+    end = _HEADER_SIZE.size + size
+    return data[_HEADER_SIZE.size : end], end + -size % _ALIGNMENT
 
 
 def _assemble(header: bytes, arrays: list[bytes | memoryview]) -> bytes:

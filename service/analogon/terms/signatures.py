@@ -16,6 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analogon.arrays import Hashes, Ints, Longs, Mask, ranges
+from analogon.chunks import chunks
 from analogon.grouping import connected_components, factorise, mark_run_starts, mix_bits
 from analogon.languages.corpus import Corpus, Tag, joined
 
@@ -155,18 +156,14 @@ def _filter_duplicate_pairs(
     left, right = pairs >> 32, pairs & 0xFFFFFFFF
     same = first[left, _DIGEST] == second[right, _DIGEST]
     alike = np.zeros(len(pairs), bool)
-    for chunk in _chunks(np.flatnonzero(~same), _CHUNK**2):
+    for chunk in chunks(np.flatnonzero(~same), _CHUNK**2):
         ours, theirs = first[left[chunk], _MINHASH].view(np.uint16), second[right[chunk], _MINHASH].view(np.uint16)
         filled = (ours | theirs) != 0
         alike[chunk] = ((ours == theirs) & filled).sum(axis=1) >= _MIN_JACCARD * filled.sum(axis=1)
-    for chunk in _chunks(np.flatnonzero(alike), _CHUNK):
+    for chunk in chunks(np.flatnonzero(alike), _CHUNK):
         ours, theirs = first[left[chunk], _PAIRS].view(np.uint16), second[right[chunk], _PAIRS].view(np.uint16)
         same[chunk] = _mark_copied_openings(ours, theirs)
     return left[same], right[same]
-
-
-def _chunks(rows: Longs, size: int) -> list[Longs]:
-    return [rows[start : start + size] for start in range(0, len(rows), size)]
 
 
 @dataclass(frozen=True, slots=True)

@@ -149,7 +149,7 @@ def open_import(collection: Collection, on_progress: OnProgress = _ignore, kind:
         with holding(store, job):
             on_progress(job)
             yield receiver
-            receiver.close(Stage.QUEUED)
+            receiver.close()
     except BaseException as error:
         # Discard the input first, as that frees room on a full disk for updating the job.
         with suppress(AnalogonError):

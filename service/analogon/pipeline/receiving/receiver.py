@@ -127,7 +127,7 @@ class Receiver:
         self._originals, self._amended = {}, {}
         self._writer.extend(staged for staged in admitted if staged)
 
-    def close(self, stage: Stage) -> None:
+    def close(self) -> None:
         """Acknowledge the input: from here on the job can be finished from the store alone."""
         self.admit_waiting()
         self._writer.flush()
@@ -141,7 +141,7 @@ class Receiver:
         plan, report = Plan(received=self._writer.sizes), Report(**self.counts)
         self.job = self._update_job(
             lambda job: replace(
-                job.with_stage_time(), stage=stage, parts={}, total=0, plan=plan, report=job.report + report
+                job.with_stage_time(), stage=Stage.QUEUED, parts={}, total=0, plan=plan, report=job.report + report
             )
         )
 

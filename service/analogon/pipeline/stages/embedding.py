@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from analogon.arrays import Keys, pack, unpack
+from analogon.chunks import chunks
 from analogon.collection.encoders import live_encoder, load_checked_encoder
 from analogon.collection.library import Collection
 from analogon.embeddings.embedding import Embedding, digest_of
@@ -40,9 +41,9 @@ def parts_to_embed(collection: Collection, job: Job) -> dict[str, int]:
 def embed_part(collection: Collection, job: Job, part: str) -> None:
     data = collection.store.blobs.get(job.scratch + _WAITING)
     keys = unpack(data, Keys)[int(part) :][: job.parts[part]] if data else np.empty(0, np.int64)
-    for start in range(0, len(keys), DOCUMENTS_PER_WRITE):
+    for chunk in chunks(keys, DOCUMENTS_PER_WRITE):
         if (encoder := collection.state().encoder) and goes_on(collection.store, job):
-            _embed(collection, keys[start : start + DOCUMENTS_PER_WRITE], encoder)
+            _embed(collection, chunk, encoder)
 
 
 def embeddings_of(texts: Sequence[tuple[str, str]], encoder: EncoderInfo) -> list[Embedding]:
